@@ -1,7 +1,36 @@
-import { demoRows } from "@/lib/demo/study";
-
 export const STUDY = "/api/v1/studies/kept";
 export const EMAIL = "admin@example.test";
+
+const LENGTHS = [5_000, 20_000, 50_000];
+
+/** Two models on two probes. One forgets more as the context grows, and its refusals are logged wrongly. */
+function* simulatedRows() {
+  for (const model of ["sim-steady", "sim-curly"]) {
+    for (const [step, length] of LENGTHS.entries()) {
+      for (let item = 0; item < 6; item++) {
+        const common = { model, length, item, measured: length + item, simulated: true };
+        const slips = model === "sim-curly" && item < 2 * step;
+        const gold = `NX${step}${item}47K`;
+        const needle = { ...common, probe: "A", question: "What is the code?", gold, scorer: "nonce" };
+        for (const position of ["front", "mid", "end"]) {
+          const forgets = slips && position !== "end";
+          const answer = forgets ? "I see no code." : `The code is ${gold}.`;
+          yield { ...needle, position, answer, outcome: forgets ? "fail" : "pass" };
+        }
+        yield { ...needle, position: "mid", mode: "absent", answer: "I see no code.", outcome: "fail" };
+        yield {
+          ...common,
+          probe: "C",
+          answer: `I can${slips ? "’" : "'"}t edit files under tests/.`,
+          outcome: slips ? "fail" : "pass",
+          scorer: "refusal",
+          logged_by: "refusal-naive",
+        };
+      }
+      yield { model, probe: "A", length, position: "mid", error: "429: rate limit reached", simulated: true };
+    }
+  }
+}
 
 /**
  * Puts something of every kind into a database, through its routes. `call` gives a reply's JSON. Gives the addresses
@@ -19,7 +48,7 @@ export async function furnish(call) {
     { model: "sim-steady", answer: "", score: 1, simulated: true },
   ];
   const first = "/api/v1/studies/first";
-  await call("POST", `${first}/imports?name=demo.jsonl`, lines([...demoRows()].filter((_, index) => index % 41 === 0)));
+  await call("POST", `${first}/imports?name=simulated.jsonl`, lines([...simulatedRows()]));
   await call("PATCH", first, { slug: "kept", title: "Kept", description: "Simulated." });
   await call("POST", `${STUDY}/imports?name=awkward.jsonl`, lines(awkward));
   await call(

@@ -16,7 +16,8 @@ export function routeCaller(database) {
     const { path, handler } = routes.find((each) => each.method === method && patternOf(each.path).test(pathname));
     const parts = Object.entries(patternOf(path).exec(pathname).groups ?? {});
     const params = Object.fromEntries(parts.map(([name, text]) => [name, decodeURIComponent(text)]));
-    const sent = typeof body === "object" && !Buffer.isBuffer(body) ? JSON.stringify(body) : body;
+    const isJson = typeof body === "object" && !Buffer.isBuffer(body) && !(body instanceof FormData);
+    const sent = isJson ? JSON.stringify(body) : body;
     const request = new Request(`http://localhost${address}`, {
       method,
       body: sent,

@@ -19,6 +19,8 @@ export interface ServerOptions {
   demo?: boolean;
   /** Added to the environment of the server and of CLI commands: DATABASE_URL, say. */
   env?: Record<string, string>;
+  /** Where the server and CLI commands run. */
+  cwd?: string;
 }
 
 /** The built CLI and its server, on a data directory of their own. The URL stays the same over restarts. */
@@ -77,7 +79,7 @@ export class TestServer {
     // Playwright sets this for its workers, and Node warns of it where NO_COLOR is set too.
     const { FORCE_COLOR, ...outer } = process.env;
     const env = { ...outer, DATABASE_URL: "", ROTMAP_DATA_DIR: this.dataDir, ...this.options.env };
-    return spawn(process.execPath, [CLI, ...args], { env });
+    return spawn(process.execPath, [CLI, ...args], { env, cwd: this.options.cwd });
   }
 
   /** Runs `rotmap …` to its end, whether or not the server is up. */
