@@ -3,7 +3,7 @@ import path from "node:path";
 import { expect, test } from "@playwright/test";
 import { sharedPath } from "../test/shared-path";
 import { mustRun, scratchFile, skipWithoutShared, useServer } from "./support/app";
-import { startPostgres } from "./support/postgres";
+import { ownPostgres } from "./support/postgres";
 import { startServer, TestServer } from "./support/server";
 import { addStudy, call, emailOf, jsonOf, member, PASSWORD, TEAM } from "./support/team";
 
@@ -34,7 +34,7 @@ test("a backup goes from a running embedded database to a server and back, and n
   expect(statSync(file).mode & 0o077).toBe(0);
   expect((await server().cli("backup", file)).stderr).toContain("exists");
 
-  const postgres = await startPostgres();
+  const postgres = await ownPostgres();
   const other = await startServer({ env: { ...TEAM, ...postgres.env } });
   try {
     await mustRun(other, "restore", file);

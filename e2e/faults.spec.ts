@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "@playwright/test";
 import { jsonLines, mustRun, visit } from "./support/app";
-import { startPostgres } from "./support/postgres";
+import { ownPostgres } from "./support/postgres";
 import { startServer } from "./support/server";
 import { addStudy, call, jsonOf, member, rowsOf, TEAM } from "./support/team";
 
@@ -82,7 +82,7 @@ async function expectWhole(server, acknowledged, headers) {
 
 for (const kind of ["embedded", "server"]) {
   test(`kill -9 during an import and during flagging, on the ${kind} database`, async () => {
-    const env = kind === "server" ? (await keep(startPostgres())).env : {};
+    const env = kind === "server" ? (await keep(ownPostgres())).env : {};
     const server = await keep(startServer({ env }));
     await addStudy(server, "one");
     const reviewers = startReviewers([server], (await jsonOf(api(server, "trials"))).trials);
@@ -108,7 +108,7 @@ for (const kind of ["embedded", "server"]) {
 }
 
 test("Postgres stopped under load gives a clear page, and all recovers with no restart", async ({ page, context }) => {
-  const postgres = await keep(startPostgres());
+  const postgres = await keep(ownPostgres());
   const server = await keep(startServer({ env: postgres.env }));
   await addStudy(server, "one");
   const watching = await context.newPage();
@@ -140,11 +140,11 @@ test("Postgres stopped under load gives a clear page, and all recovers with no r
   await addStudy(server, "one", 50);
   expect(await totalOf(server)).toBe(50);
   expect(server.log).toContain("The database is back");
-  expect(server.log).not.toMatch(/unused-password|params:/);
+  for (const secret of [postgres.password, "params:"]) expect(server.log).not.toContain(secret);
 });
 
 test("two web processes on one Postgres behave as one", async () => {
-  const env = { ...(await keep(startPostgres())).env, ...TEAM, ROTMAP_URL: "http://rotmap.localhost" };
+  const env = { ...(await keep(ownPostgres())).env, ...TEAM, ROTMAP_URL: "http://rotmap.localhost" };
   const [one, other] = await Promise.all([1, 2].map(() => keep(startServer({ env }))));
   const headers = await member(one, "admin", "admin");
   const body = jsonLines(rowsOf(2000));

@@ -1,45 +1,18 @@
-import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { existsSync, readdirSync } from "node:fs";
-import { chown } from "node:fs/promises";
-import path from "node:path";
-import { promisify } from "node:util";
 import postgres, { type Sql } from "postgres";
-import { atEnd, scratchFolder } from "./cleanup";
-import { freePort } from "./processes";
-
-const run = promisify(execFile);
-const DEBIAN_FOLDER = "/usr/lib/postgresql";
-const NOBODY = 65534;
-
-function findPrograms(): string | undefined {
-  const debian = existsSync(DEBIAN_FOLDER) ? readdirSync(DEBIAN_FOLDER).sort().reverse() : [];
-  const folders = [
-    ...debian.map((version) => path.join(DEBIAN_FOLDER, version, "bin")),
-    ...(process.env.PATH ?? "").split(path.delimiter),
-  ];
-  return folders.find((folder) => ["initdb", "pg_ctl"].every((name) => existsSync(path.join(folder, name))));
-}
+import { findPostgres, startPostgres } from "../postgres.js";
+import { atEnd } from "./cleanup";
 
 async function throwawayCluster(): Promise<string> {
-  const programs = findPrograms();
-  if (!programs) {
+  if (!findPostgres()) {
     throw new Error(
       "No Postgres server. Put initdb on the PATH, or set ROTMAP_BENCH_DATABASE_URL to a server where the benchmark " +
         "may create and drop databases, such as postgres://postgres@127.0.0.1:5432/postgres.",
     );
   }
-  const cwd = await scratchFolder();
-  // Postgres does not run as root.
-  const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : null;
-  if (user) await chown(cwd, user.uid, user.gid);
-  const call = (name: string, ...args: string[]) =>
-    run(path.join(programs, name), ["-D", "data", ...args], { cwd, ...user });
-  const port = await freePort();
-  await call("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale");
-  await call("pg_ctl", "-l", "log", "-o", `-h 127.0.0.1 -p ${port} -c unix_socket_directories=`, "-w", "start");
-  atEnd(() => call("pg_ctl", "-m", "immediate", "stop"));
-  return `postgres://postgres@127.0.0.1:${port}/postgres`;
+  const { url, dispose } = await startPostgres({ fsync: true });
+  atEnd(dispose);
+  return url;
 }
 
 function connect(url: string): Sql {

@@ -1,10 +1,10 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:net";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { packagePath } from "@/db/package-path";
+import { freePort } from "../postgres.js";
 import { atEnd } from "./cleanup";
 
 const CLI = packagePath("dist/cli.js");
@@ -28,15 +28,6 @@ const textOf = async (stream: unknown) => (stream instanceof Readable ? text(str
 
 async function stop(child: ChildProcess): Promise<void> {
   if (isRunning(child) && child.kill()) await once(child, "exit");
-}
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const address = server.address();
-  await once(server.close(), "close");
-  if (address === null || typeof address === "string") throw new Error("No port is free on 127.0.0.1.");
-  return address.port;
 }
 
 /** Runs a command of the built CLI to its end, and discards what it prints. */
