@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { request as httpRequest } from "node:http";
 import path from "node:path";
 import { expect, test } from "@playwright/test";
-import { jsonLines, mustRun, scratchFile, useServer } from "./support/app";
+import { alive, jsonLines, mustRun, scratchFile, useServer, visit } from "./support/app";
 import { NEEDS } from "./support/needs";
 import { call, jsonOf, member, rowsOf, TEAM } from "./support/team";
 
@@ -117,12 +117,10 @@ test("every page comes alive under its content policy, and shows hostile text as
     const response = await page.goto(urlOf(entry.slice(5)));
     expect([entry, response.status()]).toEqual([entry, 200]);
     expect(response.headers()["content-security-policy"]).toMatch(/script-src 'nonce-[^']{20,}' 'strict-dynamic';/);
-    await page.waitForFunction(() =>
-      Object.keys(document.querySelector("main") ?? {}).some((key) => /^__react/.test(key)),
-    );
+    await alive(page);
     await expect(page.locator("img[onerror]")).toHaveCount(0);
   }
-  await page.goto(urlOf("/s/[study]/data"));
+  await visit(page, urlOf("/s/[study]/data"));
   await expect(page.getByText(`${HOSTILE}.jsonl`)).toBeVisible();
   expect(complaints).toEqual([]);
 

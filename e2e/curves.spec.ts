@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { expectAccessible, jsonLines, mustRun, scratchFile, useServer, visit } from "./support/app";
+import { expectAccessible, jsonLines, mustRun, reload, scratchFile, useServer, visit } from "./support/app";
 
 const trials = (condition, passed) =>
   Array.from({ length: 40 }, (_, item) => ({
@@ -29,7 +29,7 @@ test("a curve leads to its evidence, and a point opens its cell by keyboard", as
   await page.getByRole("link", { name: "m · falls" }).click();
   await expect(page.getByText("Accuracy falls with volume alone")).toBeVisible();
   await expectAccessible(page);
-  await page.reload();
+  await reload(page);
   await page.getByRole("group", { name: "By length" }).getByRole("link", { name: "1k · front" }).focus();
   for (const key of ["ArrowDown", "ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
   await expect(page.getByRole("gridcell", { selected: true })).toHaveAccessibleName(/64k · end.*10 of 40/);
@@ -46,6 +46,6 @@ test("the budget gives shares of a typed window, and none where there is no budg
   await field.fill("100k");
   await field.press("Enter");
   await expect(page).toHaveURL(/window=/);
-  await page.reload();
+  await reload(page);
   await expect(page.getByRole("row", { name: "falls" })).toContainText(/8k tokens, 8% of the window.*1k tokens, 1% of/);
 });

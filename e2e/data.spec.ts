@@ -41,4 +41,5 @@ test("an open heatmap follows a withdrawal, a display name, a new slug and a del
   await button("Delete for good").click();
   await expect(page.getByText("No studies yet")).toBeVisible();
   await expect(map.getByRole("navigation", { name: "Study" })).toBeHidden();
+  await map.close();
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { expectAccessible, gridCell, scratchFile, useServer } from "./support/app";
+import { expectAccessible, gridCell, scratchFile, useServer, visit } from "./support/app";
 
 const server = useServer();
 
@@ -12,7 +12,7 @@ const CSV = `length,response,correct,zq
 `;
 
 test("a CSV is corrected, previewed and imported, and its mapping is used again", async ({ page }) => {
-  await page.goto(server().url);
+  await visit(page, server().url);
   await page.getByRole("link", { name: "Import results" }).click();
   await page.getByLabel("Choose files").setInputFiles(scratchFile(server(), "Run 1.csv", CSV));
   await expect(page.getByText("Needs an answer")).toBeVisible();
@@ -31,6 +31,8 @@ test("a CSV is corrected, previewed and imported, and its mapping is used again"
   await expect(page.getByText("Saved “second grader”")).toBeVisible();
   await expectAccessible(page);
 
+  // A dry run goes to the same address, so none may be due.
+  await expect(page.getByRole("button", { name: "Import 4 rows" })).toBeEnabled();
   await page.route("**/imports", (route) => route.abort(), { times: 1 });
   await page.getByRole("button", { name: "Import 4 rows" }).click();
   await expect(page.getByText("Your files and choices are kept.")).toBeVisible();
@@ -40,7 +42,7 @@ test("a CSV is corrected, previewed and imported, and its mapping is used again"
   await expect(page).toHaveURL(/\/s\/run-1$/);
   await expect(gridCell(page, "8k")).toHaveAccessibleName(/1 of 2/);
 
-  await page.goto(`${server().url}/import`, { waitUntil: "networkidle" });
+  await visit(page, `${server().url}/import`);
   await page.getByLabel("Choose files").setInputFiles(scratchFile(server(), "more.csv", `${CSV}8000,e,true,false\n`));
   await page.getByLabel("Saved mapping").selectOption("second grader");
   await expect(gridCell(page, "8k")).toHaveAccessibleName(/1 of 3/);

@@ -1,6 +1,15 @@
 import { expect, test } from "@playwright/test";
 import { sharedPath } from "../test/shared-path";
-import { copiedText, expectAccessible, gridCell, mustRun, skipWithoutShared, useServer, visit } from "./support/app";
+import {
+  copiedText,
+  expectAccessible,
+  gridCell,
+  mustRun,
+  reload,
+  skipWithoutShared,
+  useServer,
+  visit,
+} from "./support/app";
 
 skipWithoutShared();
 const server = useServer((started) => mustRun(started, "import", sharedPath("data/rot-tax"), "--study", "paper"));
@@ -8,7 +17,7 @@ const open = (page, rest = "") => visit(page, `${server().url}/s/paper${rest}`);
 const panel = (page) => page.getByRole("region", { name: "Cell" });
 
 test("from a false collapse to a flag that outlives the server", async ({ page, browser }) => {
-  await page.goto(server().url);
+  await visit(page, server().url);
   await page.getByRole("link", { name: "paper", exact: true }).click();
   await expect(page.getByText("3,550 trials")).toBeVisible();
   await expect(page.getByText("159 logged verdicts differ")).toBeVisible();
@@ -45,12 +54,13 @@ test("from a false collapse to a flag that outlives the server", async ({ page, 
   await expect(page.getByText("As reviewer-1.").first()).toBeVisible();
 
   await server().restart();
-  const other = await (await browser.newContext()).newPage();
+  const other = await browser.newPage();
   await other.goto(answerLink);
   await expect(other.getByRole("article")).toContainText("reviewer-1");
   await other.goto(cellLink);
   await expect(gridCell(other, "gpt-5.5 · C")).toHaveAccessibleName(/1 of 120; 1 flagged answer/);
   await expect(panel(other).getByText("flagged", { exact: true })).toHaveCount(1);
+  await other.close();
 });
 
 test("the keyboard works the grid, and Back and reload keep the view", async ({ page }) => {
@@ -64,9 +74,7 @@ test("the keyboard works the grid, and Back and reload keep the view", async ({ 
   await expect(panel(page)).toBeHidden();
   await page.goBack();
   await expect(panel(page)).toContainText("16 of 24");
-  // A click before the page is alive would load the answer whole, and its keys would not be bound yet.
-  await page.reload();
-  await page.waitForResponse(/\/sequence$/);
+  await reload(page);
   await expect(page).toHaveTitle(/66.7% \[44.7, 84.4\], 16 of 24/);
 
   await panel(page).getByRole("listitem").first().click();

@@ -35,7 +35,7 @@ test("a pin reports a flag that someone else upholds, without a reload", async (
   await expect(region(page, "Now")).toContainText("Same as when pinned");
   const liveView = await page.getByRole("link", { name: "Open the live view" }).getAttribute("href");
 
-  const other = await (await browser.newContext()).newPage();
+  const other = await browser.newPage();
   await visit(other, server().url + liveView);
   await region(other, "Cell").getByRole("link", { name: /^Fail/ }).click();
   await expect(other.getByTestId("answer")).toBeVisible();
@@ -45,7 +45,8 @@ test("a pin reports a flag that someone else upholds, without a reload", async (
   await other.getByRole("button", { name: "Save flag" }).click();
   await other.getByRole("article").getByRole("button", { name: "Uphold" }).click();
 
-  await expect(region(page, "Now")).toContainText("4 of 4", { timeout: 10_000 });
+  await expect(region(page, "Now")).toContainText("4 of 4");
+  await other.close();
   await expect(region(page, "As pinned")).toContainText("3 of 4");
   await expect(region(page, "What moved the numbers").getByRole("listitem")).toHaveText([
     /reviewer-2.*\+1 pass, −1 fail/,

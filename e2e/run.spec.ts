@@ -37,11 +37,16 @@ test("an estimate calls nothing, a killed run resumes, and the open heatmap fill
 });
 
 test("Ctrl-C keeps the call in flight", async () => {
-  const model = await startModelServer((_, index) => {
-    if (index === 2) runner.kill("SIGINT");
-    return { answer: "No.", delayMs: index === 2 ? 500 : 0 };
+  const model = await startModelServer(async (_, index) => {
+    if (index === 2) {
+      runner.kill("SIGINT");
+      await expect.poll(() => said).toContain("Stopping once the calls in flight have ended");
+    }
+    return "No.";
   });
+  let said = "";
   const runner = server().spawn(["run", planFor(model.url), "--study", "stopped"]);
+  runner.stderr.on("data", (text) => (said += text));
   expect((await once(runner, "exit"))[0]).toBe(1);
   expect(
     JSON.parse(await mustRun(server(), "cells", "--study", "stopped", "--by", "model", "--json")).cells,

@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { expectAccessible, jsonLines, mustRun, scratchFile, useServer, visit } from "./support/app";
+import { alive, expectAccessible, jsonLines, mustRun, scratchFile, useServer, visit } from "./support/app";
 import { CLIENT_SECRET, startProvider } from "./support/provider";
 import { TestServer } from "./support/server";
 import { addStudy, call, emailOf, jsonOf, linkFor, member, PASSWORD, rowsOf, signIn, TEAM } from "./support/team";
@@ -25,7 +25,7 @@ const at = (path) => server().url + path;
 
 async function throughProvider(page, name, from = "/sign-in") {
   await page.context().clearCookies();
-  await page.goto(at(from));
+  await visit(page, at(from));
   await page.getByRole("button", { name: "Continue with Test ID" }).click();
   await page.getByLabel("Account").fill(name);
   await page.getByRole("button", { name: "Go on" }).click();
@@ -34,10 +34,12 @@ const alert = (page) => page.getByRole("main").getByRole("alert");
 
 test("the first admin comes from the command line, and invites the rest from the Team page", async ({ page }) => {
   const link = await linkFor(server(), "admin", "admin");
-  await page.goto(link);
+  await visit(page, link);
   await page.getByLabel("New password").fill(PASSWORD);
   await expectAccessible(page);
   await page.getByRole("button", { name: "Save and sign in" }).click();
+  await page.waitForURL(at("/"));
+  await alive(page);
   await page.getByRole("link", { name: "Team" }).click();
   await page.getByLabel("Name", { exact: true }).fill("invited");
   await page.getByLabel("Email").fill(emailOf("Invited"));
@@ -49,12 +51,12 @@ test("the first admin comes from the command line, and invites the rest from the
   const self = page.getByRole("listitem", { name: "admin" });
   await self.getByRole("button", { name: "Disable" }).click();
   await expect(self).toContainText("the only admin");
-  await page.goto(link);
+  await visit(page, link);
   await expect(alert(page)).toContainText("A link works once");
 });
 
 test("a link opened while signed out comes back to its cell, with a password", async ({ page }) => {
-  await page.goto(at(CELL));
+  await visit(page, at(CELL));
   await expectAccessible(page);
   await signIn(page, "admin", "not the password");
   await expect(alert(page)).toHaveText("The email or the password is wrong.");
@@ -62,6 +64,7 @@ test("a link opened while signed out comes back to its cell, with a password", a
   await expect(page).toHaveURL(at(CELL));
   await expect(page.getByRole("region", { name: "Cell" })).toContainText("7 of 10");
 
+  await alive(page);
   await page.getByRole("link", { name: "admin" }).click();
   const [session] = await page.context().cookies();
   expect(session).toMatchObject({ httpOnly: true, sameSite: "Lax" });
@@ -73,7 +76,7 @@ test("a link opened while signed out comes back to its cell, with a password", a
 });
 
 test("and through an OpenID provider, even one that was down when the server started", async ({ page }) => {
-  await page.goto(at(CELL));
+  await visit(page, at(CELL));
   await page.getByRole("button", { name: "Continue with Test ID" }).click();
   await expect(alert(page)).toContainText("cannot be reached");
   provider.open(server().url);

@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { expectAccessible, jsonLines, scratchFile, useServer } from "./support/app";
+import { expectAccessible, jsonLines, scratchFile, useServer, visit } from "./support/app";
 
 const server = useServer(undefined, { demo: true });
 const api = (route) => `${server().url}/api/v1/${route}`;
@@ -8,7 +8,7 @@ test("an empty database gets a demo that says it is simulated", async ({ page, r
   const { studies } = await (await request.get(api("studies"))).json();
   expect(studies).toMatchObject([{ slug: "demo", simulated: true }]);
   expect(studies[0].trials).toBeGreaterThan(9000);
-  await page.goto(server().url);
+  await visit(page, server().url);
   await expect(page.getByText("Simulated data")).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("link", { name: "Demo" }).click();

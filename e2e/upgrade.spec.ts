@@ -30,16 +30,16 @@ function releasedLinks({ tables, paper }) {
     "/s/kept/findings?margin=10&verdict=logged": "Curly",
     "/s/kept/findings/series?cell=model:sim-curly,probe:A&margin=10": "Curly",
     "/s/kept/findings/curves?curve=position&page=1": "Curly",
-    "/s/kept/findings/budget?window=sim-curly:128k": "Curly",
-    "/s/kept/findings/compare?a=model:sim-steady&b=model:sim-curly": "Curly",
-    "/s/tables/findings/compare?with=export-jsonl&a=model:plain&b=model:timed": "timed",
+    "/s/kept/findings/budget?window=sim-curly:128k": "16% of the window",
+    "/s/kept/findings/compare?a=model:sim-steady&b=model:sim-curly": "62 of 72",
+    "/s/tables/findings/compare?with=export-jsonl&a=model:plain&b=model:counted": "5 of 6",
     "/s/kept/findings/precision?margin=10": "Curly",
     "/s/kept/findings/trust?verdict=rescored": /needle/i,
     "/s/tables/review": "São Paulo",
     "/s/tables/review?state=upheld&author=one": "It is Zurich.",
     "/s/kept/review/batches": "It is right.",
     "/s/paper/review/sample?seed=1&size=10": "NX10",
-    "/s/kept/review/suggested": "I see no code.",
+    "/s/kept/review/suggested": "edit files under tests/",
   };
 }
 
@@ -93,7 +93,7 @@ for (const { name, expected, inputs, dataFolder } of readFixtures().filter((fixt
       const released = rows(Buffer.from(inputs["export.jsonl"]).toString());
       expect(rows(exported)).toMatchObject(released.map(({ rotmap_export, ...row }) => row));
       const report = await server.cli("report", "--study", "kept", "--margin", "10", "--fail-on", "declines");
-      expect(report).toMatchObject({ code: 1, stdout: expect.stringContaining("Curly") });
+      expect(report).toMatchObject({ code: 1, stdout: expect.stringContaining("10 of 18") });
     });
 
     test("the same imports and the same run add nothing", async () => {

@@ -40,16 +40,33 @@ export const gridCell = (page, name) => page.getByRole("gridcell", { name: `${na
 
 export async function copiedText(page, button) {
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-  await page.getByRole("button", { name: button }).click();
-  await expect(page.getByText("Copied")).toBeAttached();
+  const copy = page.getByRole("button", { name: button });
+  // "Copied" shows only for a moment, so the page itself watches for it.
+  const watch = await copy.evaluateHandle((element) => {
+    const seen = { copied: false };
+    const look = () => (seen.copied ||= element.textContent.includes("Copied"));
+    new MutationObserver(look).observe(element, { subtree: true, childList: true, characterData: true });
+    return seen;
+  });
+  await copy.click();
+  await expect.poll(() => watch.jsonValue()).toEqual({ copied: true });
   return page.evaluate(() => navigator.clipboard.readText());
 }
 
-/** Opens a page and waits until it has come alive, which is when it first asks for the study's sequence. */
+/**
+ * Waits until the document's scripts have taken over, before which keys, forms and chosen files do nothing. Next adds
+ * its announcer of routes in an effect, so only once React has hydrated the page.
+ */
+export const alive = (page) => page.locator("next-route-announcer").waitFor({ state: "attached" });
+
 export async function visit(page, url) {
-  const alive = page.waitForResponse(/\/sequence$/);
   await page.goto(url);
-  await alive;
+  await alive(page);
+}
+
+export async function reload(page) {
+  await page.reload();
+  await alive(page);
 }
 
 /** No serious axe violation in either theme, and nothing wider than a phone. */

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { jsonLines, mustRun, scratchFile } from "./app";
+import { alive, jsonLines, mustRun, scratchFile } from "./app";
 
 export const TEAM = { ROTMAP_TEAM: "1", ROTMAP_SECRET: "0123456789abcdef-a-secret-for-tests-only" };
 export const PASSWORD = "a password for tests";
@@ -39,6 +39,8 @@ export const addStudy = (server, slug, count = 40) =>
   mustRun(server, "import", scratchFile(server, `${slug}.jsonl`, jsonLines(rowsOf(count))), "--study", slug);
 
 export async function signIn(page, name, password = PASSWORD) {
+  await expect(page).toHaveURL(/\/sign-in/);
+  await alive(page);
   await page.getByLabel("Email").fill(emailOf(name));
   await page.getByLabel("Password").fill(password);
   await page.getByRole("button", { name: "Sign in" }).click();

@@ -2,7 +2,7 @@ import { chromium, type Locator, type Page } from "@playwright/test";
 import { findChromium } from "@/e2e/support/browser";
 
 const CLICKS = 9;
-/** Long enough for hydration and the first poll of the study's sequence to have moved anything that they move. */
+/** Long enough for the first poll of the study's sequence to have moved anything that it moves. */
 const SETTLE_MS = 1000;
 const GIVE_UP_MS = 20_000;
 
@@ -63,7 +63,11 @@ export async function browserBench(url: string, studySlug: string): Promise<Brow
   const browser = await chromium.launch({ executablePath: findChromium() });
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    const response = await page.goto(new URL(`/s/${studySlug}`, url).href);
+    // The page first polls once it is hydrated.
+    const [response] = await Promise.all([
+      page.goto(new URL(`/s/${studySlug}`, url).href),
+      page.waitForResponse(/\/sequence$/),
+    ]);
     if (!response?.ok()) throw new Error(`The heatmap of "${studySlug}" did not load.`);
     const gridInHtml = /<td[^>]* role="gridcell"/.test(await response.text());
     await page.waitForTimeout(SETTLE_MS);
