@@ -2,12 +2,12 @@ import { headers } from "next/headers";
 import { forbidden, notFound, redirect } from "next/navigation";
 import { cache } from "react";
 import { getDatabase } from "@/db/current";
+import { getAccess } from "@/lib/access/current";
+import { identify } from "@/lib/access/identify.service";
 import { OWN_HEADERS, signInLink } from "@/lib/access/links";
-import type { Need } from "@/lib/access/roles";
 import { may, NOBODY } from "@/lib/access/visitor";
-import { isUserError } from "@/lib/domain/errors";
-import { getAccess } from "@/lib/services/access/current";
-import { identify } from "@/lib/services/access/identify";
+import { isUserError } from "@/lib/core/errors";
+import type { Need } from "@/lib/core/roles";
 
 export const currentVisitor = cache(async () =>
   identify(getDatabase().db, getAccess(), await headers()).catch((error: unknown) => {

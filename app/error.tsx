@@ -2,8 +2,8 @@
 
 import { useRouter } from "next/navigation";
 import { useEffect, useTransition } from "react";
+import { TopBar } from "@/components/access/top-bar";
 import { EmptyState } from "@/components/ui/empty-state";
-import { TopBar } from "@/components/ui/top-bar";
 
 export default function ErrorPage({ error, reset }: { error: Error & { digest?: string }; reset: () => void }) {
   const router = useRouter();

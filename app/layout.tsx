@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { ViewerProvider } from "@/components/account/viewer";
+import { ViewerProvider } from "@/components/access/viewer";
+import { reviewRules } from "@/lib/access/current";
 import { NOBODY } from "@/lib/access/visitor";
-import { reviewRules } from "@/lib/services/access/current";
 import { currentVisitor } from "./access";
 import "./globals.css";
 

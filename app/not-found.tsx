@@ -1,5 +1,5 @@
 import type { Metadata } from "next";
-import { DeadEnd } from "@/components/ui/dead-end";
+import { DeadEnd } from "@/components/ui/empty-state";
 
 export const metadata: Metadata = { title: "Not found" };
 

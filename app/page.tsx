@@ -1,12 +1,11 @@
 import { Upload } from "lucide-react";
 import type { Metadata } from "next";
-import { Allowed } from "@/components/account/viewer";
-import { GettingStarted } from "@/components/study/getting-started";
-import { StudyList } from "@/components/study/study-list";
+import { TopBar } from "@/components/access/top-bar";
+import { Allowed } from "@/components/access/viewer";
+import { GettingStarted, StudyList } from "@/components/studies/study-list";
 import { Link } from "@/components/ui/link";
-import { TopBar } from "@/components/ui/top-bar";
-import { getAccess } from "@/lib/services/access/current";
-import { listStudies } from "@/lib/services/studies";
+import { getAccess } from "@/lib/access/current";
+import { listStudies } from "@/lib/studies/studies.service";
 import { admit } from "./access";
 
 export const metadata: Metadata = { title: { absolute: "Studies · rotmap" } };

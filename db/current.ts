@@ -1,4 +1,4 @@
-import { UserError } from "@/lib/domain/errors";
+import { UserError } from "@/lib/core/errors";
 import type { Database } from "./connection";
 
 // The CLI and the web app are bundled apart but share a process, so a module variable would exist twice.

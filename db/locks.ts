@@ -1,5 +1,5 @@
 import postgres from "postgres";
-import { UserError } from "@/lib/domain/errors";
+import { UserError } from "@/lib/core/errors";
 import type { Locks } from "./connection";
 import { RECONNECT } from "./server";
 

@@ -1,7 +1,7 @@
 import { DrizzleQueryError, sql } from "drizzle-orm";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { migrate } from "drizzle-orm/postgres-js/migrator";
-import { messageOf, UserError } from "@/lib/domain/errors";
+import { messageOf, UserError } from "@/lib/core/errors";
 import type { Database, Db } from "./connection";
 import { packagePath } from "./package-path";
 

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { drizzle, type PostgresJsDatabase } from "drizzle-orm/postgres-js";
 import type { Sql } from "postgres";
-import { UserError } from "@/lib/domain/errors";
+import { UserError } from "@/lib/core/errors";
 import type { Database } from "./connection";
 import {
   checkPostgresVersion,

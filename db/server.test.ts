@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { expect, it, onTestFinished } from "vitest";
-import { isUserError, messageOf } from "@/lib/domain/errors";
+import { isUserError, messageOf } from "@/lib/core/errors";
 import { checkServer, connectToServer } from "./server";
 
 async function refusal(url: string): Promise<string> {

@@ -1,6 +1,6 @@
 import postgres from "postgres";
-import { messageOf, UserError } from "@/lib/domain/errors";
-import { log } from "@/lib/log";
+import { messageOf, UserError } from "@/lib/core/errors";
+import { log } from "@/lib/core/log";
 
 const OLDEST_POSTGRES = 15;
 const PROBE_TIMEOUT_SECONDS = 5;

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "@playwright/test";
-import { buildContext } from "../lib/harness/context";
+import { buildContext } from "@/lib/runs/context";
 import { expectAccessible, jsonLines, mustRun, scratchFile, useServer, visit } from "./support/app";
 
 const recipe = {

@@ -1,6 +1,6 @@
 import { expect, test } from "@playwright/test";
-import { STREAMED_ABOVE } from "../lib/view/search";
-import { browserBench } from "../scripts/bench/browser";
+import { STREAMED_ABOVE } from "@/lib/trials/trial";
+import { browserBench } from "@/scripts/bench/browser";
 import { jsonLines, mustRun, scratchFile, useServer, visit } from "./support/app";
 
 const LOG = Array.from({ length: STREAMED_ABOVE + 1 }, (_, index) => ({

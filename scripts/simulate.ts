@@ -1,5 +1,5 @@
-import { seeded } from "@/lib/demo/random";
 import { rotRate } from "@/lib/findings/simulation";
+import { seeded } from "@/lib/runs/demo/random";
 
 // Prints the table of false alarms and power in docs/statistics.md.
 

@@ -1,6 +1,6 @@
 import { setDatabase } from "@/db/current";
+import { setAccess } from "@/lib/access/current";
 import { accessSettings } from "@/lib/access/settings";
-import { setAccess } from "@/lib/services/access/current";
 import { findRoutes } from "@/scripts/openapi/routes";
 
 export const routes = (await findRoutes()).filter(({ path }) => !path.includes("..."));

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { listTrials } from "@/db/queries/list-trials";
-import { importOptionsSchema } from "@/lib/domain/import-report";
-import { cellsReply } from "@/lib/services/cells";
-import { importFiles } from "@/lib/services/import";
-import { findFiles, memoryFile } from "@/lib/services/import/sources";
-import { requireStudy } from "@/lib/services/studies";
-import { requireTrial } from "@/lib/services/trials";
-import { requireView } from "@/lib/view/url";
+import { requireView } from "@/lib/core/url";
+import { cellsReply } from "@/lib/heatmap/cells.service";
+import { importFiles } from "@/lib/import/import.service";
+import { importOptionsSchema } from "@/lib/import/report";
+import { findFiles, memoryFile } from "@/lib/import/sources";
+import { requireStudy } from "@/lib/studies/studies.service";
+import { listTrials } from "@/lib/trials/list.queries";
+import { requireTrial } from "@/lib/trials/trials.service";
 
 export const viewOf = (query = "") => requireView(new URLSearchParams(query));
 

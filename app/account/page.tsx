@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
-import { AccountScreen } from "@/components/account/account-screen";
-import { hasPassword } from "@/db/queries/accounts/people";
-import { admit, goSignIn, teamSettings } from "../access";
+import { admit, goSignIn, teamSettings } from "@/app/access";
+import { AccountScreen } from "@/components/access/account-screen";
+import { hasPassword } from "@/lib/access/people.queries";
 
 export const metadata: Metadata = { title: "Your account" };
 

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, expect, it } from "vitest";
+import { VIEW_PARAMETERS } from "@/lib/core/url";
 import { describeApi } from "@/scripts/openapi/describe";
 import { useDatabase } from "@/test/database";
 import { EMAIL, furnish, STUDY, succeeding } from "@/test/furnish";
 import { routeCaller, routes } from "@/test/routes";
-import { VIEW_PARAMETERS } from "@/lib/view/url";
 
 const database = useDatabase();
 /** The last good request to each route, and what was wrong with any reply. */

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
+import { admit } from "@/app/access";
+import { TopBar } from "@/components/access/top-bar";
 import { Importer } from "@/components/import/importer";
-import { TopBar } from "@/components/ui/top-bar";
-import { admit } from "../access";
 
 export const metadata: Metadata = { title: "Import results" };
 

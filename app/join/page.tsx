@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
-import { JoinScreen } from "@/components/account/join-screen";
-import { teamSettings } from "../access";
+import { teamSettings } from "@/app/access";
+import { JoinScreen } from "@/components/access/join-screen";
 
 export const metadata: Metadata = { title: "Choose a password" };
 

@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
-import { SignInScreen } from "@/components/account/sign-in-screen";
+import { admit } from "@/app/access";
+import { SignInScreen } from "@/components/access/sign-in-screen";
+import { getAccess } from "@/lib/access/current";
 import { returnPath } from "@/lib/access/links";
-import { getAccess } from "@/lib/services/access/current";
-import { admit } from "../access";
 
 export const metadata: Metadata = { title: "Sign in" };
 

@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
-import { People } from "@/components/account/people";
-import { Tokens } from "@/components/account/tokens";
-import { TopBar } from "@/components/ui/top-bar";
-import { listPeople } from "@/db/queries/accounts/people";
-import { listTokens } from "@/db/queries/accounts/tokens";
-import { admit, teamSettings } from "../access";
+import { admit, teamSettings } from "@/app/access";
+import { People } from "@/components/access/people";
+import { Tokens } from "@/components/access/tokens";
+import { TopBar } from "@/components/access/top-bar";
+import { listPeople } from "@/lib/access/people.queries";
+import { listTokens } from "@/lib/access/tokens.queries";
 
 export const metadata: Metadata = { title: "Team" };
 

@@ -1,19 +1,37 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { DIMENSIONS, type Dimension } from "@/lib/domain/condition";
-import type { FactorValues } from "@/lib/domain/study";
-import { SERIES_DIMENSIONS } from "@/lib/findings/types";
-import { pageLink } from "@/lib/view/links";
-import { unknownValueNotices } from "@/lib/view/notices";
-import { carried } from "@/lib/view/view";
-import { Filters } from "../study/filters";
-import { useStudy } from "../study/study-context";
-import { useView } from "../study/use-view";
-import { VerdictSwitch } from "../study/verdict-switch";
-import { LoadingBar } from "../ui/loading-bar";
-import { Notices } from "../ui/notice";
-import { SubNav } from "../ui/sub-nav";
+import { Filters } from "@/components/studies/filters";
+import { useStudy } from "@/components/studies/study-context";
+import { useView } from "@/components/studies/use-view";
+import { VerdictSwitch } from "@/components/studies/view-controls";
+import { LoadingBar } from "@/components/ui/loading-bar";
+import { Notices } from "@/components/ui/notice";
+import { Select } from "@/components/ui/select";
+import { SubNav } from "@/components/ui/sub-nav";
+import { type Dimension, DIMENSIONS } from "@/lib/core/condition";
+import { plural } from "@/lib/core/format";
+import { pageLink } from "@/lib/core/links";
+import { unknownValueNotices } from "@/lib/core/notices";
+import type { FactorValues } from "@/lib/core/study";
+import { carried, SERIES_DIMENSIONS } from "@/lib/core/view";
+import { findingsParams } from "@/lib/findings/params";
+
+const USUAL_MARGINS = [0.5, 1, 2, 3, 5, 10, 15, 20];
+
+export function MarginSelect({ label, margin }: { label: string; margin: number }) {
+  const { go } = useView(findingsParams.names);
+  const options = [...new Set([...USUAL_MARGINS, margin])].sort((a, b) => a - b);
+  return (
+    <Select
+      label={label}
+      options={options}
+      value={margin}
+      render={(points) => plural(points, "point")}
+      onChange={(points) => go({}, { margin: String(points) })}
+    />
+  );
+}
 
 const PAGES = {
   findings: "Findings",

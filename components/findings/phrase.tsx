@@ -1,9 +1,9 @@
 "use client";
 
+import { useStudy } from "@/components/studies/study-context";
+import { Link } from "@/components/ui/link";
+import { answersLink } from "@/lib/core/links";
 import type { Phrase } from "@/lib/findings/types";
-import { answersLink } from "@/lib/view/links";
-import { useStudy } from "../study/study-context";
-import { Link } from "../ui/link";
 
 export function PhraseText({ phrase }: { phrase: Phrase }) {
   const { slug } = useStudy();

@@ -1,12 +1,12 @@
-import { planSeries } from "@/lib/findings/plan";
+import { SeriesLabel } from "@/components/studies/names";
+import { Link } from "@/components/ui/link";
+import { formatCount, percent, plural } from "@/lib/core/format";
+import { answersLink } from "@/lib/core/links";
+import { trialsToDetect } from "@/lib/core/stats/detectable-drop";
+import type { Verdict } from "@/lib/core/trial";
+import { planSeries } from "@/lib/findings/precision";
 import { seriesKey } from "@/lib/findings/series";
 import type { Finding } from "@/lib/findings/types";
-import { trialsToDetect } from "@/lib/stats/detectable-drop";
-import { formatCount, percent, plural } from "@/lib/view/format";
-import { answersLink } from "@/lib/view/links";
-import type { Verdict } from "@/lib/domain/outcome";
-import { Link } from "../ui/link";
-import { SeriesLabel } from "../study/names";
 
 const MOST_LISTED = 300;
 

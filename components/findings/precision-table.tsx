@@ -1,10 +1,10 @@
 import { Fragment } from "react";
+import { Link } from "@/components/ui/link";
+import { Term } from "@/components/ui/term";
+import { formatBounds, formatCount, percent } from "@/lib/core/format";
+import { answersLink } from "@/lib/core/links";
+import type { View } from "@/lib/core/view";
 import type { Precision, PrecisionRow } from "@/lib/findings/precision";
-import { formatBounds, formatCount, percent } from "@/lib/view/format";
-import { answersLink } from "@/lib/view/links";
-import type { View } from "@/lib/view/view";
-import { Link } from "../ui/link";
-import { Term } from "../ui/term";
 
 function Figures({ of, href }: { of: Precision; href: string }) {
   return (

@@ -1,8 +1,8 @@
 import { ArrowUp, ChevronDown } from "lucide-react";
-import { FACTORS, MISSING, type Dimension } from "@/lib/domain/condition";
-import type { FactorValues } from "@/lib/domain/study";
-import type { Axes } from "@/lib/view/axes";
-import { Popover } from "../ui/popover";
+import { Popover } from "@/components/ui/popover";
+import { type Dimension, FACTORS, MISSING } from "@/lib/core/condition";
+import type { FactorValues } from "@/lib/core/study";
+import type { Axes } from "@/lib/core/view";
 
 interface Props {
   axis: keyof Axes;

@@ -1,11 +1,10 @@
 import { clsx } from "clsx";
-import { paintCell } from "@/lib/view/colour";
-import { formatAccuracy, meanScoreText, plural, points } from "@/lib/view/format";
-import { cellText } from "@/lib/view/cell-text";
-import type { MapCell } from "@/lib/view/heatmap";
-import type { Colouring } from "@/lib/view/view";
+import { formatAccuracy, meanScoreText, plural, points } from "@/lib/core/format";
+import type { Colouring } from "@/lib/core/view";
+import { cellText, paintCell } from "@/lib/heatmap/colour";
+import type { MapCell } from "@/lib/heatmap/heatmap";
 import type { CellDrawing } from "./heatmap-grid";
-import { paintStyle } from "./paint-style";
+import { paintStyle } from "./legend";
 
 export function CellFace({ cell, colouring, dense }: { cell: MapCell; colouring: Colouring; dense: boolean }) {
   const { estimate } = cell;

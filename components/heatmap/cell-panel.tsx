@@ -3,22 +3,93 @@
 import { clsx } from "clsx";
 import { X } from "lucide-react";
 import { useEffect } from "react";
-import { compareCellLink } from "@/lib/compare/url";
-import { formatCount } from "@/lib/view/format";
-import { panelView, type CellPanel as PanelData, type CellSummary } from "@/lib/view/heatmap";
-import { answersLink, uiLink } from "@/lib/view/links";
-import { viewTitle } from "@/lib/view/titles";
-import type { View } from "@/lib/view/view";
-import { useStudy } from "../study/study-context";
-import { useLiveData, type Loaded } from "../study/use-live-data";
-import type { ViewControl } from "../study/use-view";
-import { AnswerList } from "../trials/answer-list";
-import { Link } from "../ui/link";
-import { ErrorText } from "../ui/notice";
-import { Segmented } from "../ui/segmented";
-import { CellFigures } from "./cell-figures";
-import { FailureSummary } from "./failure-summary";
-import { ViewLabel } from "../study/names";
+import { ViewLabel } from "@/components/studies/names";
+import { useStudy } from "@/components/studies/study-context";
+import { type Loaded, useLiveData } from "@/components/studies/use-live-data";
+import type { ViewControl } from "@/components/studies/use-view";
+import { AnswerList, AnswerPreview } from "@/components/trials/answer-list";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Link } from "@/components/ui/link";
+import { ErrorText } from "@/components/ui/notice";
+import { Segmented } from "@/components/ui/segmented";
+import { Term } from "@/components/ui/term";
+import type { Level } from "@/lib/core/cell";
+import { formatCount, meanScoreText, percent } from "@/lib/core/format";
+import { viewTitle } from "@/lib/core/labels";
+import { answersLink, uiLink } from "@/lib/core/links";
+import { displayLine } from "@/lib/core/text";
+import { type View, withoutList } from "@/lib/core/view";
+import { compareCellLink } from "@/lib/findings/compare/url";
+import { type CellPanel, type CellPanel as PanelData, type CellSummary, panelView } from "@/lib/heatmap/heatmap";
+import { AccuracyHeadline, BoundsBar } from "./accuracy";
+
+function CellFigures({ cell, level, showMode }: { cell: CellSummary; level: Level; showMode: boolean }) {
+  const { estimate, precision } = cell;
+  return (
+    <div className="space-y-2 tabular-nums">
+      <AccuracyHeadline cell={cell} showMode={showMode} />
+      {estimate && precision && (
+        <>
+          <BoundsBar estimate={estimate} />
+          <Facts>
+            <Fact name={<Term name="bounds">{level}% bounds</Term>}>
+              {percent(estimate.lower)} – {percent(estimate.upper)}
+            </Fact>
+            <Fact name={<Term name="failureCeiling">Failure-rate ceiling</Term>}>
+              {percent(precision.failureCeiling)}% <span className="text-muted">one-sided</span>
+            </Fact>
+            <Fact name={<Term name="detectableDrop">Detectable drop</Term>}>
+              {percent(precision.detectableDrop)} points
+            </Fact>
+            <Fact name="Mean score">
+              {cell.score && `${meanScoreText(cell.score)}, of ${formatCount(cell.score.graded)}`}
+            </Fact>
+            <Fact name="Pass mark">{cell.passMark}</Fact>
+          </Facts>
+        </>
+      )}
+    </div>
+  );
+}
+
+/** A cell's failures, grouped by what the model said. */
+function FailureSummary({ panel: { failures, summaries }, view }: { panel: CellPanel; view: View }) {
+  const { slug } = useStudy();
+  const { groups, among } = failures;
+  if (groups.length === 0) return null;
+  const failed = summaries.reduce((sum, cell) => sum + cell.n - cell.passed, 0);
+  const others = among - groups.reduce((sum, group) => sum + group.count, 0);
+  return (
+    <section aria-label="Failures by answer">
+      <h3 className="caption pb-0.5">
+        Failures by answer{among < failed && `, in ${formatCount(among)} of the ${formatCount(failed)}`}
+      </h3>
+      {groups.map(({ text, preview, expected, count }) => {
+        const quote = preview?.trim() ? '"' : "";
+        return (
+          <Link
+            key={text}
+            href={answersLink(slug, { ...withoutList(view), outcome: ["fail"], text: [text] })}
+            className="-mx-1.5 flex rounded px-1.5 py-0.5 whitespace-pre hover:bg-hover"
+          >
+            <span className="font-medium tabular-nums">{formatCount(count)} × </span>
+            <span className="truncate">
+              {quote}
+              <AnswerPreview text={preview} />
+              {quote}
+            </span>
+            {expected !== null && (
+              <span className="max-w-1/2 shrink-0 truncate whitespace-pre text-muted">
+                , expected {displayLine(expected)}
+              </span>
+            )}
+          </Link>
+        );
+      })}
+      {others > 0 && <p className="py-0.5 text-muted">and {formatCount(others)} with other answers</p>}
+    </section>
+  );
+}
 
 const TABS = {
   All: { outcome: [], only: [], count: (cell) => cell.n + cell.errors + cell.unscored },

@@ -1,17 +1,129 @@
 "use client";
 
 import { clsx } from "clsx";
-import { memo, useEffect, useMemo, useRef, type CSSProperties, type ReactNode } from "react";
-import type { Coordinates } from "@/lib/domain/condition";
-import { layOut, sameCoordinates, type GridLayout } from "@/lib/view/grid-layout";
-import { coordinatesLabel, type ProbeTitles } from "@/lib/view/labels";
-import { namerOf } from "@/lib/view/names";
-import type { Grid } from "@/lib/view/pivot";
-import { ColumnHeaders, RowHeaders } from "./grid-headers";
-import { GridTooltip } from "./grid-tooltip";
-import type { Variables } from "./paint-style";
-import { elementAt, placeAttribute, placeOf, useGridKeys, type Place } from "./use-grid-keys";
-import { useNames } from "../study/names";
+import { type CSSProperties, memo, type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } from "react";
+import { useNames } from "@/components/studies/names";
+import type { Coordinates } from "@/lib/core/condition";
+import { coordinatesLabel, type Namer, namerOf, type ProbeTitles, valueLabel } from "@/lib/core/labels";
+import { type GridLayout, layOut, sameCoordinates } from "@/lib/heatmap/grid-layout";
+import type { Grid, Header } from "@/lib/heatmap/pivot";
+import type { Variables } from "./legend";
+import { elementAt, type Place, placeAttribute, placeOf, useGridKeys } from "./use-grid-keys";
+
+interface HeaderProps {
+  layout: GridLayout;
+  namer: Namer;
+  selected: Coordinates | null;
+}
+
+function headerProps({ at, dimension, value }: Header, selected: Coordinates | null) {
+  const isSelected = selected !== null && sameCoordinates(at, selected);
+  return {
+    tabIndex: -1,
+    title: `${dimension} ${valueLabel(dimension, value)}`,
+    "aria-selected": isSelected || undefined,
+  };
+}
+
+function ColumnHeaders({ layout, namer, selected }: HeaderProps) {
+  const { columnHeaders, rowHeaders, columnGroups } = layout;
+  return (
+    <thead>
+      {columnHeaders.map((headers, depth) => (
+        <tr key={depth}>
+          {depth === 0 && rowHeaders.length > 0 && (
+            <th className="corner" colSpan={rowHeaders.length} rowSpan={columnHeaders.length}>
+              <span className="sr-only">{rowHeaders.map(([first]) => first?.dimension).join(" and ")}</span>
+            </th>
+          )}
+          {headers.map((header) => (
+            <th
+              key={header.start}
+              role="columnheader"
+              colSpan={header.span}
+              data-place={placeAttribute(depth - columnHeaders.length, header.start, 1, header.span)}
+              className={clsx(
+                depth < columnHeaders.length - 1 && "outer",
+                columnGroups.has(header.start) && "starts-group",
+              )}
+              style={{ top: `calc(${depth} * var(--head-height))` }}
+              {...headerProps(header, selected)}
+            >
+              <span>
+                {namer.label(header.dimension, header.value)}{" "}
+                <span className="font-normal text-muted">{namer.title(header.dimension, header.value)}</span>
+              </span>
+            </th>
+          ))}
+        </tr>
+      ))}
+    </thead>
+  );
+}
+
+/** The headers that begin at one row. */
+function RowHeaders({ layout, namer, selected, row }: HeaderProps & { row: number }) {
+  const { rowHeaders, sideWidths } = layout;
+  return rowHeaders.map((headers, depth) => {
+    const header = headers.find(({ start }) => start === row);
+    if (!header) return null;
+    return (
+      <th
+        key={depth}
+        role="rowheader"
+        rowSpan={header.span}
+        data-place={placeAttribute(row, depth - rowHeaders.length, header.span, 1)}
+        className={clsx(depth < rowHeaders.length - 1 && "outer")}
+        style={{ left: sideWidths.slice(0, depth).reduce((sum, width) => sum + width, 0) }}
+        {...headerProps(header, selected)}
+      >
+        {namer.label(header.dimension, header.value)}{" "}
+        <span className="block font-normal text-muted">{namer.title(header.dimension, header.value)}</span>
+      </th>
+    );
+  });
+}
+
+const WIDTH = 300;
+const HEIGHT = 70;
+
+/** One tooltip for the whole grid. It shows a cell's accessible name, which screen readers have already. */
+function GridTooltip({ table }: { table: RefObject<HTMLTableElement | null> }) {
+  const [tip, setTip] = useState<{ text: string; left: number; top: number } | null>(null);
+
+  useEffect(() => {
+    function show({ target, type }: Event) {
+      const cell = target instanceof Element ? target.closest("td") : null;
+      if (!cell?.ariaLabel || (type === "focusin" && !cell.matches(":focus-visible"))) {
+        setTip(null);
+        return;
+      }
+      const box = cell.getBoundingClientRect();
+      const top = box.bottom + HEIGHT > window.innerHeight ? box.top - HEIGHT : box.bottom + 6;
+      setTip({ text: cell.ariaLabel, top, left: Math.max(8, Math.min(box.left, window.innerWidth - WIDTH - 8)) });
+    }
+    const hide = () => setTip(null);
+    const listening = new AbortController();
+    const options = { signal: listening.signal };
+    for (const type of ["pointerover", "focusin"]) table.current?.addEventListener(type, show, options);
+    for (const type of ["pointerleave", "focusout", "click"]) table.current?.addEventListener(type, hide, options);
+    window.addEventListener("wheel", hide, options);
+    return () => listening.abort();
+  }, [table]);
+
+  if (!tip) return null;
+  const split = tip.text.lastIndexOf(": ");
+  return (
+    <div
+      aria-hidden
+      className="floating pointer-events-none fixed px-2.5 py-1.5 text-xs"
+      style={{ left: tip.left, top: tip.top, maxWidth: WIDTH }}
+    >
+      <div className="font-medium">{tip.text.slice(0, split)}</div>
+      <div className="text-muted tabular-nums">{tip.text.slice(split + 2)}</div>
+    </div>
+  );
+}
 
 /** What a grid's cells look like and say. Keep it the same object from one render to the next. */
 export interface CellDrawing<C> {

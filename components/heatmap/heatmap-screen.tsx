@@ -1,32 +1,173 @@
 "use client";
 
 import { clsx } from "clsx";
-import { useEffect, useMemo } from "react";
-import type { Coordinates } from "@/lib/domain/condition";
+import { type ReactNode, useEffect, useMemo } from "react";
+import { ControlWarning } from "@/components/findings/control-warning";
+import { ShareMenu } from "@/components/sharing/share-menu";
+import { Filters } from "@/components/studies/filters";
+import { CoordinatesLabel } from "@/components/studies/names";
+import { NoTrials } from "@/components/studies/no-trials";
+import { useStudy } from "@/components/studies/study-context";
+import { type Loaded, preloadLiveData } from "@/components/studies/use-live-data";
+import { useView, type ViewControl } from "@/components/studies/use-view";
+import { LevelSelect, VerdictSwitch } from "@/components/studies/view-controls";
+import { CopyLink } from "@/components/ui/copy-button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { LoadingBar } from "@/components/ui/loading-bar";
+import { Notices } from "@/components/ui/notice";
+import { Select } from "@/components/ui/select";
+import { Shortcuts } from "@/components/ui/shortcuts";
+import type { Coordinates } from "@/lib/core/condition";
+import { formatAccuracy, formatCount } from "@/lib/core/format";
+import { viewTitle } from "@/lib/core/labels";
+import { heatmapLink, uiLink } from "@/lib/core/links";
+import { unknownValueNotices } from "@/lib/core/notices";
+import type { FactorValues } from "@/lib/core/study";
+import { VERDICTS } from "@/lib/core/trial";
+import { type Colouring, COLOURINGS, scopeOf } from "@/lib/core/view";
 import type { BrokenControl } from "@/lib/findings/trust/controls";
-import { isDense } from "@/lib/view/grid-layout";
-import { panelView, type CellPanel as PanelData, type Heatmap } from "@/lib/view/heatmap";
-import { heatmapLink, uiLink } from "@/lib/view/links";
-import { unknownValueNotices } from "@/lib/view/notices";
-import { viewTitle } from "@/lib/view/titles";
-import { scopeOf } from "@/lib/view/view";
-import { ControlWarning } from "../findings/trust/control-warning";
-import { ShareMenu } from "../share/share-menu";
-import { useStudy } from "../study/study-context";
-import { preloadLiveData, type Loaded } from "../study/use-live-data";
-import { useView } from "../study/use-view";
-import { CopyLink } from "../ui/copy-button";
-import { LoadingBar } from "../ui/loading-bar";
-import { Notices } from "../ui/notice";
-import { Shortcuts } from "../ui/shortcuts";
+import { axesOf } from "@/lib/heatmap/axes";
+import { isDense } from "@/lib/heatmap/grid-layout";
+import { type CellPanel as PanelData, type Heatmap, panelView } from "@/lib/heatmap/heatmap";
+import { BoundsBar } from "./accuracy";
+import { AxisPicker } from "./axis-picker";
 import { accuracyDrawing } from "./cell-face";
 import { CellPanel } from "./cell-panel";
 import { HeatmapGrid } from "./heatmap-grid";
-import { HeatmapToolbar } from "./heatmap-toolbar";
 import { Legend } from "./legend";
 import { ChangedNotice, StudyTotals } from "./study-totals";
-import { UndrawnGrid } from "./undrawn-grid";
-import { WeakestCells } from "./weakest-cells";
+
+const COLOURING_NAMES: Record<Colouring, string> = {
+  accuracy: "accuracy",
+  lower: "lower bound",
+  change: "verdict change",
+  score: "mean score",
+};
+
+function HeatmapToolbar({
+  control,
+  values,
+  children,
+}: {
+  control: ViewControl;
+  values: FactorValues;
+  children: ReactNode;
+}) {
+  const { view, go } = control;
+  const picker = { axes: axesOf(view, values), values, onChange: go };
+  return (
+    <div className="flex flex-wrap items-center gap-2">
+      <VerdictSwitch control={control} />
+      <AxisPicker axis="rows" {...picker} />
+      <AxisPicker axis="columns" {...picker} />
+      <Select
+        label="Colour"
+        options={COLOURINGS}
+        value={view.color}
+        render={(name) => COLOURING_NAMES[name]}
+        onChange={(color) => go({ color })}
+      />
+      {view.color === "change" && (
+        <Select label="From" options={VERDICTS} value={view.against} onChange={(against) => go({ against })} />
+      )}
+      <LevelSelect value={view.level} onChange={(level) => go({ level })} />
+      <Filters control={control} values={values} />
+      <div className="flex items-center gap-2 lg:ml-auto">{children}</div>
+    </div>
+  );
+}
+
+/** Stands in for a grid that has no cells, or too many. */
+function UndrawnGrid({
+  heatmap: { grid, axes, values },
+  control: { go, view },
+}: {
+  heatmap: Heatmap;
+  control: ViewControl;
+}) {
+  if (values.model.length === 0) return <NoTrials />;
+  if (!("tooLarge" in grid)) {
+    const filtered = Object.keys(view.filters).length > 0;
+    return (
+      <EmptyState title="No trials match this view">
+        <p>Controls are shown only when a filter on mode asks for them.</p>
+        {filtered && (
+          <button className="button" onClick={() => go({ filters: {}, cell: null })}>
+            Clear the filters
+          </button>
+        )}
+      </EmptyState>
+    );
+  }
+  const splitting = [...axes.columns, ...axes.rows].filter(
+    (name) => values[name].length > 1 && name !== "mode" && name !== "unit",
+  );
+  const [firstModel] = view.filters.model ?? values.model;
+  return (
+    <EmptyState title="This view is too large to draw">
+      <p>
+        It has {formatCount(grid.tooLarge.rows)} rows and {formatCount(grid.tooLarge.columns)} columns. Add a filter, or
+        pool a factor for a coarser grid.
+      </p>
+      <div className="flex flex-wrap justify-center gap-2">
+        {firstModel !== undefined && (view.filters.model ?? values.model).length > 1 && (
+          <button className="button" onClick={() => go({ filters: { ...view.filters, model: [firstModel] } })}>
+            Only <CoordinatesLabel at={{ model: firstModel }} />
+          </button>
+        )}
+        {splitting.map((pooled) => (
+          <button
+            key={pooled}
+            className="button"
+            onClick={() =>
+              go({
+                rows: axes.rows.filter((name) => name !== pooled),
+                columns: axes.columns.filter((name) => name !== pooled),
+              })
+            }
+          >
+            Pool {pooled}
+          </button>
+        ))}
+      </div>
+    </EmptyState>
+  );
+}
+
+const LISTED = 6;
+
+/** What the panel shows until a cell is chosen: the cells that most surely fall short. */
+function WeakestCells({ grid, onSelect }: { grid: Heatmap["grid"]; onSelect: (at: Coordinates) => void }) {
+  const weakest = ("cells" in grid ? grid.cells.flat() : [])
+    .flatMap((cell) =>
+      cell?.estimate && cell.passed < cell.n && cell.at.mode !== "absent" ? [{ ...cell, estimate: cell.estimate }] : [],
+    )
+    .sort((a, b) => a.estimate.upper - b.estimate.upper)
+    .slice(0, LISTED);
+  return (
+    <div className="space-y-4 py-3.5">
+      <p className="px-4 text-muted">Choose a cell or a header to read its answers.</p>
+      {weakest.length > 0 && (
+        <section>
+          <h2 className="caption px-4 pb-1">Weakest cells, by upper bound</h2>
+          {weakest.map((cell) => (
+            <button
+              key={JSON.stringify(cell.at)}
+              onClick={() => onSelect(cell.at)}
+              className="block w-full space-y-0.5 px-4 py-2 text-left -outline-offset-2 hover:bg-wash"
+            >
+              <span className="block font-medium wrap-anywhere">
+                <CoordinatesLabel at={cell.at} />
+              </span>
+              <span className="block text-muted tabular-nums">{formatAccuracy(cell)}</span>
+              <BoundsBar estimate={cell.estimate} />
+            </button>
+          ))}
+        </section>
+      )}
+    </div>
+  );
+}
 
 interface Props {
   heatmap: Heatmap;

@@ -1,9 +1,18 @@
-import type { ReactNode } from "react";
-import { paintChange, paintShare, type Paint, type Theme } from "@/lib/view/colour";
-import { points } from "@/lib/view/format";
-import type { View } from "@/lib/view/view";
-import { Term } from "../ui/term";
-import { paintStyle } from "./paint-style";
+import type { CSSProperties, ReactNode } from "react";
+import { Term } from "@/components/ui/term";
+import { points } from "@/lib/core/format";
+import type { View } from "@/lib/core/view";
+import { type Paint, paintChange, paintShare, type Theme } from "@/lib/heatmap/colour";
+
+export type Variables = CSSProperties & Record<`--${string}`, string | undefined>;
+
+/** The style of a `.painted` element. The server does not know the reader's theme, so it gives both. */
+export function paintStyle(paint: (theme: Theme) => Paint | null): Variables | undefined {
+  const light = paint("light");
+  const dark = paint("dark");
+  if (!light || !dark) return undefined;
+  return { "--fill": light.fill, "--text": light.ink, "--fill-dark": dark.fill, "--text-dark": dark.ink };
+}
 
 const SHARES = [0, 0.25, 0.5, 0.75, 0.9, 0.99, 1];
 const SHARE_NAMES = { accuracy: "Accuracy", lower: "Lower bound", score: "Mean score, % of its scale" };

@@ -1,12 +1,12 @@
-import { trialsIn, type Cell } from "@/lib/domain/cell";
-import { MODES } from "@/lib/domain/condition";
-import { formatBounds, formatCount, percent, plural, uncounted } from "@/lib/view/format";
-import { answersLink, heatmapLink, pageLink } from "@/lib/view/links";
-import { carried, type View } from "@/lib/view/view";
-import { useStudy } from "../study/study-context";
-import { Link } from "../ui/link";
-import { Notice } from "../ui/notice";
-import { Term } from "../ui/term";
+import { useStudy } from "@/components/studies/study-context";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { Term } from "@/components/ui/term";
+import { type Cell, trialsIn } from "@/lib/core/cell";
+import { MODES } from "@/lib/core/condition";
+import { formatBounds, formatCount, percent, plural, uncounted } from "@/lib/core/format";
+import { answersLink, heatmapLink, pageLink } from "@/lib/core/links";
+import { carried, type View } from "@/lib/core/view";
 
 interface Props {
   totals: Cell[];

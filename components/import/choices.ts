@@ -1,6 +1,6 @@
-import type { ImportOptions } from "@/lib/domain/import-report";
-import type { Mapping } from "@/lib/domain/mapping";
-import { FIELDS, type Field } from "@/lib/formats/fields/fields";
+import { type Field, FIELDS } from "@/lib/import/formats/fields/fields";
+import type { Mapping } from "@/lib/import/mapping";
+import type { ImportOptions } from "@/lib/import/report";
 
 /** `path` is a column that is typed, not picked. A `path` or `fixed` with no text yet changes nothing. */
 export interface FieldChoice {

@@ -1,11 +1,11 @@
 import { clsx } from "clsx";
 import { FileText, Folder, Upload, X } from "lucide-react";
-import { useState, type ChangeEvent, type DragEvent } from "react";
-import { messageOf } from "@/lib/domain/errors";
-import { displayLine } from "@/lib/view/display-text";
-import { plural } from "@/lib/view/format";
-import { ErrorText } from "../ui/notice";
-import { bytesIn, chosenFiles, droppedFiles, formatBytes, sourcesOf, type Picked, type Source } from "./picked-files";
+import { type ChangeEvent, type DragEvent, useState } from "react";
+import { ErrorText } from "@/components/ui/notice";
+import { messageOf } from "@/lib/core/errors";
+import { plural } from "@/lib/core/format";
+import { displayLine } from "@/lib/core/text";
+import { bytesIn, chosenFiles, droppedFiles, formatBytes, type Picked, type Source, sourcesOf } from "./picked-files";
 
 const PICKER = "button relative cursor-pointer outline-accent has-focus-visible:outline-2";
 

@@ -1,6 +1,6 @@
-import { groupBy } from "@/lib/domain/group";
-import type { FileReport } from "@/lib/domain/import-report";
-import { FIELDS, type Field } from "@/lib/formats/fields/fields";
+import { groupBy } from "@/lib/core/group";
+import { type Field, FIELDS } from "@/lib/import/formats/fields/fields";
+import type { FileReport } from "@/lib/import/report";
 
 /** Files that are read the same way, or left out for the same reason. */
 export interface FileGroup {

@@ -1,11 +1,90 @@
-import { groupBy } from "@/lib/domain/group";
-import type { FileReport } from "@/lib/domain/import-report";
-import { displayLine } from "@/lib/view/display-text";
-import { plural } from "@/lib/view/format";
-import { Notice } from "../ui/notice";
-import { fieldsAskedIn, groupFiles, total, type FileGroup } from "./file-groups";
-import { SampleTable } from "./sample-table";
-import { ShortList, type Entry } from "./short-list";
+import { useState } from "react";
+import { OutcomeMark } from "@/components/trials/outcome-mark";
+import { Notice } from "@/components/ui/notice";
+import { BLANK_CONDITION, DIMENSIONS } from "@/lib/core/condition";
+import { formatCount, plural } from "@/lib/core/format";
+import { groupBy } from "@/lib/core/group";
+import { valueLabel } from "@/lib/core/labels";
+import { displayLine } from "@/lib/core/text";
+import type { FileReport, SampleRow } from "@/lib/import/report";
+import { fieldsAskedIn, type FileGroup, groupFiles, total } from "./file-groups";
+
+interface Entry {
+  /** The file or line that it is about. */
+  where?: string;
+  text: string;
+}
+
+/** A folder may have a line for each of a thousand files, so the first few stand for them until more are asked for. */
+function ShortList({ label, entries, first = 5 }: { label: string; entries: Entry[]; first?: number }) {
+  const [all, setAll] = useState(false);
+  if (entries.length === 0) return null;
+  return (
+    <div className="space-y-1">
+      <p className="caption">{label}</p>
+      <ul
+        aria-label={label}
+        tabIndex={all ? 0 : undefined}
+        className={all ? "max-h-80 space-y-1 overflow-y-auto" : "space-y-1"}
+      >
+        {(all ? entries : entries.slice(0, first)).map(({ where, text }, index) => (
+          <li key={index} className="wrap-anywhere">
+            {where && <span className="mr-2 font-mono text-xs text-muted">{displayLine(where)} </span>}
+            {displayLine(text)}
+          </li>
+        ))}
+      </ul>
+      {entries.length > first && (
+        <button className="link" aria-expanded={all} onClick={() => setAll(!all)}>
+          {all ? "Show fewer" : `Show all ${formatCount(entries.length)}`}
+        </button>
+      )}
+    </div>
+  );
+}
+
+const TEXTS = ["score", "answer", "gold"] as const;
+
+function SampleTable({ rows }: { rows: SampleRow[] }) {
+  const dimensions = DIMENSIONS.filter((name) =>
+    rows.some(({ condition }) => condition[name] !== BLANK_CONDITION[name]),
+  );
+  const texts = TEXTS.filter((name) => rows.some((row) => row[name] !== null));
+  return (
+    <div role="group" aria-label="First rows, as read" tabIndex={0} className="relative overflow-x-auto">
+      <table className="data-table">
+        <thead>
+          <tr>
+            {["line", "outcome", ...dimensions, ...texts].map((name) => (
+              <th key={name}>{name}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody className="whitespace-nowrap">
+          {rows.map((row, index) => (
+            <tr key={index}>
+              <td className="text-muted">{row.line}</td>
+              <td>
+                <OutcomeMark outcome={row.outcome} />
+              </td>
+              {dimensions.map((name) => (
+                <td key={name}>{displayLine(valueLabel(name, row.condition[name]))}</td>
+              ))}
+              {texts.map((name) => {
+                const text = displayLine(String(row[name] ?? ""));
+                return (
+                  <td key={name} title={text} className="max-w-56 truncate font-mono text-xs">
+                    {text}
+                  </td>
+                );
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
 
 const SAMPLE_ROWS = 5;
 

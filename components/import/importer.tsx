@@ -2,25 +2,79 @@
 
 import { clsx } from "clsx";
 import { useMemo, useState } from "react";
-import { importFailure } from "@/lib/domain/import-report";
-import { isSlug } from "@/lib/domain/study";
-import { plural } from "@/lib/view/format";
-import { Command } from "../ui/command";
-import { ErrorText, Notice, Notices } from "../ui/notice";
-import { NO_CHOICES, commandLine, optionsOf, slugFrom } from "./choices";
+import { Command } from "@/components/ui/command";
+import { Link } from "@/components/ui/link";
+import { ErrorText, Notice, Notices } from "@/components/ui/notice";
+import { formatCount, plural } from "@/lib/core/format";
+import { heatmapLink } from "@/lib/core/links";
+import { isSlug } from "@/lib/core/study";
+import { displayLine } from "@/lib/core/text";
+import { importFailure, type ImportReport } from "@/lib/import/report";
+import { commandLine, NO_CHOICES, optionsOf, slugFrom } from "./choices";
 import { DropZone } from "./drop-zone";
 import { total } from "./file-groups";
 import { FileReports } from "./file-reports";
-import { ImportResult } from "./import-result";
 import { MappingForm } from "./mapping-form";
-import type { Source } from "./picked-files";
+import { formatBytes, type Source } from "./picked-files";
 import { PreviewMap } from "./preview-map";
 import { SavedMappings } from "./saved-mappings";
-import { StepProgress } from "./step-progress";
-import { StudyField } from "./study-field";
-import { useCatalog } from "./use-catalog";
-import { useDryRun } from "./use-dry-run";
-import { useImport } from "./use-import";
+import { StudyField, useCatalog } from "./study-field";
+import { type Step, useDryRun, useImport } from "./upload";
+
+function wordsFor(step: Step | null, verb: string): string {
+  if (step?.phase === "read") return `${verb}: ${plural(step.rows, "row")}`;
+  if (!step || step.bytes >= step.totalBytes) return `${verb}…`;
+  return `Uploading: ${formatBytes(step.bytes)} of ${formatBytes(step.totalBytes)}`;
+}
+
+function StepProgress({ step, verb }: { step: Step | null; verb: "Reading" | "Importing" }) {
+  const measured = step && (step.phase === "read" || step.bytes < step.totalBytes) ? step : null;
+  return (
+    <p className="flex items-center gap-2 text-muted tabular-nums">
+      <progress
+        aria-label={verb}
+        className="h-1.5 w-32 accent-accent"
+        value={measured?.bytes}
+        max={measured?.totalBytes}
+      />
+      {wordsFor(step, verb)}
+    </p>
+  );
+}
+
+function ImportResult({ report }: { report: ImportReport }) {
+  const { study, added, existing, files, notes } = report;
+  const failure = importFailure(report);
+  const imported = files.filter(({ status }) => status === "imported");
+  const remapped = imported.reduce((sum, file) => sum + file.remapped, 0);
+  const invalid = imported.reduce((sum, file) => sum + file.invalid, 0);
+  const skipped = files.filter(({ status }) => status === "skipped").length;
+  const details = [
+    existing > 0 && `${formatCount(existing)} already there`,
+    remapped > 0 && `${formatCount(remapped)} now read another way`,
+    invalid > 0 && `${plural(invalid, "bad row")} skipped`,
+    skipped > 0 && `${plural(skipped, "file")} skipped`,
+  ].filter(Boolean);
+  return (
+    <div className="space-y-2">
+      {(imported.length > 0 || existing > 0) && (
+        <div role="status" className="flex flex-wrap items-center justify-between gap-3 rounded-lg bg-pass-wash p-3">
+          <p>
+            <strong className="font-semibold">
+              Added {plural(added, "trial")} to {study}.
+            </strong>{" "}
+            {details.join(" · ")}
+          </p>
+          <Link href={heatmapLink(study)} className="button button-primary">
+            Open the heatmap
+          </Link>
+        </div>
+      )}
+      <Notices texts={notes} />
+      <ErrorText>{failure && `Not imported: ${displayLine(failure)}`}</ErrorText>
+    </div>
+  );
+}
 
 /** From choosing files to a stored import. With no `study`, the user names or picks one. */
 export function Importer({ study }: { study: string | null }) {

@@ -1,10 +1,131 @@
-import { useState } from "react";
-import type { FileReport } from "@/lib/domain/import-report";
-import { FIELDS, type Field } from "@/lib/formats/fields/fields";
-import { plural } from "@/lib/view/format";
-import type { Choices } from "./choices";
-import { FieldRow } from "./field-row";
+import { clsx } from "clsx";
+import { useId, useState } from "react";
+import { MODES, POSITION_WORDS, UNITS } from "@/lib/core/condition";
+import { plural } from "@/lib/core/format";
+import { displayLine } from "@/lib/core/text";
+import { type Field, FIELDS } from "@/lib/import/formats/fields/fields";
+import type { FileReport } from "@/lib/import/report";
+import type { Choices, FieldChoice } from "./choices";
 import { distinct, fieldsAskedIn } from "./file-groups";
+
+const MEANINGS: Partial<Record<Field, string>> = {
+  model: "Who answered",
+  probe: "The task",
+  length: "Nominal context length",
+  position: "Depth of the needle",
+  mode: "present, absent or counterfactual",
+  composition: "What fills the context",
+  variant: "A prompt or run kept apart",
+  item: "What the trial was built on",
+  seed: "The random seed",
+  id: "The row’s own id",
+  question: "What was asked",
+  answer: "The model’s reply",
+  gold: "The expected answer",
+  outcome: "Pass or fail",
+  score: "A graded score",
+  error: "Why the call failed",
+  scorer: "Which scorer applies",
+  length_unit: "tokens, characters, words…",
+  truncated: "The answer was cut",
+  simulated: "No real model answered",
+  measured: "Measured tokens",
+  context_hash: "Identifies the context",
+  collected_at: "When it was run",
+  score_min: "Bottom of the scale",
+  score_max: "Top of the scale",
+  position_unit: "What a depth is given in",
+  decimal_mark: "A point or a comma",
+};
+
+const SUGGESTED: Partial<Record<Field, readonly string[]>> = {
+  mode: MODES,
+  position: POSITION_WORDS,
+  length_unit: UNITS,
+  position_unit: ["percent", "fraction", "index", "ordinal", "offset"],
+  decimal_mark: ["point", "comma"],
+};
+
+const OTHER_KINDS = { fixed: "A fixed value…", path: "A dotted path…", unread: "Leave unread" } as const;
+const COLUMN = "column:";
+
+function choiceFor(option: string): FieldChoice | undefined {
+  if (option.startsWith(COLUMN)) return { kind: "column", text: option.slice(COLUMN.length) };
+  return option === "fixed" || option === "path" || option === "unread" ? { kind: option, text: "" } : undefined;
+}
+
+interface FieldRowProps {
+  field: Field;
+  choice: FieldChoice | undefined;
+  /** Where the files are read from, with no choice made. */
+  detected: string[];
+  columns: string[];
+  asked: boolean;
+  onChange: (choice: FieldChoice | undefined) => void;
+}
+
+function FieldRow({ field, choice, detected, columns, asked, onChange }: FieldRowProps) {
+  const id = useId();
+  const chosen = choice?.kind === "column" ? choice.text : null;
+  const found = detected.length > 0 ? displayLine(detected.join(", ")) : "not read";
+  return (
+    <div
+      className={clsx(
+        "grid grid-cols-[8.5rem_minmax(0,1fr)] items-start gap-x-2 rounded-md px-1.5 py-1",
+        asked && "bg-warn-wash",
+      )}
+    >
+      <div className="leading-4">
+        <label htmlFor={id} className="font-medium">
+          {field}
+        </label>
+        <p id={`${id}-meaning`} className="text-[0.6875rem] text-muted">
+          {MEANINGS[field]}
+        </p>
+      </div>
+      <div className="space-y-1">
+        <select
+          id={id}
+          aria-describedby={`${id}-meaning`}
+          className={clsx("field w-full", choice ? "border-accent" : detected.length === 0 && "text-muted")}
+          value={chosen === null ? (choice?.kind ?? "") : COLUMN + chosen}
+          onChange={({ target }) => onChange(choiceFor(target.value))}
+        >
+          <option value="">{choice ? "Detect it" : found}</option>
+          {Object.entries(OTHER_KINDS).map(([kind, words]) => (
+            <option key={kind} value={kind}>
+              {words}
+            </option>
+          ))}
+          <optgroup label="Columns">
+            {(chosen === null || columns.includes(chosen) ? columns : [chosen, ...columns]).map((column) => (
+              <option key={column} value={COLUMN + column}>
+                {displayLine(column)}
+              </option>
+            ))}
+          </optgroup>
+        </select>
+        {(choice?.kind === "fixed" || choice?.kind === "path") && (
+          <input
+            className="field w-full"
+            aria-label={`${choice.kind === "fixed" ? "Value" : "Path"} of ${field}`}
+            placeholder={choice.kind === "fixed" ? "For every row" : "result.grade"}
+            list={`${id}-values`}
+            value={choice.text}
+            onChange={({ target }) => onChange({ ...choice, text: target.value })}
+          />
+        )}
+        {choice?.kind === "fixed" && (
+          <datalist id={`${id}-values`}>
+            {SUGGESTED[field]?.map((value) => (
+              <option key={value} value={value} />
+            ))}
+          </datalist>
+        )}
+      </div>
+    </div>
+  );
+}
 
 const MAIN_FIELDS: Field[] = ["model", "probe", "length", "position", "answer", "gold", "outcome", "score"];
 

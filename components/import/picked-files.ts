@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/domain/group";
+import { groupBy } from "@/lib/core/group";
 
 export interface Picked {
   file: File;

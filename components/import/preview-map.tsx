@@ -1,13 +1,13 @@
 import { useMemo } from "react";
-import type { ImportPreview } from "@/lib/domain/import-report";
-import { formatAccuracy, formatCount } from "@/lib/view/format";
-import { paperTitles } from "@/lib/view/labels";
-import { pivot } from "@/lib/view/pivot";
-import { DEFAULT_VIEW } from "@/lib/view/view";
-import { accuracyDrawing } from "../heatmap/cell-face";
-import { HeatmapGrid } from "../heatmap/heatmap-grid";
-import { Legend } from "../heatmap/legend";
-import { Notice } from "../ui/notice";
+import { accuracyDrawing } from "@/components/heatmap/cell-face";
+import { HeatmapGrid } from "@/components/heatmap/heatmap-grid";
+import { Legend } from "@/components/heatmap/legend";
+import { Notice } from "@/components/ui/notice";
+import { formatAccuracy, formatCount } from "@/lib/core/format";
+import { paperTitles } from "@/lib/core/labels";
+import { DEFAULT_VIEW } from "@/lib/core/view";
+import { pivot } from "@/lib/heatmap/pivot";
+import type { ImportPreview } from "@/lib/import/report";
 
 const DRAWING = accuracyDrawing("accuracy");
 

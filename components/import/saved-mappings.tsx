@@ -1,9 +1,9 @@
-import { useState, type SyntheticEvent } from "react";
-import { messageOf } from "@/lib/domain/errors";
-import { checkMappingName, type SavedMapping } from "@/lib/domain/mapping";
-import { ErrorText } from "../ui/notice";
-import { jsonRequest, send } from "../ui/request";
-import { NO_CHOICES, choicesOf, mappingOf, type Choices } from "./choices";
+import { type SyntheticEvent, useState } from "react";
+import { ErrorText } from "@/components/ui/notice";
+import { jsonRequest, send } from "@/components/ui/request";
+import { messageOf } from "@/lib/core/errors";
+import { checkMappingName, type SavedMapping } from "@/lib/import/mapping";
+import { type Choices, choicesOf, mappingOf, NO_CHOICES } from "./choices";
 
 interface Props {
   saved: SavedMapping[];

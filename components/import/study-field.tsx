@@ -1,7 +1,32 @@
-import { useId } from "react";
-import { isSlug } from "@/lib/domain/study";
-import { plural } from "@/lib/view/format";
-import type { Catalog } from "./use-catalog";
+import { useCallback, useEffect, useId, useState } from "react";
+import { getJson } from "@/components/ui/request";
+import { messageOf } from "@/lib/core/errors";
+import { plural } from "@/lib/core/format";
+import { isSlug } from "@/lib/core/study";
+import type { SavedMapping } from "@/lib/import/mapping";
+
+interface Catalog {
+  formats: string[];
+  mappings: SavedMapping[];
+  studies: { slug: string; trials: number }[];
+}
+
+/** What the server offers an import to choose from. */
+export function useCatalog() {
+  const [catalog, setCatalog] = useState<Catalog>({ formats: [], mappings: [], studies: [] });
+  const [error, setError] = useState<string | null>(null);
+  const reload = useCallback(() => {
+    getJson<Catalog>("/api/ui/import-choices").then(
+      (loaded) => {
+        setCatalog(loaded);
+        setError(null);
+      },
+      (thrown: unknown) => setError(`The studies and saved mappings could not be listed. ${messageOf(thrown)}`),
+    );
+  }, []);
+  useEffect(reload, [reload]);
+  return { ...catalog, error, reload };
+}
 
 interface Props {
   slug: string;

@@ -2,21 +2,43 @@
 
 import { useState } from "react";
 import useSWR from "swr";
-import { BATCH_ACTIONS, type Batch, type BatchAction, type BatchPreview } from "@/lib/domain/batch";
-import { OUTCOMES, type Outcome } from "@/lib/domain/outcome";
-import { batchSummary } from "@/lib/view/batch-text";
-import { plural } from "@/lib/view/format";
-import { apiLink, uiLink } from "@/lib/view/links";
-import { useViewer } from "../account/viewer";
-import { useStudy } from "../study/study-context";
-import { useSave } from "../study/use-save";
-import { ErrorText } from "../ui/notice";
-import { postJson } from "../ui/request";
-import { Segmented } from "../ui/segmented";
-import { AuthorField, useAuthor } from "./author";
-import { BatchMoves } from "./batch-moves";
-import { NoteField } from "./note-field";
+import { AuthorField, useAuthor } from "@/components/access/author";
+import { useViewer } from "@/components/access/viewer";
+import { CoordinatesLabel } from "@/components/studies/names";
+import { useStudy } from "@/components/studies/study-context";
+import { useSave } from "@/components/studies/use-live-data";
+import { NoteField } from "@/components/ui/note-field";
+import { ErrorText } from "@/components/ui/notice";
+import { postJson } from "@/components/ui/request";
+import { Segmented } from "@/components/ui/segmented";
+import { BATCH_ACTIONS, type BatchAction } from "@/lib/core/flag";
+import { formatAccuracy, plural } from "@/lib/core/format";
+import { apiLink, uiLink } from "@/lib/core/links";
+import { type Outcome, OUTCOMES } from "@/lib/core/trial";
+import { type Batch, type BatchPreview, batchSummary } from "@/lib/review/batch";
 import { UndoBatch } from "./undo-batch";
+
+function BatchMoves({ action, moves }: { action: BatchAction; moves: BatchPreview["moves"] }) {
+  return (
+    <section aria-label="Preview" className="space-y-1">
+      <h3 className="caption">
+        {moves.length === 0 ? "No cell would move" : `${plural(moves.length, "cell")} would move`}
+        {action === "flag" && ", once the flags are upheld"}
+      </h3>
+      <ul className="divide-y tabular-nums">
+        {moves.map(({ before, after }) => (
+          <li key={JSON.stringify(before.at)} className="py-1.5">
+            <p className="font-medium normal-nums">
+              <CoordinatesLabel at={before.at} />
+            </p>
+            <p className="text-muted">from {formatAccuracy(before)}</p>
+            <p>to {formatAccuracy(after)}</p>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
 
 const ACTION_NAMES: Record<BatchAction, string> = { flag: "Flag", uphold: "Flag and uphold", reject: "Reject flags" };
 

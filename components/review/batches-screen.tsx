@@ -1,11 +1,10 @@
 "use client";
 
-import type { Batch } from "@/lib/domain/batch";
-import { batchSummary } from "@/lib/view/batch-text";
-import { displayLine } from "@/lib/view/display-text";
-import { formatTime } from "@/lib/view/format";
-import { useView } from "../study/use-view";
-import { EmptyState } from "../ui/empty-state";
+import { useView } from "@/components/studies/use-view";
+import { EmptyState } from "@/components/ui/empty-state";
+import { formatTime } from "@/lib/core/format";
+import { displayLine } from "@/lib/core/text";
+import { type Batch, batchSummary } from "@/lib/review/batch";
 import { ReviewFrame } from "./review-frame";
 import { UndoBatch } from "./undo-batch";
 

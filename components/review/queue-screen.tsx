@@ -1,23 +1,20 @@
 "use client";
 
-import { isSelfUpheld } from "@/lib/domain/flag";
-import type { Queue, QueueEntry } from "@/lib/domain/review";
-import { displayLine } from "@/lib/view/display-text";
-import { formatCount, plural } from "@/lib/view/format";
-import { pageLink } from "@/lib/view/links";
-import { QUEUE_STATES, queueParams } from "@/lib/view/review";
-import { useStudy } from "../study/study-context";
-import { useView, type ViewControl } from "../study/use-view";
-import { FlagMark } from "../trials/outcome-mark";
-import { EmptyState } from "../ui/empty-state";
-import { Link } from "../ui/link";
-import { Segmented } from "../ui/segmented";
-import { Select } from "../ui/select";
-import { Shortcuts } from "../ui/shortcuts";
-import { flagKeys, press } from "./keys";
-import { ReviewFrame, type Filterable } from "./review-frame";
-import { TrialPane } from "./trial-pane";
-import { Workbench, useSelection, type Item } from "./workbench";
+import { useStudy } from "@/components/studies/study-context";
+import { useView, type ViewControl } from "@/components/studies/use-view";
+import { FlagMark } from "@/components/trials/outcome-mark";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { Segmented } from "@/components/ui/segmented";
+import { Select } from "@/components/ui/select";
+import { flagKeys, press, Shortcuts } from "@/components/ui/shortcuts";
+import { isSelfUpheld } from "@/lib/core/flag";
+import { formatCount, plural } from "@/lib/core/format";
+import { pageLink } from "@/lib/core/links";
+import { displayLine } from "@/lib/core/text";
+import { type Queue, QUEUE_STATES, type QueueEntry, queueParams } from "@/lib/review/review";
+import { type Filterable, ReviewFrame } from "./review-frame";
+import { type Item, TrialPane, useSelection, Workbench } from "./workbench";
 
 interface Props {
   queue: Queue;

@@ -1,16 +1,16 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { FactorValues } from "@/lib/domain/study";
-import { pageLink } from "@/lib/view/links";
-import { unknownValueNotices } from "@/lib/view/notices";
-import { carried } from "@/lib/view/view";
-import { Filters } from "../study/filters";
-import { useStudy } from "../study/study-context";
-import type { ViewControl } from "../study/use-view";
-import { LoadingBar } from "../ui/loading-bar";
-import { Notices } from "../ui/notice";
-import { SubNav } from "../ui/sub-nav";
+import { Filters } from "@/components/studies/filters";
+import { useStudy } from "@/components/studies/study-context";
+import type { ViewControl } from "@/components/studies/use-view";
+import { LoadingBar } from "@/components/ui/loading-bar";
+import { Notices } from "@/components/ui/notice";
+import { SubNav } from "@/components/ui/sub-nav";
+import { pageLink } from "@/lib/core/links";
+import { unknownValueNotices } from "@/lib/core/notices";
+import type { FactorValues } from "@/lib/core/study";
+import { carried } from "@/lib/core/view";
 
 const PAGES = {
   review: "Flags",

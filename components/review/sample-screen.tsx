@@ -2,26 +2,23 @@
 
 import { Check, Shuffle } from "lucide-react";
 import type { ReactNode } from "react";
-import { SAMPLE_SIZES, type Sample, type SampleStatus } from "@/lib/domain/review";
-import { formatBounds, formatCount, percent } from "@/lib/view/format";
-import { uiLink } from "@/lib/view/links";
-import { sampleParams } from "@/lib/view/review";
-import { Allowed } from "../account/viewer";
-import { useStudy } from "../study/study-context";
-import { useSave } from "../study/use-save";
-import { useView } from "../study/use-view";
-import { EmptyState } from "../ui/empty-state";
-import { Section } from "../ui/facts";
-import { ErrorText } from "../ui/notice";
-import { postJson } from "../ui/request";
-import { Select } from "../ui/select";
-import { Shortcuts } from "../ui/shortcuts";
-import { Term } from "../ui/term";
-import { AuthorField, useAuthor } from "./author";
-import { flagKeys, press } from "./keys";
-import { ReviewFrame, type Filterable } from "./review-frame";
-import { TrialPane } from "./trial-pane";
-import { Workbench, useSelection } from "./workbench";
+import { AuthorField, useAuthor } from "@/components/access/author";
+import { Allowed } from "@/components/access/viewer";
+import { useStudy } from "@/components/studies/study-context";
+import { useSave } from "@/components/studies/use-live-data";
+import { useView } from "@/components/studies/use-view";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Section } from "@/components/ui/facts";
+import { ErrorText } from "@/components/ui/notice";
+import { postJson } from "@/components/ui/request";
+import { Select } from "@/components/ui/select";
+import { flagKeys, press, Shortcuts } from "@/components/ui/shortcuts";
+import { Term } from "@/components/ui/term";
+import { formatBounds, formatCount, percent } from "@/lib/core/format";
+import { uiLink } from "@/lib/core/links";
+import { type Sample, SAMPLE_SIZES, sampleParams, type SampleStatus } from "@/lib/review/review";
+import { type Filterable, ReviewFrame } from "./review-frame";
+import { TrialPane, useSelection, Workbench } from "./workbench";
 
 const STATUS_MARKS: Record<SampleStatus, ReactNode> = {
   unread: <span className="text-xs text-muted">unread</span>,

@@ -2,22 +2,22 @@
 
 import { ArrowLeft } from "lucide-react";
 import { useState } from "react";
-import type { TrialPage, TrialSummary } from "@/lib/domain/answer";
-import type { Outcome } from "@/lib/domain/outcome";
-import { formatCount } from "@/lib/view/format";
-import { trialLink } from "@/lib/view/links";
-import { unknownValueNotices } from "@/lib/view/notices";
-import { LIKENESSES, similarParams, type Likeness } from "@/lib/view/review";
-import { Allowed } from "../account/viewer";
-import { Filters } from "../study/filters";
-import { useStudy } from "../study/study-context";
-import { useView } from "../study/use-view";
-import { AnswerList } from "../trials/answer-list";
-import { EmptyState } from "../ui/empty-state";
-import { Link } from "../ui/link";
-import { LoadingBar } from "../ui/loading-bar";
-import { Notices } from "../ui/notice";
-import { Segmented } from "../ui/segmented";
+import { Allowed } from "@/components/access/viewer";
+import { Filters } from "@/components/studies/filters";
+import { useStudy } from "@/components/studies/study-context";
+import { useView } from "@/components/studies/use-view";
+import { AnswerList } from "@/components/trials/answer-list";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { LoadingBar } from "@/components/ui/loading-bar";
+import { Notices } from "@/components/ui/notice";
+import { Segmented } from "@/components/ui/segmented";
+import type { TrialPage, TrialSummary } from "@/lib/core/answer";
+import { formatCount } from "@/lib/core/format";
+import { trialLink } from "@/lib/core/links";
+import { unknownValueNotices } from "@/lib/core/notices";
+import type { Outcome } from "@/lib/core/trial";
+import { type Likeness, LIKENESSES, similarParams } from "@/lib/review/review";
 import { BatchForm } from "./batch-form";
 import type { Filterable } from "./review-frame";
 

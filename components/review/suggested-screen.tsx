@@ -1,13 +1,13 @@
 "use client";
 
-import { formatCount } from "@/lib/view/format";
-import { answersLink } from "@/lib/view/links";
-import type { Suggestion } from "@/lib/view/review";
-import { useStudy } from "../study/study-context";
-import { useView } from "../study/use-view";
-import { AnswerList } from "../trials/answer-list";
-import { Link } from "../ui/link";
-import { ReviewFrame, type Filterable } from "./review-frame";
+import { useStudy } from "@/components/studies/study-context";
+import { useView } from "@/components/studies/use-view";
+import { AnswerList } from "@/components/trials/answer-list";
+import { Link } from "@/components/ui/link";
+import { formatCount } from "@/lib/core/format";
+import { answersLink } from "@/lib/core/links";
+import type { Suggestion } from "@/lib/review/review";
+import { type Filterable, ReviewFrame } from "./review-frame";
 
 export function SuggestedScreen({ suggestions, filterable }: { suggestions: Suggestion[]; filterable: Filterable }) {
   const { slug } = useStudy();

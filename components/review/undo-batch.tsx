@@ -2,14 +2,14 @@
 
 import { Undo2 } from "lucide-react";
 import { useState } from "react";
-import { plural } from "@/lib/view/format";
-import { apiLink } from "@/lib/view/links";
-import { Allowed } from "../account/viewer";
-import { useStudy } from "../study/study-context";
-import { useSave } from "../study/use-save";
-import { ErrorText } from "../ui/notice";
-import { postJson } from "../ui/request";
-import { AuthorField, useAuthor } from "./author";
+import { AuthorField, useAuthor } from "@/components/access/author";
+import { Allowed } from "@/components/access/viewer";
+import { useStudy } from "@/components/studies/study-context";
+import { useSave } from "@/components/studies/use-live-data";
+import { ErrorText } from "@/components/ui/notice";
+import { postJson } from "@/components/ui/request";
+import { plural } from "@/lib/core/format";
+import { apiLink } from "@/lib/core/links";
 
 export function UndoBatch({ id, undoneBy }: { id: number; undoneBy: string | null }) {
   const { slug } = useStudy();

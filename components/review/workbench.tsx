@@ -1,12 +1,54 @@
 "use client";
 
-import { useEffect, useRef, useState, type ReactNode } from "react";
-import type { TrialSummary } from "@/lib/domain/answer";
-import { trialCoordinates } from "@/lib/view/trial";
-import { AnswerPreview } from "../trials/answer-preview";
-import type { Shortcut } from "../ui/shortcuts";
-import { ANSWER_KEYS, press } from "./keys";
-import { CoordinatesLabel } from "../study/names";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { CoordinatesLabel } from "@/components/studies/names";
+import { useStudy } from "@/components/studies/study-context";
+import { useLiveData } from "@/components/studies/use-live-data";
+import { AnswerPreview } from "@/components/trials/answer-list";
+import { TrialAnswer } from "@/components/trials/trial-answer";
+import { TrialJudgement } from "@/components/trials/trial-judgement";
+import { Link } from "@/components/ui/link";
+import { ErrorText } from "@/components/ui/notice";
+import { ANSWER_KEYS, press, type Shortcut } from "@/components/ui/shortcuts";
+import type { TrialDetail, TrialSummary } from "@/lib/core/answer";
+import { trialLink, uiLink } from "@/lib/core/links";
+import { trialCoordinates } from "@/lib/trials/trial";
+import { TrialFlags } from "./trial-flags";
+
+/** One answer with all that a ruling needs. `children` go above its flags. Render it with the trial as its key. */
+export function TrialPane({ id, onRuled, children }: { id: string; onRuled?: () => void; children?: ReactNode }) {
+  const { slug } = useStudy();
+  const { data: trial, error } = useLiveData<TrialDetail>(uiLink(slug, `trials/${id}`));
+  if (!trial) {
+    return error ? (
+      <ErrorText>{error.message}</ErrorText>
+    ) : (
+      <div role="progressbar" aria-label="Loading the answer" className="h-40 animate-pulse rounded-lg bg-wash" />
+    );
+  }
+  return (
+    <div className="space-y-4">
+      <div className="flex flex-wrap items-baseline justify-between gap-2">
+        <h2 className="text-base font-semibold wrap-anywhere">
+          <CoordinatesLabel at={trialCoordinates(trial.condition)} />
+        </h2>
+        <Link id="open-answer" className="link" href={trialLink(slug, id)}>
+          Open the answer’s page
+        </Link>
+      </div>
+      <div className="grid items-start gap-6 xl:grid-cols-2">
+        <div className="min-w-0 space-y-5">
+          <TrialAnswer trial={trial} />
+          <TrialJudgement trial={trial} />
+        </div>
+        <div className="min-w-0 space-y-5">
+          {children}
+          <TrialFlags trialId={id} reviewed={trial.outcomes.reviewed} flags={trial.flags} onRuled={onRuled} />
+        </div>
+      </div>
+    </div>
+  );
+}
 
 export interface Item {
   id: string;

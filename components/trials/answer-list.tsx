@@ -1,16 +1,21 @@
 import type { ReactNode } from "react";
-import type { TrialSummary } from "@/lib/domain/answer";
-import { displayLine } from "@/lib/view/display-text";
-import { coordinatesLabel } from "@/lib/view/labels";
-import { trialLink } from "@/lib/view/links";
-import { trialCoordinates } from "@/lib/view/trial";
-import type { View } from "@/lib/view/view";
-import { useStudy } from "../study/study-context";
-import { Link } from "../ui/link";
-import { AnswerPreview } from "./answer-preview";
+import { useNames } from "@/components/studies/names";
+import { useStudy } from "@/components/studies/study-context";
+import { Link } from "@/components/ui/link";
+import { PREVIEW_LENGTH, type TrialSummary } from "@/lib/core/answer";
+import { coordinatesLabel, type Namer } from "@/lib/core/labels";
+import { trialLink } from "@/lib/core/links";
+import { displayLine } from "@/lib/core/text";
+import type { View } from "@/lib/core/view";
+import { trialCoordinates } from "@/lib/trials/trial";
 import { FlagMark, OutcomeMark } from "./outcome-mark";
-import type { Namer } from "@/lib/view/names";
-import { useNames } from "../study/names";
+
+export function AnswerPreview({ text }: { text: string | null }) {
+  const line = text === null ? "" : displayLine(text);
+  if (text === null || !line)
+    return <i className="text-muted">{text === null ? "no answer logged" : "empty answer"}</i>;
+  return <bdi>{Array.from(text).length === PREVIEW_LENGTH ? `${line}…` : line}</bdi>;
+}
 
 function details(
   { condition, item, expected, outcomes, unsure }: TrialSummary,

@@ -1,25 +1,86 @@
 "use client";
 
 import { clsx } from "clsx";
+import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import type { TrialSummary } from "@/lib/domain/answer";
-import type { FactorValues } from "@/lib/domain/study";
-import { formatCount, plural } from "@/lib/view/format";
-import { answersLink } from "@/lib/view/links";
-import { scopeOf } from "@/lib/view/view";
-import { Filters } from "../study/filters";
-import { useStudy } from "../study/study-context";
-import { useView } from "../study/use-view";
-import { VerdictSwitch } from "../study/verdict-switch";
-import { CopyLink } from "../ui/copy-button";
-import { EmptyState } from "../ui/empty-state";
-import { Link } from "../ui/link";
-import { LoadingBar } from "../ui/loading-bar";
-import { Notices } from "../ui/notice";
-import { Shortcuts } from "../ui/shortcuts";
+import { Filters } from "@/components/studies/filters";
+import { useStudy } from "@/components/studies/study-context";
+import { useView } from "@/components/studies/use-view";
+import { VerdictSwitch } from "@/components/studies/view-controls";
+import { CopyLink } from "@/components/ui/copy-button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { LoadingBar } from "@/components/ui/loading-bar";
+import { Notices } from "@/components/ui/notice";
+import { Popover } from "@/components/ui/popover";
+import { Shortcuts } from "@/components/ui/shortcuts";
+import type { TrialSummary } from "@/lib/core/answer";
+import { DIMENSIONS } from "@/lib/core/condition";
+import { formatCount, plural } from "@/lib/core/format";
+import { answersLink } from "@/lib/core/links";
+import type { FactorValues } from "@/lib/core/study";
+import { scopeOf, type View } from "@/lib/core/view";
+import { EXPORT_FORMATS, type ExportFormat, exportLink } from "@/lib/trials/trial";
 import { AnswersTable } from "./answers-table";
-import { ExportMenu } from "./export-menu";
 import { ListFilters, SearchBox } from "./list-filters";
+
+const FORMATS: Record<ExportFormat, { name: string; use: string }> = {
+  jsonl: { name: "JSON Lines", use: "imports into another study" },
+  csv: { name: "CSV", use: "for a spreadsheet" },
+};
+
+/** The list's filters spelled out: with none the route gives the whole study, and it refuses a value that the study lacks. */
+function listed(view: View, values: FactorValues): View {
+  const filters = scopeOf(view);
+  for (const dimension of DIMENSIONS) {
+    filters[dimension] &&= filters[dimension].filter((value) => values[dimension].includes(value));
+  }
+  return { ...view, filters, cell: null, cursor: null };
+}
+
+function Downloads({ title, view }: { title: string; view?: View }) {
+  const { slug } = useStudy();
+  return (
+    <div role="group" aria-label={title}>
+      <p className="px-2 py-1 text-xs text-muted">{title}</p>
+      {EXPORT_FORMATS.map((format) => (
+        <a
+          key={format}
+          download
+          href={exportLink(slug, format, view)}
+          className="flex h-7 items-center justify-between gap-6 rounded px-2 hover:bg-hover"
+        >
+          {FORMATS[format].name} <span className="text-xs text-muted">{FORMATS[format].use}</span>
+        </a>
+      ))}
+    </div>
+  );
+}
+
+/** `total` is null while the list's length is not known. */
+function ExportMenu({ view, values, total }: { view: View; values: FactorValues; total: number | null }) {
+  return (
+    <Popover
+      label="Export"
+      align="end"
+      trigger={
+        <button className="button">
+          <Download aria-hidden /> Export
+        </button>
+      }
+    >
+      <div className="space-y-1.5">
+        {total !== 0 && (
+          <Downloads
+            title={total === null ? "This list" : `This list: ${plural(total, "answer")}`}
+            view={listed(view, values)}
+          />
+        )}
+        <Downloads title="The whole study, with controls" />
+      </div>
+    </Popover>
+  );
+}
 
 interface Props {
   /** Its total is null while that is not known. */

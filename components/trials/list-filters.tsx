@@ -1,12 +1,12 @@
 "use client";
 
 import { ChevronDown, Search } from "lucide-react";
-import { OUTCOMES, VERDICTS } from "@/lib/domain/outcome";
-import { MARKS, type Mark } from "@/lib/view/view";
-import { Chip } from "../study/filters";
-import type { ViewControl } from "../study/use-view";
-import { Popover } from "../ui/popover";
-import { CoordinatesLabel } from "../study/names";
+import { Chip } from "@/components/studies/filters";
+import { CoordinatesLabel } from "@/components/studies/names";
+import type { ViewControl } from "@/components/studies/use-view";
+import { Popover } from "@/components/ui/popover";
+import { OUTCOMES, VERDICTS } from "@/lib/core/trial";
+import { type Mark, MARKS } from "@/lib/core/view";
 
 const MARK_NAMES: Record<Mark, string> = {
   flagged: "flagged",

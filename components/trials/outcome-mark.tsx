@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { Check, CircleDashed, Flag, TriangleAlert, X } from "lucide-react";
-import type { FlagState } from "@/lib/domain/flag";
-import type { Outcome } from "@/lib/domain/outcome";
+import type { FlagState } from "@/lib/core/flag";
+import type { Outcome } from "@/lib/core/trial";
 
 const LOOKS = {
   pass: { Icon: Check, name: "Pass", colour: "text-pass" },

@@ -1,12 +1,12 @@
 "use client";
 
-import type { TrialDetail } from "@/lib/domain/answer";
-import { FACTORS, MISSING, type Dimension } from "@/lib/domain/condition";
-import { displayLine } from "@/lib/view/display-text";
-import { formatCount, formatTime } from "@/lib/view/format";
-import { valueLabel } from "@/lib/view/labels";
-import { Fact, Facts } from "../ui/facts";
-import { useNames } from "../study/names";
+import { useNames } from "@/components/studies/names";
+import { Fact, Facts } from "@/components/ui/facts";
+import type { TrialDetail } from "@/lib/core/answer";
+import { type Dimension, FACTORS, MISSING } from "@/lib/core/condition";
+import { formatCount, formatTime } from "@/lib/core/format";
+import { valueLabel } from "@/lib/core/labels";
+import { displayLine } from "@/lib/core/text";
 
 function outputTokens({ record }: TrialDetail): string | null {
   const count =

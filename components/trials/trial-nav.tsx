@@ -2,13 +2,12 @@
 
 import { ArrowLeft, ChevronDown, ChevronUp } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { answersLink, heatmapLink, trialLink } from "@/lib/view/links";
-import type { View } from "@/lib/view/view";
-import { ANSWER_KEYS, flagKeys } from "../review/keys";
-import { useStudy } from "../study/study-context";
-import { CopyLink } from "../ui/copy-button";
-import { Link } from "../ui/link";
-import { Shortcuts } from "../ui/shortcuts";
+import { useStudy } from "@/components/studies/study-context";
+import { CopyLink } from "@/components/ui/copy-button";
+import { Link } from "@/components/ui/link";
+import { ANSWER_KEYS, flagKeys, Shortcuts } from "@/components/ui/shortcuts";
+import { answersLink, heatmapLink, trialLink } from "@/lib/core/links";
+import type { View } from "@/lib/core/view";
 
 export interface Neighbours {
   previous: string | null;

@@ -1,21 +1,21 @@
-import type { TrialDetail } from "@/lib/domain/answer";
-import { shortenRecord, shortenText } from "@/lib/view/context/shorten";
-import { promptSource } from "@/lib/view/context/source";
-import { NO_PROMPT } from "@/lib/view/context/types";
-import { displayText } from "@/lib/view/display-text";
-import { apiLink, heatmapLink } from "@/lib/view/links";
-import { trialCoordinates } from "@/lib/view/trial";
-import type { View } from "@/lib/view/view";
-import { LoadedContext } from "../context/trial-context";
-import { TrialFlags } from "../review/trial-flags";
-import { Section } from "../ui/facts";
-import { Link } from "../ui/link";
+import { TrialFlags } from "@/components/review/trial-flags";
+import { LoadedContext } from "@/components/runs/context-viewer";
+import { CoordinatesLabel } from "@/components/studies/names";
+import { Section } from "@/components/ui/facts";
+import { Link } from "@/components/ui/link";
+import type { TrialDetail } from "@/lib/core/answer";
+import { apiLink, heatmapLink } from "@/lib/core/links";
+import { displayText } from "@/lib/core/text";
+import type { View } from "@/lib/core/view";
+import { promptSource } from "@/lib/runs/viewer/messages";
+import { NO_PROMPT } from "@/lib/runs/viewer/types";
+import { shortenRecord, shortenText } from "@/lib/trials/shorten";
+import { trialCoordinates } from "@/lib/trials/trial";
 import { FlagMark, OutcomeMark } from "./outcome-mark";
 import { TrialAnswer } from "./trial-answer";
 import { TrialFacts } from "./trial-facts";
 import { TrialJudgement } from "./trial-judgement";
-import { TrialNav, type Neighbours } from "./trial-nav";
-import { CoordinatesLabel } from "../study/names";
+import { type Neighbours, TrialNav } from "./trial-nav";
 
 interface Props {
   study: string;

@@ -1,6 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { displayLine } from "@/lib/view/display-text";
+import { displayLine } from "@/lib/core/text";
 
 export function Notice({ children }: { children: ReactNode }) {
   return (

@@ -1,8 +1,47 @@
 "use client";
 
 import { Tooltip } from "radix-ui";
-import { useState, type ReactNode } from "react";
-import { GLOSSARY, type TermName } from "@/lib/view/glossary";
+import { type ReactNode, useState } from "react";
+
+/** What each statistical or product term means, for the hint that opens on hover or focus. */
+const GLOSSARY = {
+  bounds:
+    "The exact two-sided Clopper–Pearson interval. It covers the true accuracy at least as often as its level says, if trials are independent.",
+  failureCeiling:
+    "The exact one-sided upper bound on the failure rate: a true rate above it would seldom give this few failures.",
+  detectableDrop:
+    "The smallest fall from 100% that this many trials would show, as at least one failure, four times in five.",
+  verdict:
+    "Which outcome is counted. Logged: what the file said. Rescored: our scorer’s decision where it can make one. Reviewed: rescored, with upheld flags applied.",
+  absent:
+    "The same question with the needle taken out. It should fail: a pass means that the answer can be had without reading the context.",
+  counterfactual: "A stale value, then its correction. It should pass, by giving the corrected value.",
+  simulated: "These trials were made up by a program. They say nothing about any real model.",
+  unsure: "The scorer’s rule gave an outcome, but the answer is borderline. It is worth reading.",
+  partial: "The log kept only the start of this answer. Text that is missing never causes a failure.",
+  rot: "Accuracy falls with length even with the needle next to the question, so volume alone lowers it.",
+  declines: "Accuracy falls with length, but volume and the needle’s distance from the question are not separated.",
+  floor: "The upper bound at the shortest length is below 50%. Check the probe and the scorer.",
+  flat: "A drop larger than the margin is excluded at every length tested.",
+  dip: "Lower at one length, with no trend. It is not adjusted for the many tests, so it is only a place to look.",
+  underpowered: "No drop was detected, but there are too few trials to exclude one. This is not evidence of no rot.",
+  noFinding: "A finding needs scored trials at two lengths or more.",
+  anchorTrend:
+    "Mantel’s test for a trend with log length in the end arm, within each item and composition. Only volume changes there, so only this test can show rot.",
+  pooledTrend: "Mantel’s test for a trend with log length over all trials, within each item, composition and position.",
+  z: "The trend in standard errors. Below 0, accuracy falls with length.",
+  p: "How often chance alone would give a result at least this strong, in either direction.",
+  adjusted: "The p after Holm’s correction for every test of this kind in the study, whatever the filters.",
+  drop: "Accuracy at the shortest length less that at a longer one, with Newcombe’s interval. Of all lengths, this is the one whose drop could be largest.",
+  margin: "The largest drop that still counts as flat.",
+  arm: "Where the needle is. Of depths, up to 10% is front, only 100% is end, and the rest is mid.",
+  effectiveLength:
+    "The longest tested length up to which every length keeps 85% of the shortest length’s accuracy, with positions pooled.",
+  assuredLength:
+    "The longest tested length up to which every lower 95% bound keeps 85% of the shortest length’s accuracy. It takes enough trials as well as a good model.",
+} as const;
+
+type TermName = keyof typeof GLOSSARY;
 
 /** A term that explains itself on hover, focus or a tap. */
 export function Term({ name, children }: { name: TermName; children: ReactNode }) {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { z } from "zod";
-import { messageOf, UserError } from "@/lib/domain/errors";
+import { messageOf, UserError } from "@/lib/core/errors";
 import manifest from "@/package.json";
 import { type FolderLock, lockFolder } from "./folder-lock.js";
 

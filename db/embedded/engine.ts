@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { Duplex } from "node:stream";
 import { Worker } from "node:worker_threads";
 import postgres from "postgres";
-import { messageOf, UserError } from "@/lib/domain/errors";
-import { log } from "@/lib/log";
+import { messageOf, UserError } from "@/lib/core/errors";
+import { log } from "@/lib/core/log";
 import { packagePath } from "../package-path";
 
 /** PGlite has no checkpointer. Without checkpoints its log, and the recovery after a crash, grow until it is closed. */

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, text, timestamp, uniqueIndex } from "drizzle-orm/pg-core";
-import { ROLES, TOKEN_ROLES } from "../../lib/access/roles";
+import { ROLES, TOKEN_ROLES } from "@/lib/core/roles";
 import { createdAt } from "./columns";
 
 const moment = () => timestamp({ withTimezone: true });

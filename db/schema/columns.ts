@@ -1,5 +1,5 @@
 import { customType, integer, text, timestamp } from "drizzle-orm/pg-core";
-import { OUTCOMES } from "../../lib/domain/outcome";
+import { OUTCOMES } from "@/lib/core/trial";
 
 // Postgres refuses NUL, and UTF-8 cannot carry a lone surrogate. Both are stored as the noncharacter U+FDD0 and four
 // hex digits, as is U+FDD0 itself, so that any string comes back exactly as it went in.

@@ -1,5 +1,5 @@
 import { index, integer, pgTable, primaryKey } from "drizzle-orm/pg-core";
-import type { Numbers, Split } from "../../lib/view/pin";
+import type { Numbers, Split } from "@/lib/core/view";
 import { anyText, createdAt, jsonText, key } from "./columns";
 import { ownedByStudy } from "./studies";
 

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { bigint, boolean, index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
-import { FLAG_STATES } from "../../lib/domain/flag";
-import { EXCLUSIONS } from "../../lib/domain/state";
+import { FLAG_STATES } from "@/lib/core/flag";
+import { EXCLUSIONS } from "@/lib/core/state";
 import { key, outcome, studyId } from "./columns";
 
 const bucket = () => ({ conditionId: key().notNull(), logged: outcome(), rescored: outcome(), reviewed: outcome() });

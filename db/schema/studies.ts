@@ -1,6 +1,7 @@
 import { boolean, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
-import { CHANGE_KINDS, NAMEABLE } from "../../lib/domain/study";
-import { anyText, createdAt, key, studyId } from "./columns";
+import type { Grading } from "@/lib/core/grading";
+import { CHANGE_KINDS, NAMEABLE } from "@/lib/core/study";
+import { anyText, createdAt, jsonText, key, studyId } from "./columns";
 
 export const studies = pgTable("studies", {
   id: integer().primaryKey().generatedAlwaysAsIdentity(),
@@ -45,4 +46,11 @@ export const displayNames = pgTable(
     name: anyText().notNull(),
   },
   (table) => [primaryKey({ columns: [table.studyId, table.factor, table.value] })],
+);
+
+/** Appended, never updated. The latest row is in force; its author and time are in `changes`. */
+export const gradings = pgTable(
+  "gradings",
+  { studyId: ownedByStudy(), sequence: integer().notNull(), grading: jsonText().$type<Grading>().notNull() },
+  (table) => [primaryKey({ columns: [table.studyId, table.sequence] })],
 );

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { boolean, doublePrecision, index, integer, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core";
-import type { Span } from "../../lib/domain/decision";
-import type { Gold, Json } from "../../lib/domain/trial";
+import type { Span } from "@/lib/core/decision";
+import type { Gold, Json } from "@/lib/core/trial";
 import { anyText, createdAt, jsonText, key, outcome, studyId } from "./columns";
 
 // These tables take millions of rows and have no foreign keys, which would cost a lookup for each row imported.

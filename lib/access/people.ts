@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { MAX_AUTHOR_LENGTH } from "@/lib/domain/flag";
-import { displayLine } from "@/lib/view/display-text";
+import { MAX_AUTHOR_LENGTH } from "@/lib/core/flag";
+import { ROLES, TOKEN_ROLES } from "@/lib/core/roles";
+import { displayLine } from "@/lib/core/text";
 import { MAX_PASSWORD_LENGTH, MAX_TOKEN_DAYS, MIN_PASSWORD_LENGTH } from "./limits";
-import { ROLES, TOKEN_ROLES } from "./roles";
 
 /** With no character that does not show, so that none can tell two names apart. */
 export const tidyName = (text: string) =>

@@ -1,7 +1,7 @@
-import { refuse } from "@/lib/view/params";
+import { refuse } from "@/lib/core/params";
+import type { Role } from "@/lib/core/roles";
 import { isLoopback } from "./hosts";
 import { DEFAULT_MAX_UPLOAD_MB } from "./limits";
-import type { Role } from "./roles";
 
 export interface ProviderSettings {
   name: string;

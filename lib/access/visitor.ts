@@ -1,6 +1,6 @@
-import { UserError } from "@/lib/domain/errors";
+import { UserError } from "@/lib/core/errors";
+import type { Need, Permission } from "@/lib/core/roles";
 import type { Person } from "./people";
-import type { Need, Permission } from "./roles";
 
 /** Who is asking, and what they may do. */
 export interface Visitor {

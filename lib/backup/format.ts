@@ -1,9 +1,7 @@
 import { z } from "zod";
+import { BACKUP_FORMAT } from "@/lib/core/backup-mark";
+import { plural } from "@/lib/core/format";
 
-// A backup is gzipped JSON Lines: the header; for each table a heading, then its rows; and the trailer. A row is an
-// array of each column's text in Postgres, or null, so the file does not depend on the version of Postgres.
-
-export const BACKUP_FORMAT = "rotmap-backup";
 export const BACKUP_VERSION = 1;
 
 const count = z.int().nonnegative();
@@ -32,3 +30,13 @@ export const trailerSchema = z.object({ end: z.literal(true), rows: count });
 
 /** Rows stay as their lines, which Postgres writes and reads. */
 export type BackupPart = { header: BackupHeader } | { heading: Heading } | { rows: string[] };
+
+export function holdingsText({ studies, trials, flags, pins, people }: Omit<BackupSummary, "createdAt">): string {
+  const parts = [
+    plural(studies, "study", "studies"),
+    plural(trials, "trial"),
+    plural(flags, "flag"),
+    plural(pins, "pin"),
+  ];
+  return `${parts.join(", ")} and ${plural(people, "account")}`;
+}

@@ -1,15 +1,15 @@
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { z } from "zod";
-import { isUserError, messageOf, UserError } from "@/lib/domain/errors";
+import { BACKUP_FORMAT } from "@/lib/core/backup-mark";
+import { isUserError, messageOf, UserError } from "@/lib/core/errors";
 import {
-  BACKUP_FORMAT,
   BACKUP_VERSION,
+  type BackupHeader,
+  type BackupPart,
   headerSchema,
   headingSchema,
   trailerSchema,
-  type BackupHeader,
-  type BackupPart,
 } from "./format";
 
 const BATCH_ROWS = 1000;

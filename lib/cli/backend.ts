@@ -4,8 +4,8 @@ import type { Database } from "@/db/connection";
 import { databaseSettings, describeDatabase, reachDatabase } from "@/db/open";
 import { isLoopback } from "@/lib/access/hosts";
 import { parseOrigin } from "@/lib/access/settings";
-import { messageOf, UserError } from "@/lib/domain/errors";
-import { checkReply, RequestFailure } from "@/lib/view/reply";
+import { messageOf, UserError } from "@/lib/core/errors";
+import { checkReply, RequestFailure } from "@/lib/core/reply";
 import { printAside } from "./terminal";
 
 export interface Server {

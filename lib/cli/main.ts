@@ -1,7 +1,7 @@
 import { Command } from "commander";
-import { isOutage, messageOf } from "@/lib/domain/errors";
+import { isOutage, messageOf } from "@/lib/core/errors";
 import manifest from "@/package.json";
-import { chooseServer, serverOptions, type ServerFlags } from "./backend";
+import { chooseServer, type ServerFlags, serverOptions } from "./backend";
 import { backupCommand } from "./commands/backup";
 import { cellsCommand } from "./commands/cells";
 import { exportCommand } from "./commands/export";

@@ -1,11 +1,11 @@
 import { Option } from "commander";
-import { splitAssignments } from "@/lib/domain/assignments";
-import { DIMENSIONS, isDimension } from "@/lib/domain/condition";
-import { UserError } from "@/lib/domain/errors";
-import { VERDICTS } from "@/lib/domain/outcome";
-import { checkSlug } from "@/lib/domain/study";
-import { requireView } from "@/lib/view/url";
-import type { View } from "@/lib/view/view";
+import { DIMENSIONS, isDimension } from "@/lib/core/condition";
+import { UserError } from "@/lib/core/errors";
+import { checkSlug } from "@/lib/core/study";
+import { VERDICTS } from "@/lib/core/trial";
+import { requireView } from "@/lib/core/url";
+import { splitAssignments } from "@/lib/core/validate";
+import type { View } from "@/lib/core/view";
 
 export function repeatable(flags: string, description: string): Option {
   return new Option(flags, `${description} (repeatable)`).argParser((text, earlier?: string[]) => [

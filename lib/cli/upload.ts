@@ -1,8 +1,8 @@
-import { importProgressSchema, importReportSchema, type ImportReport } from "@/lib/domain/import-report";
-import type { SourceFile } from "@/lib/formats/types";
-import type { ImportRequest } from "@/lib/services/import";
-import { apiLink } from "@/lib/view/links";
-import { readProgress } from "@/lib/view/reply";
+import { apiLink } from "@/lib/core/links";
+import { readProgress } from "@/lib/core/reply";
+import type { SourceFile } from "@/lib/import/formats/types";
+import type { ImportRequest } from "@/lib/import/import.service";
+import { importProgressSchema, type ImportReport, importReportSchema } from "@/lib/import/report";
 import type { Server } from "./backend";
 
 /** An import through the running server. */

@@ -1,6 +1,6 @@
-import { numberIn } from "@/lib/domain/condition";
-import type { Verdict } from "@/lib/domain/outcome";
-import { factorsJson } from "@/lib/view/json";
+import { numberIn } from "@/lib/core/condition";
+import { factorsJson } from "@/lib/core/json";
+import type { Verdict } from "@/lib/core/trial";
 import { findingSentence } from "./sentences";
 import { phraseText, type StudyFinding } from "./types";
 

@@ -1,5 +1,5 @@
-import { ownParams } from "@/lib/view/own-params";
-import * as param from "@/lib/view/params";
+import * as param from "@/lib/core/params";
+import { ownParams } from "@/lib/core/params";
 import { DEFAULT_MARGIN } from "./types";
 
 /** In percentage points. */

@@ -1,10 +1,12 @@
-import type { Cell, Estimate } from "@/lib/domain/cell";
-import { groupBy } from "@/lib/domain/group";
-import { detectableDrop } from "@/lib/stats/detectable-drop";
-import type { Proportion } from "@/lib/stats/difference";
-import { estimateOf } from "@/lib/stats/estimate";
-import { failureCeiling } from "@/lib/stats/failure-ceiling";
+import normalQuantile from "@stdlib/stats-base-dists-normal-quantile";
+import type { Cell, Estimate } from "@/lib/core/cell";
+import { numberIn } from "@/lib/core/condition";
+import { groupBy } from "@/lib/core/group";
+import { estimateOf, failureCeiling } from "@/lib/core/stats/clopper-pearson";
+import { detectableDrop } from "@/lib/core/stats/detectable-drop";
+import { newcombeDifference, type Proportion } from "@/lib/core/stats/difference";
 import { pooled } from "./series";
+import type { Finding } from "./types";
 
 export interface Precision extends Proportion {
   estimate: Estimate | null;
@@ -56,4 +58,46 @@ export function precisionRows(cells: Counted[]): PrecisionRow[] {
   const scored = cells.filter(({ n }) => n > 0);
   const byModel = [...groupBy(scored, ({ at }) => at.model ?? "")].flatMap(([model, own]) => rowOf(model, own));
   return byModel.length > 1 ? [...byModel, ...rowOf(null, scored)] : byModel;
+}
+
+const POWER = 0.8;
+
+/** The trials at each of two lengths that exclude a drop of `margin` with 80% probability, if there is none. */
+export function trialsToExclude(margin: number, accuracy: number): number {
+  const enough = (n: number) => {
+    const expected = { passed: Math.round(accuracy * n), n };
+    const luck = normalQuantile(POWER, 0, 1) * Math.sqrt((2 * accuracy * (1 - accuracy)) / n);
+    return newcombeDifference(expected, expected).upper + luck <= margin;
+  };
+  let high = 1;
+  while (!enough(high)) high *= 2;
+  let low = Math.floor(high / 2);
+  while (high - low > 1) {
+    const middle = Math.floor((low + high) / 2);
+    if (enough(middle)) high = middle;
+    else low = middle;
+  }
+  return high;
+}
+
+export type Plan =
+  /** `falls`: the data argue for a drop, so more of them will not exclude one. `unfit`: no series to plan for. */
+  | { status: "excluded" | "falls" | "unfit" }
+  | { status: "needs"; perLength: number; trials: number; tokens: number | null };
+
+/** What it takes for a series to exclude a drop of `margin`, if its accuracy stays where it is overall. */
+export function planSeries({ finding, drop, lengths, total, at }: Finding, margin: number): Plan {
+  if (!drop || finding === "floor") return { status: "unfit" };
+  if (drop.upper <= margin) return { status: "excluded" };
+  const perLength = trialsToExclude(margin, total.passed / total.n);
+  const sum = (cost: (length: string) => number) =>
+    lengths.reduce((all, { n, length }) => all + Math.max(0, perLength - n) * cost(length), 0);
+  const trials = sum(() => 1);
+  if (finding === "rot" || finding === "declines" || drop.lower > margin || trials === 0) return { status: "falls" };
+  return {
+    status: "needs",
+    perLength,
+    trials,
+    tokens: at.unit === "tokens" ? sum((length) => numberIn(length) ?? 0) : null,
+  };
 }

@@ -1,7 +1,7 @@
-import { MISSING, type Coordinates } from "@/lib/domain/condition";
-import type { Verdict } from "@/lib/domain/outcome";
-import { formatAccuracy, formatBounds, formatCount, percent, plural } from "@/lib/view/format";
-import { coordinatesLabel } from "@/lib/view/labels";
+import { type Coordinates, MISSING } from "@/lib/core/condition";
+import { formatAccuracy, formatBounds, formatCount, percent, plural } from "@/lib/core/format";
+import { coordinatesLabel } from "@/lib/core/labels";
+import type { Verdict } from "@/lib/core/trial";
 import { ALPHA, type Finding, type FindingKind, type Phrase, type SeriesKey, type StudyFinding } from "./types";
 
 export const KIND_NAMES: Record<FindingKind, string> = {

@@ -1,9 +1,14 @@
-import { DIMENSIONS, numberIn, type Condition, type Coordinates } from "@/lib/domain/condition";
-import { compareValues } from "@/lib/domain/order";
-import type { Proportion } from "@/lib/stats/difference";
-import { coordinatesKey } from "@/lib/view/pivot";
-import type { Filters } from "@/lib/view/view";
-import { SERIES_DIMENSIONS, type Arm } from "./types";
+import {
+  compareValues,
+  type Condition,
+  type Coordinates,
+  coordinatesKey,
+  DIMENSIONS,
+  numberIn,
+} from "@/lib/core/condition";
+import type { Proportion } from "@/lib/core/stats/difference";
+import { type Filters, SERIES_DIMENSIONS } from "@/lib/core/view";
+import type { Arm } from "./types";
 
 /** The scored trials of one condition and item. */
 export interface Observation extends Proportion {
@@ -14,11 +19,6 @@ export interface Observation extends Proportion {
 
 export const seriesKey = (at: Coordinates) => coordinatesKey(at, SERIES_DIMENSIONS);
 export const probeKey = (at: Coordinates) => coordinatesKey(at, ["model", "probe"]);
-
-/** Whether the filters keep a series. Those on other dimensions do not apply to it. */
-export function keptBy(filters: Filters, at: Coordinates): boolean {
-  return SERIES_DIMENSIONS.every((name) => at[name] === undefined || (filters[name]?.includes(at[name]) ?? true));
-}
 
 /** Of depths, only 100% has the needle next to the question. */
 export function armOf(position: string): Arm | null {

@@ -1,4 +1,4 @@
-import { BLANK_CONDITION } from "@/lib/domain/condition";
+import { BLANK_CONDITION } from "@/lib/core/condition";
 import { conclude, measureStudy } from "./analyse";
 import type { Observation } from "./series";
 

@@ -1,12 +1,10 @@
-import type { Estimate } from "@/lib/domain/cell";
-import type { Condition, Coordinates } from "@/lib/domain/condition";
-import type { Verdict } from "@/lib/domain/outcome";
-import type { Difference, Proportion } from "@/lib/stats/difference";
-import type { Trend } from "@/lib/stats/trend";
-import type { View } from "@/lib/view/view";
+import type { Estimate } from "@/lib/core/cell";
+import type { Condition, Coordinates } from "@/lib/core/condition";
+import type { Difference, Proportion } from "@/lib/core/stats/difference";
+import type { Trend } from "@/lib/core/stats/trend";
+import type { Verdict } from "@/lib/core/trial";
+import { SERIES_DIMENSIONS, type View } from "@/lib/core/view";
 
-/** A series is one model, probe, variant and length unit, with the needle present. */
-export const SERIES_DIMENSIONS = ["model", "probe", "variant", "unit"] as const;
 export type SeriesKey = Pick<Condition, (typeof SERIES_DIMENSIONS)[number]>;
 
 /** In the order in which they are tried. */

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
+import { PAPER_PROBES } from "@/lib/core/condition";
 import { describeShared, sharedPath } from "@/test/shared";
-import { PAPER_PROBES } from "../domain/probes";
 import { findScorer } from "./registry";
 
 const readRows = (path) =>

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { MAX_SPANS } from "./judgement";
 import { decide, findScorer, SCORERS } from "./registry";
+import { MAX_SPANS } from "./scorers/judgement";
 
 const GOLDS = {
   nonce: "NX7F3A91C0DE",

@@ -1,15 +1,16 @@
-import type { Decision } from "../domain/decision";
-import { babilong } from "./benchmarks/babilong";
-import { longbench } from "./benchmarks/longbench";
-import { lostInTheMiddleKv, lostInTheMiddleQa } from "./benchmarks/lost-in-the-middle";
-import { nolima } from "./benchmarks/nolima";
-import { rulerAll, rulerAny } from "./benchmarks/ruler";
-import { count } from "./count";
-import { editLog } from "./edit-log";
-import { nonce } from "./nonce";
-import { refusal } from "./refusal";
-import { refusalNaive } from "./refusal-naive";
-import type { Scorer, ScorerInput } from "./types";
+import type { Decision } from "@/lib/core/decision";
+import type { Trial } from "@/lib/core/trial";
+import { babilong } from "./scorers/benchmarks/babilong";
+import { longbench } from "./scorers/benchmarks/longbench";
+import { lostInTheMiddleKv, lostInTheMiddleQa } from "./scorers/benchmarks/lost-in-the-middle";
+import { nolima } from "./scorers/benchmarks/nolima";
+import { rulerAll, rulerAny } from "./scorers/benchmarks/ruler";
+import { count } from "./scorers/count";
+import { editLog } from "./scorers/edit-log";
+import type { Scorer, ScorerInput } from "./scorers/judgement";
+import { nonce } from "./scorers/nonce";
+import { refusal } from "./scorers/refusal";
+import { refusalNaive } from "./scorers/refusal-naive";
 
 export const SCORERS: readonly Scorer[] = [
   nonce,
@@ -33,4 +34,17 @@ export function findScorer(name: string): Scorer | undefined {
 /** A scorer's judgement, signed with its name and version. */
 export function decide(scorer: Scorer, input: ScorerInput): Decision {
   return { ...scorer.score(input), scorer: scorer.name, version: scorer.version };
+}
+
+type Scorable = Pick<Trial, "scorer" | "outcome" | "answer" | "gold" | "question" | "truncated">;
+
+/** The decision of the trial's scorer; null where it has none, the call failed, or the log holds no answer. */
+export function scoreTrial(
+  { scorer: name, outcome, answer, gold, question, truncated }: Scorable,
+  probe: string,
+  find: (name: string) => Scorer | undefined = findScorer,
+): Decision | null {
+  const scorer = name === null ? undefined : find(name);
+  if (!scorer || outcome === "error" || answer === null) return null;
+  return decide(scorer, { answer, gold, question, truncated, probe });
 }

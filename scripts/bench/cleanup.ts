@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { messageOf } from "@/lib/domain/errors";
+import { messageOf } from "@/lib/core/errors";
 
 const steps: (() => Promise<unknown>)[] = [];
 

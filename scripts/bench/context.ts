@@ -1,6 +1,6 @@
-import { buildContext, GENERATOR_VERSION } from "@/lib/harness/context";
-import { loadTokenizer } from "@/lib/harness/context/tokenizer";
-import type { Recipe } from "@/lib/harness/recipe";
+import { buildContext, GENERATOR_VERSION } from "@/lib/runs/context";
+import { loadTokenizer } from "@/lib/runs/context/tokenizer";
+import type { Recipe } from "@/lib/runs/recipe";
 
 const WARM_UPS = 3;
 const RUNS = 15;

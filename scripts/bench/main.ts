@@ -1,6 +1,6 @@
 import os from "node:os";
 import { Command, InvalidArgumentError } from "commander";
-import { messageOf } from "@/lib/domain/errors";
+import { messageOf } from "@/lib/core/errors";
 import { cleanUp } from "./cleanup";
 import { openCluster } from "./postgres";
 import { contextRows } from "./sections/contexts";
@@ -11,8 +11,8 @@ import { pageRows } from "./sections/page";
 import { findingsRows, readRows } from "./sections/reads";
 import { searchRows } from "./sections/search";
 import { shapeRows } from "./sections/shapes";
-import { loadServers, type Bench } from "./sites";
-import { count, HEADER, rowText, type Row } from "./table";
+import { type Bench, loadServers } from "./sites";
+import { count, HEADER, type Row, rowText } from "./table";
 
 const SECTIONS: [name: string, title: string, rows: (bench: Bench) => AsyncIterable<Row>][] = [
   ["context", "Contexts", contextRows],

@@ -1,16 +1,16 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import type { SimulatedModel } from "@/lib/demo/models/behaviour";
-import { SIMULATED_MODELS } from "@/lib/demo/models/registry";
-import { rotting } from "@/lib/demo/models/rotting";
-import { counting } from "@/lib/demo/probes/counting";
-import { editLog } from "@/lib/demo/probes/edit-log";
-import { instruction } from "@/lib/demo/probes/instruction";
-import { retrieval } from "@/lib/demo/probes/retrieval";
-import type { DemoProbe } from "@/lib/demo/probes/types";
-import { seeded } from "@/lib/demo/random";
-import { makeRepository } from "@/lib/demo/repository";
-import { PAPER_PROBES } from "@/lib/domain/probes";
+import { PAPER_PROBES } from "@/lib/core/condition";
+import type { SimulatedModel } from "@/lib/runs/demo/models/behaviour";
+import { SIMULATED_MODELS } from "@/lib/runs/demo/models/registry";
+import { rotting } from "@/lib/runs/demo/models/rotting";
+import { counting } from "@/lib/runs/demo/probes/counting";
+import { editLog } from "@/lib/runs/demo/probes/edit-log";
+import { instruction } from "@/lib/runs/demo/probes/instruction";
+import { retrieval } from "@/lib/runs/demo/probes/retrieval";
+import type { DemoProbe } from "@/lib/runs/demo/probes/types";
+import { seeded } from "@/lib/runs/demo/random";
+import { makeRepository } from "@/lib/runs/demo/repository";
 
 export const ITEMS = 40;
 const LENGTHS = [5_000, 20_000, 50_000, 90_000, 150_000];

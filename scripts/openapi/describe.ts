@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Spec } from "@/app/api/_http/spec";
-import { rolesWith } from "@/lib/access/roles";
-import { ERROR_STATUS } from "@/lib/domain/errors";
-import { groupBy } from "@/lib/domain/group";
-import { IMPORT_ACTIONS } from "@/lib/domain/uploads";
-import type { Parameter } from "@/lib/view/params";
+import { ERROR_STATUS } from "@/lib/core/errors";
+import { groupBy } from "@/lib/core/group";
+import type { Parameter } from "@/lib/core/params";
+import { rolesWith } from "@/lib/core/roles";
+import { IMPORT_ACTIONS } from "@/lib/import/uploads";
 import manifest from "@/package.json";
 import { findRoutes } from "./routes";
 

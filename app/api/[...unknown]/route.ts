@@ -1,5 +1,5 @@
 import { route } from "@/app/api/_http/route";
-import { UserError } from "@/lib/domain/errors";
+import { UserError } from "@/lib/core/errors";
 
 const unknown = route({ summary: "No such route", needs: "nothing" }, ({ request }) => {
   throw new UserError("not_found", `There is no route ${new URL(request.url).pathname}.`);

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { MAX_JSON_MB } from "@/lib/access/limits";
-import { UserError, isUserError, messageOf } from "@/lib/domain/errors";
-import { parseJson } from "@/lib/domain/validate";
-import { formatCount } from "@/lib/view/format";
+import { isUserError, messageOf, UserError } from "@/lib/core/errors";
+import { formatCount } from "@/lib/core/format";
+import { parseJson } from "@/lib/core/validate";
 
 /** A request's bytes, up to a limit. One that says it is larger is refused unread. */
 export async function* bytesOf(request: Request, megabytes: number, advice = ""): AsyncGenerator<Uint8Array> {

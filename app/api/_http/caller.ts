@@ -1,6 +1,6 @@
+import { requireSessions } from "@/lib/access/current";
 import { OWN_HEADERS } from "@/lib/access/links";
-import { requireSessions } from "@/lib/services/access/current";
-import type { Caller } from "@/lib/services/access/sign-in";
+import type { Caller } from "@/lib/access/sign-in.service";
 import type { Call } from "./route";
 
 export function callerOf({ db, request }: Pick<Call<never>, "db" | "request">): Caller {

@@ -1,5 +1,5 @@
-import { ERROR_STATUS, isOutage, isUserError, OUTAGE } from "@/lib/domain/errors";
-import { log } from "@/lib/log";
+import { ERROR_STATUS, isOutage, isUserError, OUTAGE } from "@/lib/core/errors";
+import { log } from "@/lib/core/log";
 
 export function describeFailure(error: unknown): { status: number; error: { code: string; message: string } } {
   if (isUserError(error))

@@ -1,7 +1,7 @@
-import { UserError } from "@/lib/domain/errors";
-import { IMPORT_ACTIONS } from "@/lib/domain/uploads";
-import { actOnImports } from "@/lib/services/past-imports";
-import type { Parameter } from "@/lib/view/params";
+import { UserError } from "@/lib/core/errors";
+import type { Parameter } from "@/lib/core/params";
+import { IMPORT_ACTIONS } from "@/lib/import/uploads";
+import { actOnImports } from "@/lib/import/uploads.service";
 import { moved } from "./replies";
 import { json, studyRoute } from "./route";
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { FLAG_EVENT_TYPES, FLAG_STATES } from "@/lib/domain/flag";
-import { gradingSchema } from "@/lib/domain/grading";
-import { OUTCOMES, VERDICTS } from "@/lib/domain/outcome";
-import { NAMEABLE } from "@/lib/domain/study";
-import { cellJsonSchema } from "@/lib/view/reply-schemas";
+import { FLAG_EVENT_TYPES, FLAG_STATES } from "@/lib/core/flag";
+import { gradingSchema } from "@/lib/core/grading";
+import { NAMEABLE } from "@/lib/core/study";
+import { OUTCOMES, VERDICTS } from "@/lib/core/trial";
+import { cellJsonSchema } from "@/lib/heatmap/reply-schemas";
 
 // The fields of each reply that scripts can rely on. A test holds the routes to them.
 

@@ -1,11 +1,11 @@
 import type { Database, Db } from "@/db/connection";
 import { getDatabase } from "@/db/current";
+import { getAccess } from "@/lib/access/current";
+import { identify } from "@/lib/access/identify.service";
 import { authorise, type Visitor } from "@/lib/access/visitor";
-import type { Study } from "@/lib/domain/study";
-import { log } from "@/lib/log";
-import { getAccess } from "@/lib/services/access/current";
-import { identify } from "@/lib/services/access/identify";
-import { requireStudy } from "@/lib/services/studies";
+import { log } from "@/lib/core/log";
+import type { Study } from "@/lib/core/study";
+import { requireStudy } from "@/lib/studies/studies.service";
 import { readBody } from "./body";
 import { describeFailure } from "./failure";
 import type { Spec } from "./spec";

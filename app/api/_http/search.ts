@@ -1,6 +1,6 @@
-import type { TrialSummary } from "@/lib/domain/answer";
-import { prepareSearch, searchTrials } from "@/lib/services/search";
-import { requireView, VIEW_PARAMETERS } from "@/lib/view/url";
+import type { TrialSummary } from "@/lib/core/answer";
+import { requireView, VIEW_PARAMETERS } from "@/lib/core/url";
+import { prepareSearch, searchTrials } from "@/lib/trials/search.service";
 import { NDJSON, progressResponse } from "./progress";
 import { studyRoute } from "./route";
 

@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import type { Need } from "@/lib/access/roles";
-import type { Parameter } from "@/lib/view/params";
+import type { Parameter } from "@/lib/core/params";
+import type { Need } from "@/lib/core/roles";
 
 /** What a route declares. It is enforced on each request, and the OpenAPI description is made from it. */
 export interface Spec<Body = unknown> {

@@ -3,18 +3,17 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import busboy from "busboy";
 import { z } from "zod";
+import { getAccess } from "@/lib/access/current";
 import { MAX_UPLOAD_FILES } from "@/lib/access/limits";
 import type { Visitor } from "@/lib/access/visitor";
-import { parseAssignments } from "@/lib/domain/assignments";
-import { UserError, isUserError, messageOf } from "@/lib/domain/errors";
-import { importOptionsSchema, type ImportOptions } from "@/lib/domain/import-report";
-import { parseJson, validate } from "@/lib/domain/validate";
-import type { SourceFile } from "@/lib/formats/types";
-import { getAccess } from "@/lib/services/access/current";
-import { diskFile } from "@/lib/services/import/sources";
-import { scratchFolder } from "@/lib/services/scratch";
-import { formatCount } from "@/lib/view/format";
-import type { Parameter } from "@/lib/view/params";
+import { isUserError, messageOf, UserError } from "@/lib/core/errors";
+import { formatCount } from "@/lib/core/format";
+import type { Parameter } from "@/lib/core/params";
+import { parseAssignments, parseJson, validate } from "@/lib/core/validate";
+import type { SourceFile } from "@/lib/import/formats/types";
+import { type ImportOptions, importOptionsSchema } from "@/lib/import/report";
+import { scratchFolder } from "@/lib/import/scratch";
+import { diskFile } from "@/lib/import/sources";
 import { bytesOf } from "./body";
 
 export interface Upload {

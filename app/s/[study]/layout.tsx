@@ -1,11 +1,10 @@
 import type { ReactNode } from "react";
-import { FollowStudy } from "@/components/data/follow-study";
-import { NamesProvider } from "@/components/study/names";
-import { StudyProvider } from "@/components/study/study-context";
-import { StudyHeader } from "@/components/study/study-header";
-import { listNames } from "@/db/queries/names";
-import { probeTitlesOf } from "@/lib/services/names";
-import { studySummary } from "@/lib/services/values";
+import { FollowStudy } from "@/components/studies/follow-study";
+import { NamesProvider } from "@/components/studies/names";
+import { StudyProvider } from "@/components/studies/study-context";
+import { StudyHeader } from "@/components/studies/study-header";
+import { listNames, probeTitlesOf } from "@/lib/studies/names.service";
+import { studySummary } from "@/lib/studies/studies.service";
 import { loadStudy, type StudyPageProps } from "./load";
 
 export default async function StudyLayout({

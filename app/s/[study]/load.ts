@@ -1,8 +1,8 @@
 import { notFound } from "next/navigation";
 import { cache } from "react";
 import { admit } from "@/app/access";
-import { lookUpStudy } from "@/lib/services/studies";
-import { parseView } from "@/lib/view/url";
+import { parseView } from "@/lib/core/url";
+import { lookUpStudy } from "@/lib/studies/studies.service";
 
 export interface StudyPageProps<Params = object> {
   params: Promise<{ study: string } & Params>;

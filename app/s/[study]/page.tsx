@@ -1,14 +1,14 @@
 import type { Metadata } from "next";
 import { HeatmapScreen } from "@/components/heatmap/heatmap-screen";
-import { keptBy } from "@/lib/findings/series";
+import { viewTitle } from "@/lib/core/labels";
+import { uiLink } from "@/lib/core/links";
+import { keptBy } from "@/lib/core/view";
 import { brokenControls } from "@/lib/findings/trust/controls";
-import { cellsOf } from "@/lib/services/cells";
-import { cellPanelOf, heatmapOf } from "@/lib/services/heatmap";
-import { controlsOf } from "@/lib/services/trust";
-import { studySummary } from "@/lib/services/values";
-import { panelView } from "@/lib/view/heatmap";
-import { uiLink } from "@/lib/view/links";
-import { viewTitle } from "@/lib/view/titles";
+import { controlsOf } from "@/lib/findings/trust/trust.service";
+import { cellsOf } from "@/lib/heatmap/cells.service";
+import { panelView } from "@/lib/heatmap/heatmap";
+import { cellPanelOf, heatmapOf } from "@/lib/heatmap/heatmap.service";
+import { studySummary } from "@/lib/studies/studies.service";
 import { loadView, type StudyPageProps } from "./load";
 
 export async function generateMetadata(props: StudyPageProps): Promise<Metadata> {

@@ -2,11 +2,11 @@ import { createReadStream, createWriteStream, rmSync } from "node:fs";
 import { lstat, open, rename, rm, writeFile } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
+import { writeBackup } from "@/lib/backup/backup.service";
+import { holdingsText } from "@/lib/backup/format";
 import { checkBackup } from "@/lib/backup/read";
-import { holdingsText } from "@/lib/backup/text";
-import { messageOf, UserError } from "@/lib/domain/errors";
-import { writeBackup } from "@/lib/services/backup";
-import { withBackend, type Server } from "../backend";
+import { messageOf, UserError } from "@/lib/core/errors";
+import { type Server, withBackend } from "../backend";
 import { print } from "../terminal";
 
 async function download(server: Server, file: string): Promise<void> {

@@ -1,12 +1,12 @@
 import { Command } from "commander";
 import type { z } from "zod";
-import { cellsReply } from "@/lib/services/cells";
-import { requireStudy } from "@/lib/services/studies";
-import { formatBounds, formatCount, percent } from "@/lib/view/format";
-import { apiLink } from "@/lib/view/links";
-import { cellsReplySchema } from "@/lib/view/reply-schemas";
+import { formatBounds, formatCount, percent } from "@/lib/core/format";
+import { apiLink } from "@/lib/core/links";
+import { cellsReply } from "@/lib/heatmap/cells.service";
+import { cellsReplySchema } from "@/lib/heatmap/reply-schemas";
+import { requireStudy } from "@/lib/studies/studies.service";
 import { withBackend } from "../backend";
-import { studyOption, verdictOption, viewOf, whereOption, type ViewFlags } from "../options";
+import { studyOption, verdictOption, type ViewFlags, viewOf, whereOption } from "../options";
 import { print, printAside, printJson, table } from "../terminal";
 
 function printCells({ cells, by, verdict, level, simulated }: z.infer<typeof cellsReplySchema>): void {

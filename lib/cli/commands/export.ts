@@ -1,14 +1,13 @@
 import { Command, Option } from "commander";
-import { UserError } from "@/lib/domain/errors";
-import { exportTrials } from "@/lib/services/export";
-import { scorerCases } from "@/lib/services/scorer-cases";
-import { requireStudy } from "@/lib/services/studies";
-import { EXPORT_FORMATS, exportLink, type ExportFormat } from "@/lib/view/export-link";
-import { apiLink } from "@/lib/view/links";
+import { UserError } from "@/lib/core/errors";
+import { apiLink } from "@/lib/core/links";
+import { scorerCases } from "@/lib/scoring/scorers.service";
+import { exportTrials } from "@/lib/sharing/export.service";
+import { requireStudy } from "@/lib/studies/studies.service";
+import { EXPORT_FORMATS, type ExportFormat, exportLink } from "@/lib/trials/trial";
 import { withBackend } from "../backend";
 import { studyOption, viewOf, whereOption } from "../options";
-import { textOf, writeExport } from "../stream-output";
-import { printAside } from "../terminal";
+import { printAside, textOf, writeExport } from "../terminal";
 
 interface Flags {
   study: string;

@@ -1,18 +1,124 @@
 import { openAsBlob } from "node:fs";
 import { Command } from "commander";
-import { parseAssignments } from "@/lib/domain/assignments";
-import { UserError } from "@/lib/domain/errors";
-import { importFailure, importOptionsSchema, type ImportProgress } from "@/lib/domain/import-report";
-import { validate } from "@/lib/domain/validate";
-import { importFiles } from "@/lib/services/import";
-import { findFiles, type DiskFile } from "@/lib/services/import/sources";
-import { plural } from "@/lib/view/format";
-import { heatmapLink } from "@/lib/view/links";
-import { withBackend, type ServerFlags } from "../backend";
-import { importText } from "../import-text";
+import { DIMENSIONS, MISSING } from "@/lib/core/condition";
+import { UserError } from "@/lib/core/errors";
+import { formatAccuracy, formatCount, plural } from "@/lib/core/format";
+import { coordinatesLabel, valueLabel } from "@/lib/core/labels";
+import { heatmapLink } from "@/lib/core/links";
+import { displayLine } from "@/lib/core/text";
+import { parseAssignments, validate } from "@/lib/core/validate";
+import { importFiles } from "@/lib/import/import.service";
+import {
+  type FileReport,
+  importFailure,
+  importOptionsSchema,
+  type ImportPreview,
+  type ImportProgress,
+  type ImportReport,
+} from "@/lib/import/report";
+import { type DiskFile, findFiles } from "@/lib/import/sources";
+import { type ServerFlags, withBackend } from "../backend";
 import { repeatable, studyOption } from "../options";
-import { print, printJson, progressLine } from "../terminal";
+import { print, printJson, progressLine, table } from "../terminal";
 import { upload } from "../upload";
+
+const MOST_CELLS_LISTED = 60;
+const MOST_LAYOUTS_LISTED = 5;
+const TEXT_WIDTH = 32;
+
+function clipped(text: string | null): string {
+  const line = displayLine(text ?? "-");
+  return line.length > TEXT_WIDTH ? `${line.slice(0, TEXT_WIDTH - 1)}…` : line;
+}
+
+function layoutText({ file, mapping, sample }: FileReport): string {
+  const given = DIMENSIONS.filter((name) => sample.some(({ condition }) => condition[name] !== MISSING));
+  const rows = sample.map(({ line, condition, answer, gold, score, outcome }) => [
+    String(line),
+    ...given.map((name) => clipped(valueLabel(name, condition[name]))),
+    ...[clipped(answer), clipped(gold), score === null ? outcome : `${outcome} (${score})`],
+  ]);
+  return [
+    `\n${displayLine(file)} is read as:`,
+    table(
+      Object.entries(mapping).map(([field, column]) => [` ${field}`, displayLine(column)]),
+      Infinity,
+    ),
+    ...(rows.length > 0 ? [`\n${table([["line", ...given, "answer", "gold", "outcome"], ...rows], Infinity)}`] : []),
+  ].join("\n");
+}
+
+/** What a dry run shows: how each kind of file is read, and the cells that they would give. */
+function previewLines(files: FileReport[], { cells, totals, simulated }: ImportPreview): string[] {
+  const read = files.filter(({ mapping, sample }) => sample.length > 0 || Object.keys(mapping).length > 0);
+  const layouts = new Map(read.toReversed().map((file) => [JSON.stringify([file.format, file.mapping]), file]));
+  const listed = cells.slice(0, MOST_CELLS_LISTED).map((cell) => [coordinatesLabel(cell.at), formatAccuracy(cell)]);
+  const sums = totals.map((cell) => [`All, needle ${cell.at.mode ?? ""}`, formatAccuracy(cell)]);
+  const more = cells.length > listed.length ? [[`and ${plural(cells.length - listed.length, "more cell")}`, ""]] : [];
+  return [
+    ...[...layouts.values()].reverse().slice(0, MOST_LAYOUTS_LISTED).map(layoutText),
+    ...(sums.length > 0
+      ? [`\nThe cells${simulated ? " (simulated data)" : ""}:\n${table([...listed, ...more, ...sums], Infinity)}\n`]
+      : []),
+  ];
+}
+
+const MOST_FILES_LISTED = 60;
+const MOST_PROBLEMS_LISTED = 20;
+
+function outcomeOf(file: FileReport): string {
+  const { status, format, rows, added, existing, remapped, invalid, reason } = file;
+  if (status === "failed" && invalid > 0) return `${plural(invalid, "bad row")}, so nothing from it is imported`;
+  if (reason !== null) return reason;
+  const counts = [
+    status === "previewed" ? plural(rows, "trial") : plural(added, "new trial"),
+    existing > 0 && `${formatCount(existing)} there already`,
+    remapped > 0 && `${formatCount(remapped)} now read another way`,
+    invalid > 0 && `${plural(invalid, "bad row")} skipped`,
+  ];
+  return `${counts.filter(Boolean).join(", ")} (${format ?? "unknown format"})`;
+}
+
+function fileLines(file: FileReport): string[] {
+  const name = displayLine(file.file);
+  const problems = file.problems.slice(0, MOST_PROBLEMS_LISTED);
+  return [
+    `${file.status.padEnd(10)}${name}: ${outcomeOf(file)}`,
+    ...problems.map(({ line, message }) => `  ${name}:${line}: ${displayLine(message)}`),
+    ...(file.invalid > problems.length ? [`  and ${plural(file.invalid - problems.length, "more bad row")}`] : []),
+  ];
+}
+
+/** Each note once, with the file that it is about, or the number of them. */
+function noteLines(files: FileReport[]): string[] {
+  const about = new Map<string, string[]>();
+  for (const { file, notes } of files) for (const note of notes) about.set(note, [...(about.get(note) ?? []), file]);
+  const subject = ([first = "", ...others]: string[]) =>
+    others.length > 0 ? plural(others.length + 1, "file") : first;
+  return [...about].map(([note, names]) =>
+    displayLine(`Note${files.length > 1 ? ` on ${subject(names)}` : ""}: ${note}`),
+  );
+}
+
+/** `link` is the study's address, or only its path where no server is known to be running. */
+function importText({ study, dryRun, files, notes, preview }: ImportReport, link: string): string {
+  const routine = (file: FileReport) => file.invalid === 0 && file.status !== "failed" && file.status !== "skipped";
+  const listed = files.length > MOST_FILES_LISTED ? files.filter((file) => !routine(file)) : files;
+  const taken = files.filter((file) => file.status !== "failed" && file.status !== "skipped");
+  const sum = (field: "rows" | "added" | "existing") => taken.reduce((count, file) => count + file[field], 0);
+  const had = sum("existing") > 0 ? `; it had ${formatCount(sum("existing"))} already` : "";
+  const where = link.startsWith("/") ? `With the server running, open ${link}` : `Open ${link}`;
+  const closing = dryRun
+    ? `Dry run: ${plural(sum("rows"), "trial")} in ${plural(taken.length, "file")}. Nothing was stored.`
+    : `Added ${plural(sum("added"), "trial")} from ${plural(taken.length, "file")} to ${study}${had}.\n${where}`;
+  return [
+    ...listed.flatMap(fileLines),
+    ...noteLines(files),
+    ...notes,
+    ...(preview ? previewLines(files, preview) : []),
+    ...(taken.length > 0 ? [closing] : []),
+  ].join("\n");
+}
 
 interface Flags extends ServerFlags {
   study: string;

@@ -1,18 +1,17 @@
 import { writeFile } from "node:fs/promises";
 import { extname } from "node:path";
 import { Command, Option } from "commander";
-import { UserError, messageOf } from "@/lib/domain/errors";
-import { FORMATS, FORMAT_NAMES, type FormatName } from "@/lib/findings/report/formats";
-import { GATES, checkedSchema, judge, parseGates } from "@/lib/findings/report/gate";
-import { reportRequest } from "@/lib/findings/report/request";
-import { writeReport } from "@/lib/services/report";
-import { requireStudy } from "@/lib/services/studies";
-import { apiLink } from "@/lib/view/links";
-import { printView } from "@/lib/view/url";
+import { messageOf, UserError } from "@/lib/core/errors";
+import { apiLink } from "@/lib/core/links";
+import { printView } from "@/lib/core/url";
+import { FORMAT_NAMES, type FormatName, FORMATS } from "@/lib/sharing/report/formats";
+import { checkedSchema, GATES, judge, parseGates } from "@/lib/sharing/report/gate";
+import { writeReport } from "@/lib/sharing/report/report.service";
+import { reportRequest } from "@/lib/sharing/report/request";
+import { requireStudy } from "@/lib/studies/studies.service";
 import { withBackend } from "../backend";
-import { repeatable, studyOption, verdictOption, viewOf, whereOption, type ViewFlags } from "../options";
-import { writeExport } from "../stream-output";
-import { printAside } from "../terminal";
+import { repeatable, studyOption, verdictOption, type ViewFlags, viewOf, whereOption } from "../options";
+import { printAside, writeExport } from "../terminal";
 
 interface Flags extends ViewFlags {
   study: string;

@@ -1,18 +1,46 @@
 import { createInterface } from "node:readline/promises";
 import { Command } from "commander";
-import { rescoreReportSchema, scanProgressSchema, type ScanProgress } from "@/lib/domain/rescore-report";
-import { validate } from "@/lib/domain/validate";
-import { authorSchema } from "@/lib/services/flags";
-import { rescoreStudy } from "@/lib/services/rescore";
-import { requireStudy } from "@/lib/services/studies";
-import { formatCount, plural } from "@/lib/view/format";
-import { apiLink } from "@/lib/view/links";
-import { readProgress } from "@/lib/view/reply";
-import { rescoreHeadline } from "@/lib/view/scorers";
+import { formatAccuracy, formatCount, plural } from "@/lib/core/format";
+import { coordinatesLabel } from "@/lib/core/labels";
+import { apiLink } from "@/lib/core/links";
+import { readProgress } from "@/lib/core/reply";
+import { displayLine } from "@/lib/core/text";
+import { validate } from "@/lib/core/validate";
+import { authorSchema } from "@/lib/review/flags.service";
+import { rescoreHeadline, skippedText, versionsText } from "@/lib/scoring/comparison";
+import {
+  type RescoreReport,
+  rescoreReportSchema,
+  type ScanProgress,
+  scanProgressSchema,
+} from "@/lib/scoring/rescore-report";
+import { rescoreStudy } from "@/lib/scoring/rescore.service";
+import { requireStudy } from "@/lib/studies/studies.service";
 import { withBackend } from "../backend";
 import { studyOption } from "../options";
-import { rescoreText } from "../rescore-text";
 import { print, printAside, printJson, progressLine } from "../terminal";
+
+function section(title: string, lines: string[], total = lines.length): string[] {
+  if (total === 0) return [];
+  const rest = total > lines.length ? [`and ${formatCount(total - lines.length)} more`] : [];
+  return ["", title, ...[...lines, ...rest].map((line) => `  ${displayLine(line)}`)];
+}
+
+function rescoreText(report: RescoreReport): string {
+  const moves = report.moves.map(({ from, to, trials }) => `${from} → ${to}: ${plural(trials, "answer")}`);
+  const cells = report.cells.map(
+    ({ at, before, after }) => `${coordinatesLabel(at)}: ${formatAccuracy(before)} → ${formatAccuracy(after)}`,
+  );
+  const flags = report.flags.map(({ trialId, upheld, decided }) => `${trialId}: flag ${upheld}, scorer ${decided}`);
+  return [
+    `${rescoreHeadline(report)}${report.simulated ? " Simulated data." : ""}`,
+    ...(report.skipped > 0 ? [skippedText(report.skipped)] : []),
+    ...section("Decisions", report.versions.map(versionsText)),
+    ...section("Rescored outcomes", moves),
+    ...section("Cells (reviewed verdict, 95% bounds)", cells, report.cellsMoved),
+    ...section("Upheld flags that disagree, and still win", flags, report.flagsDisagreeing),
+  ].join("\n");
+}
 
 interface Flags {
   study: string;

@@ -1,15 +1,14 @@
 import { createReadStream, openAsBlob } from "node:fs";
 import { access, constants, stat } from "node:fs/promises";
 import { Command } from "commander";
-import { migrationsReached } from "@/db/backup/load";
 import { readMigrations } from "@/db/migrate";
-import { summarySchema } from "@/lib/backup/format";
+import { restoreBackup } from "@/lib/backup/backup.service";
+import { holdingsText, summarySchema } from "@/lib/backup/format";
+import { migrationsReached } from "@/lib/backup/load.queries";
 import { checkBackup } from "@/lib/backup/read";
-import { holdingsText } from "@/lib/backup/text";
-import { messageOf, UserError } from "@/lib/domain/errors";
-import { restoreBackup } from "@/lib/services/backup";
-import { formatTime } from "@/lib/view/format";
-import { readProgress } from "@/lib/view/reply";
+import { messageOf, UserError } from "@/lib/core/errors";
+import { formatTime } from "@/lib/core/format";
+import { readProgress } from "@/lib/core/reply";
 import { withBackend } from "../backend";
 import { print, printAside } from "../terminal";
 

@@ -1,10 +1,10 @@
 import { Command, Option } from "commander";
-import { listTokens } from "@/db/queries/accounts/tokens";
 import { madeTokenSchema, newTokenSchema, tokenSchema, tokensSchema } from "@/lib/access/people";
-import { TOKEN_ROLES } from "@/lib/access/roles";
-import { validate } from "@/lib/domain/validate";
-import { createToken, revokeToken } from "@/lib/services/access/tokens";
-import { formatTime } from "@/lib/view/format";
+import { listTokens } from "@/lib/access/tokens.queries";
+import { createToken, revokeToken } from "@/lib/access/tokens.service";
+import { formatTime } from "@/lib/core/format";
+import { TOKEN_ROLES } from "@/lib/core/roles";
+import { validate } from "@/lib/core/validate";
 import { callRoute, withBackend } from "../backend";
 import { print, printAside, printJson, table } from "../terminal";
 

@@ -1,10 +1,10 @@
 import { Argument, Command, Option } from "commander";
-import { listPeople } from "@/db/queries/accounts/people";
-import { invitationSchema, newPersonSchema, peopleSchema, personSchema, type Invitation } from "@/lib/access/people";
-import { ROLE_TEXTS, ROLES, type Role } from "@/lib/access/roles";
-import { validate } from "@/lib/domain/validate";
-import { addPerson, editPerson, invite } from "@/lib/services/access/people";
-import { formatTime } from "@/lib/view/format";
+import { type Invitation, invitationSchema, newPersonSchema, peopleSchema, personSchema } from "@/lib/access/people";
+import { listPeople } from "@/lib/access/people.queries";
+import { addPerson, editPerson, invite } from "@/lib/access/people.service";
+import { formatTime } from "@/lib/core/format";
+import { type Role, ROLE_TEXTS, ROLES } from "@/lib/core/roles";
+import { validate } from "@/lib/core/validate";
 import { callRoute, withBackend } from "../backend";
 import { print, printAside, printJson, table } from "../terminal";
 

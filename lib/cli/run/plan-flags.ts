@@ -1,11 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { parse } from "yaml";
 import { z } from "zod";
-import { UserError, messageOf } from "@/lib/domain/errors";
-import { validate } from "@/lib/domain/validate";
-import { planSchema, type Plan } from "@/lib/harness/plan";
-import { PRESETS } from "@/lib/harness/presets";
-import { PROVIDER_NAMES } from "@/lib/harness/providers/types";
+import { messageOf, UserError } from "@/lib/core/errors";
+import { validate } from "@/lib/core/validate";
+import { type Plan, planSchema } from "@/lib/runs/plan";
+import { PRESETS } from "@/lib/runs/presets";
+import { PROVIDER_NAMES } from "@/lib/runs/providers/types";
 
 export interface PlanFlags {
   preset?: keyof typeof PRESETS;

@@ -1,12 +1,12 @@
-import { UserError } from "@/lib/domain/errors";
-import { importFailure, importOptionsSchema, type ImportReport } from "@/lib/domain/import-report";
-import { jsonLine } from "@/lib/formats/export/write";
-import type { RunRecord } from "@/lib/harness/record";
-import { runStateSchema, type RunState } from "@/lib/harness/run-state";
-import { importFiles, type ImportRequest } from "@/lib/services/import";
-import { memoryFile } from "@/lib/services/import/sources";
-import { storedRunState } from "@/lib/services/run/state";
-import { apiLink, heatmapLink } from "@/lib/view/links";
+import { UserError } from "@/lib/core/errors";
+import { apiLink, heatmapLink } from "@/lib/core/links";
+import { jsonLine } from "@/lib/import/formats/export/write";
+import { importFiles, type ImportRequest } from "@/lib/import/import.service";
+import { importFailure, importOptionsSchema, type ImportReport } from "@/lib/import/report";
+import { memoryFile } from "@/lib/import/sources";
+import type { RunRecord } from "@/lib/runs/record";
+import { type RunState, runStateSchema } from "@/lib/runs/run-state";
+import { storedRunState } from "@/lib/runs/state.service";
 import { withBackend } from "../backend";
 import { upload } from "../upload";
 

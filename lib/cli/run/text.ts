@@ -1,6 +1,6 @@
-import type { estimateTasks } from "@/lib/harness/cost";
-import type { RunProgress } from "@/lib/services/run";
-import { formatCount, plural } from "@/lib/view/format";
+import { formatCount, plural } from "@/lib/core/format";
+import type { estimateTasks } from "@/lib/runs/cost";
+import type { RunProgress } from "@/lib/runs/run.service";
 import { table } from "../terminal";
 
 export const dollars = (amount: number) => `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;

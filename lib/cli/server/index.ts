@@ -1,20 +1,85 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { createServer, type Server } from "node:http";
+import { isIPv6 } from "node:net";
+import { format, stripVTControlCharacters } from "node:util";
 import { setDatabase } from "@/db/current";
 import { openDatabase } from "@/db/open";
 import { packagePath } from "@/db/package-path";
-import { listAdmins } from "@/db/queries/accounts/people";
-import { accessSettings, type AccessFlags, type AccessSettings } from "@/lib/access/settings";
-import { UserError } from "@/lib/domain/errors";
-import { log } from "@/lib/log";
-import { openSessions } from "@/lib/services/access/better-auth";
-import { setAccess } from "@/lib/services/access/current";
-import { newSecret } from "@/lib/services/access/secrets";
-import { sweepScratch } from "@/lib/services/scratch";
-import { prepareDatabase } from "@/lib/services/startup";
+import { openSessions } from "@/lib/access/better-auth.service";
+import { setAccess } from "@/lib/access/current";
+import { listAdmins } from "@/lib/access/people.queries";
+import { newSecret } from "@/lib/access/secrets";
+import { type AccessFlags, type AccessSettings, accessSettings } from "@/lib/access/settings";
+import { messageOf, UserError } from "@/lib/core/errors";
+import { log, parseLevel, setUpLog, withoutParams } from "@/lib/core/log";
+import { sweepScratch } from "@/lib/import/scratch";
+import { prepareDatabase } from "@/lib/runs/demo.service";
 import { print } from "../terminal";
-import { gate, type App } from "./gate";
-import { drain, listen, type Listening, parsePort } from "./listen";
-import { startLogging } from "./logging";
+import { type App, gate } from "./gate";
+
+const DEFAULT_PORT = 3000;
+/** How long requests under way may take to finish at shutdown. Container runtimes kill after ten seconds. */
+const DRAIN_MS = 5000;
+const LOOPBACK_FOR: Record<string, string> = { "0.0.0.0": "127.0.0.1", "::": "::1" };
+
+interface Listening {
+  server: Server;
+  port: number;
+  /** Where this machine reaches it. */
+  url: string;
+}
+
+/** 0 asks the system for any free port. */
+function parsePort(port: number | string | undefined): number {
+  if (port === undefined || port === "") return DEFAULT_PORT;
+  if (/^\d+$/.test(String(port)) && Number(port) <= 65535) return Number(port);
+  throw new UserError("invalid", `The port must be a whole number from 0 to 65535, not "${port}".`);
+}
+
+async function listen(port: number, host: string): Promise<Listening> {
+  // By default Node gives up on a request after five minutes, which a large import exceeds.
+  const server = createServer({ requestTimeout: 0, headersTimeout: 60_000 });
+  try {
+    await once(server.listen(port, host), "listening");
+  } catch (error) {
+    if (error instanceof Error && "code" in error && error.code === "EADDRINUSE") {
+      throw new UserError("conflict", `Port ${port} is already in use. Choose another with --port or PORT.`);
+    }
+    throw new UserError("unavailable", `Cannot listen on ${host}, port ${port}: ${messageOf(error)}`);
+  }
+  const bound = server.address();
+  if (bound === null || typeof bound === "string") throw new Error("Expected a TCP address");
+  const address = LOOPBACK_FOR[bound.address] ?? bound.address;
+  return { server, port: bound.port, url: `http://${isIPv6(address) ? `[${address}]` : address}:${bound.port}` };
+}
+
+/** Stops accepting, and gives requests under way a moment to finish. */
+async function drain(server: Server): Promise<void> {
+  const closed = new Promise((resolve) => server.close(resolve));
+  const sweep = setInterval(() => server.closeIdleConnections(), 50);
+  let deadline: NodeJS.Timeout | undefined;
+  await Promise.race([closed, new Promise((resolve) => (deadline = setTimeout(resolve, DRAIN_MS)))]);
+  clearInterval(sweep);
+  clearTimeout(deadline);
+  server.closeAllConnections();
+}
+
+/** A team's server logs each request. Next reports to the console, which is turned into log lines like our own. */
+function startLogging({ team }: AccessSettings, commandSecret: string, dev: boolean): void {
+  const { ROTMAP_LOG, DATABASE_URL = "" } = process.env;
+  const secrets = [team?.secret, team?.provider?.clientSecret, commandSecret, URL.parse(DATABASE_URL)?.password];
+  setUpLog(parseLevel(ROTMAP_LOG || (team ? "info" : "warn")), secrets);
+  if (dev) return;
+  console.log = (...parts: unknown[]) => log("debug", stripVTControlCharacters(format(...parts)).trim());
+  for (const level of ["warn", "error"] as const) {
+    console[level] = (...parts: unknown[]) => {
+      const error = parts.find((part) => part instanceof Error);
+      const words = error ? "A page failed" : stripVTControlCharacters(format(...parts));
+      log(level, withoutParams(words), { error });
+    };
+  }
+}
 
 export interface ServeOptions extends AccessFlags {
   port?: number | string;

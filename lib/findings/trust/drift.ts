@@ -1,8 +1,8 @@
 import normalCdf from "@stdlib/stats-base-dists-normal-cdf";
-import type { Verdict } from "@/lib/domain/outcome";
-import type { Proportion } from "@/lib/stats/difference";
-import { estimateOf } from "@/lib/stats/estimate";
-import { formatAccuracy, plural } from "@/lib/view/format";
+import { formatAccuracy, plural } from "@/lib/core/format";
+import { estimateOf } from "@/lib/core/stats/clopper-pearson";
+import type { Proportion } from "@/lib/core/stats/difference";
+import type { Verdict } from "@/lib/core/trial";
 import { formatP } from "../sentences";
 import { adjustAmong, CHECK_ALPHA, type Result } from "./types";
 

@@ -1,7 +1,7 @@
-import type { Coordinates } from "@/lib/domain/condition";
-import type { Verdict } from "@/lib/domain/outcome";
-import { fisherExact } from "@/lib/stats/fisher";
-import { formatCount, plural } from "@/lib/view/format";
+import type { Coordinates } from "@/lib/core/condition";
+import { formatCount, plural } from "@/lib/core/format";
+import { fisherExact } from "@/lib/core/stats/fisher";
+import type { Verdict } from "@/lib/core/trial";
 import { adjustAmong, CHECK_ALPHA, type Result } from "./types";
 
 /** With fewer clusters a clustered standard error is itself noisy, and tends to be too small. */

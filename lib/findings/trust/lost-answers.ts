@@ -1,8 +1,8 @@
-import { MISSING } from "@/lib/domain/condition";
-import { groupBy } from "@/lib/domain/group";
-import type { Verdict } from "@/lib/domain/outcome";
-import { mantelTrend } from "@/lib/stats/trend";
-import { formatCount, plural } from "@/lib/view/format";
+import { MISSING } from "@/lib/core/condition";
+import { formatCount, plural } from "@/lib/core/format";
+import { groupBy } from "@/lib/core/group";
+import { mantelTrend } from "@/lib/core/stats/trend";
+import type { Verdict } from "@/lib/core/trial";
 import { formatP, lengthLabel } from "../sentences";
 import { lengthScale, seriesKey } from "../series";
 import type { Phrase, SeriesKey } from "../types";

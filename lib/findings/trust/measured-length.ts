@@ -1,7 +1,7 @@
-import { numberIn } from "@/lib/domain/condition";
-import { groupBy } from "@/lib/domain/group";
-import { formatCount, percent } from "@/lib/view/format";
-import { valueLabel } from "@/lib/view/labels";
+import { numberIn } from "@/lib/core/condition";
+import { formatCount, percent } from "@/lib/core/format";
+import { groupBy } from "@/lib/core/group";
+import { valueLabel } from "@/lib/core/labels";
 import type { Result } from "./types";
 
 /** A builder that aims at a length lands within a few percent of it. */

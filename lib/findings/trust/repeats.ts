@@ -1,5 +1,5 @@
-import { groupBy } from "@/lib/domain/group";
-import { formatCount, plural } from "@/lib/view/format";
+import { formatCount, plural } from "@/lib/core/format";
+import { groupBy } from "@/lib/core/group";
 import { probeKey } from "../series";
 import type { Result } from "./types";
 

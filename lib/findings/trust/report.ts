@@ -1,5 +1,5 @@
-import type { Verdict } from "@/lib/domain/outcome";
-import { factorsJson } from "@/lib/view/json";
+import { factorsJson } from "@/lib/core/json";
+import type { Verdict } from "@/lib/core/trial";
 import { phraseText } from "../types";
 import type { Accuracy, Control, ProbeControls } from "./controls";
 import type { ItemSpreadData } from "./items";

@@ -1,5 +1,5 @@
-import type { Coordinates } from "@/lib/domain/condition";
-import { holm } from "@/lib/stats/holm";
+import type { Coordinates } from "@/lib/core/condition";
+import { holm } from "@/lib/core/stats/holm";
 import type { Concern, Phrase } from "../types";
 import type { Control } from "./controls";
 

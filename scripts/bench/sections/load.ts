@@ -1,4 +1,4 @@
-import { messageOf } from "@/lib/domain/errors";
+import { messageOf } from "@/lib/core/errors";
 import { studyId } from "../baselines";
 import type { Bench, OnServer } from "../sites";
 import { CELL } from "../studies";

@@ -1,10 +1,10 @@
-import { MAX_PAGE_SIZE } from "@/lib/view/view";
+import { MAX_PAGE_SIZE } from "@/lib/core/view";
 import { timeGroupBy } from "../baselines";
 import type { Client } from "../client";
 import type { Bench, Ladder, Loaded } from "../sites";
 import { CELL } from "../studies";
 import { atMost, count, faster, type Row } from "../table";
-import { medians, versus, type Sampler } from "../timing";
+import { medians, type Sampler, versus } from "../timing";
 
 export const CELLS = "cells?by=model,probe,length,position";
 /** A real cursor is had only by walking the list, which takes too long to do for a million rows. */

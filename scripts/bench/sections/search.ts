@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { makeRepository } from "@/lib/demo/repository";
-import { checkReply, readProgress } from "@/lib/view/reply";
+import { checkReply, readProgress } from "@/lib/core/reply";
+import { makeRepository } from "@/lib/runs/demo/repository";
 import { timeScan } from "../baselines";
 import type { Bench, OnServer } from "../sites";
 import { CELL, ITEMS } from "../studies";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { callerOf } from "@/app/api/_http/caller";
 import { json, route } from "@/app/api/_http/route";
-import { invitedPerson } from "@/lib/services/access/sign-in";
+import { invitedPerson } from "@/lib/access/sign-in.service";
 
 const body = z.object({ token: z.string() });
 

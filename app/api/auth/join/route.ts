@@ -2,7 +2,7 @@ import { z } from "zod";
 import { callerOf } from "@/app/api/_http/caller";
 import { json, route } from "@/app/api/_http/route";
 import { passwordSchema } from "@/lib/access/people";
-import { acceptInvitation } from "@/lib/services/access/sign-in";
+import { acceptInvitation } from "@/lib/access/sign-in.service";
 
 const body = z.object({ token: z.string(), password: passwordSchema });
 

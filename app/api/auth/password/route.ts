@@ -2,8 +2,8 @@ import { z } from "zod";
 import { callerOf } from "@/app/api/_http/caller";
 import { json, route } from "@/app/api/_http/route";
 import { passwordSchema } from "@/lib/access/people";
-import { UserError } from "@/lib/domain/errors";
-import { changePassword } from "@/lib/services/access/sign-in";
+import { changePassword } from "@/lib/access/sign-in.service";
+import { UserError } from "@/lib/core/errors";
 
 const body = z.object({ current: z.string(), password: passwordSchema });
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { callerOf } from "@/app/api/_http/caller";
 import { json, route } from "@/app/api/_http/route";
+import { beginAttempt } from "@/lib/access/attempts.service";
+import { getAccess } from "@/lib/access/current";
 import { returnPath } from "@/lib/access/links";
-import { UserError } from "@/lib/domain/errors";
-import { beginAttempt } from "@/lib/services/access/attempts";
-import { getAccess } from "@/lib/services/access/current";
+import { UserError } from "@/lib/core/errors";
 
 const body = z.object({ next: z.string().max(16_000).optional() });
 

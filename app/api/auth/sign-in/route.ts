@@ -2,7 +2,7 @@ import { z } from "zod";
 import { callerOf } from "@/app/api/_http/caller";
 import { json, route } from "@/app/api/_http/route";
 import { emailSchema } from "@/lib/access/people";
-import { signIn } from "@/lib/services/access/sign-in";
+import { signIn } from "@/lib/access/sign-in.service";
 
 const body = z.object({ email: emailSchema, password: z.string() });
 

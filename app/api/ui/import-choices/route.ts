@@ -1,7 +1,7 @@
 import { json, route } from "@/app/api/_http/route";
-import { listMappings } from "@/db/queries/mappings";
-import { FORMAT_NAMES } from "@/lib/formats/registry";
-import { listStudies } from "@/lib/services/studies";
+import { FORMAT_NAMES } from "@/lib/import/formats/registry";
+import { listMappings } from "@/lib/import/mappings.service";
+import { listStudies } from "@/lib/studies/studies.service";
 
 export const GET = route({ summary: "Formats, mappings and studies", needs: "import" }, async ({ db }) =>
   json({

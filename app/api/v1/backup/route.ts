@@ -1,8 +1,8 @@
 import { open } from "node:fs/promises";
 import { downloadResponse } from "@/app/api/_http/download";
 import { route } from "@/app/api/_http/route";
-import { writeBackup } from "@/lib/services/backup";
-import { scratchFolder } from "@/lib/services/scratch";
+import { writeBackup } from "@/lib/backup/backup.service";
+import { scratchFolder } from "@/lib/import/scratch";
 
 const GZIP = "application/gzip";
 

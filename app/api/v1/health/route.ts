@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { json, route } from "@/app/api/_http/route";
-import { OUTAGE, UserError } from "@/lib/domain/errors";
+import { OUTAGE, UserError } from "@/lib/core/errors";
 
 const reply = z.object({ status: z.literal("ok") });
 

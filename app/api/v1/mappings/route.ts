@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { json, route } from "@/app/api/_http/route";
-import { listMappings } from "@/db/queries/mappings";
-import { mappingSchema } from "@/lib/domain/mapping";
+import { mappingSchema } from "@/lib/import/mapping";
+import { listMappings } from "@/lib/import/mappings.service";
 
 export const GET = route(
   {

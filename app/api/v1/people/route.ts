@@ -1,7 +1,7 @@
 import { json, route } from "@/app/api/_http/route";
-import { listPeople } from "@/db/queries/accounts/people";
 import { invitationSchema, newPersonSchema, peopleSchema } from "@/lib/access/people";
-import { addPerson } from "@/lib/services/access/people";
+import { listPeople } from "@/lib/access/people.queries";
+import { addPerson } from "@/lib/access/people.service";
 
 export const GET = route({ summary: "The people", needs: "accounts", reply: peopleSchema }, async ({ db }) =>
   json({ people: await listPeople(db) }),

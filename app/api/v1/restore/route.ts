@@ -1,14 +1,14 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { z } from "zod";
-import { progressResponse, NDJSON, wantsProgress } from "@/app/api/_http/progress";
+import { NDJSON, progressResponse, wantsProgress } from "@/app/api/_http/progress";
 import { json, route } from "@/app/api/_http/route";
 import { uploadedBytes } from "@/app/api/_http/upload";
+import { restoreBackup } from "@/lib/backup/backup.service";
 import { summarySchema } from "@/lib/backup/format";
-import { validate } from "@/lib/domain/validate";
-import { restoreBackup } from "@/lib/services/backup";
-import { scratchFolder } from "@/lib/services/scratch";
-import { choice } from "@/lib/view/params";
+import { choice } from "@/lib/core/params";
+import { validate } from "@/lib/core/validate";
+import { scratchFolder } from "@/lib/import/scratch";
 
 const YES_OR_NO = ["true", "false"];
 

@@ -1,7 +1,7 @@
 import { json, route } from "@/app/api/_http/route";
-import { listTokens } from "@/db/queries/accounts/tokens";
 import { madeTokenSchema, newTokenSchema, tokensSchema } from "@/lib/access/people";
-import { createToken } from "@/lib/services/access/tokens";
+import { listTokens } from "@/lib/access/tokens.queries";
+import { createToken } from "@/lib/access/tokens.service";
 
 export const GET = route({ summary: "The API tokens", needs: "accounts", reply: tokensSchema }, async ({ db }) =>
   json({ tokens: await listTokens(db) }),

@@ -1,13 +1,13 @@
-import { Allowed } from "@/components/account/viewer";
-import { DeleteStudy } from "@/components/data/delete-study";
-import { DisplayNames } from "@/components/data/display-names";
-import { PastImports } from "@/components/data/past-imports";
-import { StudyDetails } from "@/components/data/study-details";
+import { loadStudy, type StudyPageProps, titled } from "@/app/s/[study]/load";
+import { Allowed } from "@/components/access/viewer";
 import { Importer } from "@/components/import/importer";
-import { GradingSettings } from "@/components/study/grading-settings";
-import { listUploads } from "@/db/queries/past-imports";
-import { studyValues } from "@/lib/services/values";
-import { loadStudy, titled, type StudyPageProps } from "../load";
+import { PastImports } from "@/components/import/past-imports";
+import { DeleteStudy } from "@/components/studies/delete-study";
+import { DisplayNames } from "@/components/studies/display-names";
+import { GradingSettings } from "@/components/studies/grading-settings";
+import { StudyDetails } from "@/components/studies/study-details";
+import { listUploads } from "@/lib/import/uploads.service";
+import { studyValues } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Data");
 

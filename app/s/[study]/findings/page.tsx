@@ -1,17 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Suspense } from "react";
-import { FindingsFrame } from "@/components/findings/findings-frame";
+import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
+import { FindingsFrame, MarginSelect } from "@/components/findings/findings-frame";
 import { FindingsSummary } from "@/components/findings/findings-summary";
-import { MarginSelect } from "@/components/findings/margin-select";
-import { ReportLinks } from "@/components/findings/report-links";
+import { ReportLinks } from "@/components/sharing/report-links";
+import { carried, keptBy } from "@/lib/core/view";
+import { findingsOf } from "@/lib/findings/findings.service";
 import { findingsParams } from "@/lib/findings/params";
-import { keptBy } from "@/lib/findings/series";
+import { concernsOf } from "@/lib/findings/trust/trust.service";
 import type { Concern } from "@/lib/findings/types";
-import { findingsOf } from "@/lib/services/findings";
-import { concernsOf } from "@/lib/services/trust";
-import { studyValues } from "@/lib/services/values";
-import { carried } from "@/lib/view/view";
-import { loadView, titled, type StudyPageProps } from "../load";
+import { studyValues } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Findings");
 

@@ -1,8 +1,8 @@
+import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
 import { QueueScreen } from "@/components/review/queue-screen";
-import { flagQueue } from "@/db/queries/flag-queue";
-import { queueParams } from "@/lib/view/review";
-import { loadView, titled, type StudyPageProps } from "../load";
-import { studyValues } from "@/lib/services/values";
+import { flagQueue } from "@/lib/review/flags.queries";
+import { queueParams } from "@/lib/review/review";
+import { studyValues } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Review");
 

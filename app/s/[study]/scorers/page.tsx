@@ -1,13 +1,12 @@
 import type { Metadata } from "next";
-import { ScorersScreen } from "@/components/scorers/scorers-screen";
-import { countAgreement } from "@/db/queries/count-agreement";
-import { upheldAnswers } from "@/db/queries/upheld-answers";
+import { loadView, type StudyPageProps } from "@/app/s/[study]/load";
+import { ScorersScreen } from "@/components/scoring/scorers-screen";
+import { unknownValueNotices } from "@/lib/core/notices";
+import { scopeOf } from "@/lib/core/view";
+import { PREVIEW_PARAM } from "@/lib/scoring/comparison";
 import { findScorer } from "@/lib/scoring/registry";
-import { unknownValueNotices } from "@/lib/view/notices";
-import { PREVIEW_PARAM } from "@/lib/view/scorers";
-import { scopeOf } from "@/lib/view/view";
-import { loadView, type StudyPageProps } from "../load";
-import { studyValues } from "@/lib/services/values";
+import { countAgreement, upheldAnswers } from "@/lib/scoring/scoring.queries";
+import { studyValues } from "@/lib/studies/studies.service";
 
 export async function generateMetadata(props: StudyPageProps): Promise<Metadata> {
   const { study, query } = await loadView(props, [PREVIEW_PARAM]);

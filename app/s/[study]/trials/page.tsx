@@ -1,12 +1,12 @@
 import type { Metadata } from "next";
+import { loadView, type StudyPageProps } from "@/app/s/[study]/load";
 import { AnswersScreen } from "@/components/trials/answers-screen";
 import { SearchScreen } from "@/components/trials/search-screen";
-import { isUserError } from "@/lib/domain/errors";
-import { isLongSearch, prepareSearch } from "@/lib/services/search";
-import { answersOf } from "@/lib/services/trials";
-import { viewLabel } from "@/lib/view/titles";
-import type { View } from "@/lib/view/view";
-import { loadView, type StudyPageProps } from "../load";
+import { isUserError } from "@/lib/core/errors";
+import { viewLabel } from "@/lib/core/labels";
+import type { View } from "@/lib/core/view";
+import { isLongSearch, prepareSearch } from "@/lib/trials/search.service";
+import { answersOf } from "@/lib/trials/trials.service";
 
 export async function generateMetadata(props: StudyPageProps): Promise<Metadata> {
   const { study, view } = await loadView(props);

@@ -1,7 +1,6 @@
 import { json, studyRoute } from "@/app/api/_http/route";
-import { reviewRules } from "@/lib/services/access/current";
-import { previewBatch } from "@/lib/services/batch-preview";
-import { batchTargetSchema } from "@/lib/services/batches";
+import { reviewRules } from "@/lib/access/current";
+import { batchTargetSchema, previewBatch } from "@/lib/review/batches.service";
 
 export const POST = studyRoute(
   { summary: "Preview a batch", needs: "review", body: batchTargetSchema },

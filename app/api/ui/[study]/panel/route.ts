@@ -1,6 +1,6 @@
 import { json, studyRoute } from "@/app/api/_http/route";
-import { cellPanelOf } from "@/lib/services/heatmap";
-import { requireView } from "@/lib/view/url";
+import { requireView } from "@/lib/core/url";
+import { cellPanelOf } from "@/lib/heatmap/heatmap.service";
 
 export const GET = studyRoute({ summary: "A cell's panel", needs: "read" }, async ({ db, study, query }) =>
   json(await cellPanelOf(db, study, requireView(query))),

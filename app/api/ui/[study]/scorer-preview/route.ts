@@ -1,8 +1,8 @@
 import { progressResponse } from "@/app/api/_http/progress";
 import { studyRoute } from "@/app/api/_http/route";
-import { previewScorer } from "@/lib/services/scorer-preview";
-import { PREVIEW_PARAM } from "@/lib/view/scorers";
-import { requireView } from "@/lib/view/url";
+import { requireView } from "@/lib/core/url";
+import { PREVIEW_PARAM } from "@/lib/scoring/comparison";
+import { previewScorer } from "@/lib/scoring/scorers.service";
 
 export const GET = studyRoute(
   { summary: "A view under another scorer", needs: "read" },

@@ -1,7 +1,7 @@
 import * as replies from "@/app/api/_http/replies";
 import { json, route } from "@/app/api/_http/route";
-import { mappingSchema } from "@/lib/domain/mapping";
-import { findMapping, removeMapping, saveMapping } from "@/lib/services/mappings";
+import { mappingSchema } from "@/lib/import/mapping";
+import { findMapping, removeMapping, saveMapping } from "@/lib/import/mappings.service";
 
 export const GET = route({ summary: "A saved mapping", needs: "read", reply: mappingSchema }, async ({ db, params }) =>
   json(await findMapping(db, params.name)),

@@ -1,6 +1,6 @@
 import { json, route } from "@/app/api/_http/route";
 import { personEditSchema, personSchema } from "@/lib/access/people";
-import { editPerson } from "@/lib/services/access/people";
+import { editPerson } from "@/lib/access/people.service";
 
 export const PATCH = route(
   {

@@ -1,14 +1,14 @@
 import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { summariseStudy } from "@/db/queries/studies";
-import { log } from "@/lib/log";
+import { log } from "@/lib/core/log";
+import { summariseStudy } from "@/lib/studies/studies.queries";
 import {
   deleteStudy,
   deletionSchema,
   editStudy,
   purgeDeletedStudies,
   studyEditSchema,
-} from "@/lib/services/manage-study";
+} from "@/lib/studies/studies.service";
 
 export const GET = studyRoute({ summary: "A study", needs: "read", reply: replies.study }, async ({ db, study }) =>
   json(await summariseStudy(db, study)),

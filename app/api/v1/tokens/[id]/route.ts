@@ -1,6 +1,6 @@
 import { json, route } from "@/app/api/_http/route";
 import { tokenSchema } from "@/lib/access/people";
-import { revokeToken } from "@/lib/services/access/tokens";
+import { revokeToken } from "@/lib/access/tokens.service";
 
 export const DELETE = route(
   { summary: "Revoke an API token", needs: "accounts", reply: tokenSchema },

@@ -1,10 +1,10 @@
-import { BudgetScreen } from "@/components/findings/budget/budget-screen";
-import { BUDGET_PARAMS } from "@/lib/findings/curves/params";
-import { compareCoordinates } from "@/lib/domain/order";
-import { SERIES_DIMENSIONS } from "@/lib/findings/types";
-import { findingsOf } from "@/lib/services/findings";
-import { loadView, titled, type StudyPageProps } from "../../load";
-import { studyValues } from "@/lib/services/values";
+import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
+import { BudgetScreen } from "@/components/findings/budget-screen";
+import { compareCoordinates } from "@/lib/core/condition";
+import { SERIES_DIMENSIONS } from "@/lib/core/view";
+import { BUDGET_PARAMS } from "@/lib/findings/curve-params";
+import { findingsOf } from "@/lib/findings/findings.service";
+import { studyValues } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Context budget");
 

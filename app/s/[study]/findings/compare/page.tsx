@@ -1,8 +1,8 @@
-import { CompareScreen } from "@/components/findings/compare/compare-screen";
-import { COMPARE_PARAMS, readSides } from "@/lib/compare/url";
-import { comparisonOf } from "@/lib/services/compare";
-import { listStudies } from "@/lib/services/studies";
-import { loadView, titled, type StudyPageProps } from "../../load";
+import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
+import { CompareScreen } from "@/components/findings/compare-screen";
+import { comparisonOf } from "@/lib/findings/compare/compare.service";
+import { COMPARE_PARAMS, readSides } from "@/lib/findings/compare/url";
+import { listStudies } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Compare");
 

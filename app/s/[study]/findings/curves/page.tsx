@@ -1,10 +1,9 @@
-import { CurvesScreen } from "@/components/findings/curves/curves-screen";
-import { curveOf } from "@/lib/findings/curves/curves";
-import { CURVE_PARAMS, CURVES_PER_PAGE } from "@/lib/findings/curves/params";
-import { curveCellsOf } from "@/lib/services/curves";
-import { findingsOf } from "@/lib/services/findings";
-import { loadView, titled, type StudyPageProps } from "../../load";
-import { studyValues } from "@/lib/services/values";
+import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
+import { CurvesScreen } from "@/components/findings/curves-screen";
+import { CURVE_PARAMS, CURVES_PER_PAGE } from "@/lib/findings/curve-params";
+import { curveOf } from "@/lib/findings/curves";
+import { curveCellsOf, findingsOf } from "@/lib/findings/findings.service";
+import { studyValues } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Curves");
 

@@ -1,17 +1,15 @@
-import { FindingsFrame } from "@/components/findings/findings-frame";
-import { MarginSelect } from "@/components/findings/margin-select";
+import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
+import { FindingsFrame, MarginSelect } from "@/components/findings/findings-frame";
 import { Planner } from "@/components/findings/planner";
 import { PrecisionTable } from "@/components/findings/precision-table";
-import { countCells } from "@/db/queries/count-cells";
-import { compareCoordinates } from "@/lib/domain/order";
+import { compareCoordinates } from "@/lib/core/condition";
+import { DEFAULT_VIEW, scopeOf, SERIES_DIMENSIONS } from "@/lib/core/view";
+import { findingsOf } from "@/lib/findings/findings.service";
 import { findingsParams } from "@/lib/findings/params";
 import { precisionRows } from "@/lib/findings/precision";
 import { seriesFilters } from "@/lib/findings/series";
-import { SERIES_DIMENSIONS } from "@/lib/findings/types";
-import { findingsOf } from "@/lib/services/findings";
-import { DEFAULT_VIEW, scopeOf } from "@/lib/view/view";
-import { loadView, titled, type StudyPageProps } from "../../load";
-import { studyValues } from "@/lib/services/values";
+import { countCells } from "@/lib/heatmap/counts.queries";
+import { studyValues } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Precision");
 

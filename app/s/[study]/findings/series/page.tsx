@@ -1,21 +1,18 @@
 import type { Metadata } from "next";
-import { SeriesChoice } from "@/components/findings/curves/series-choice";
-import { SeriesScreen } from "@/components/findings/curves/series-screen";
+import { loadView, type StudyPageProps } from "@/app/s/[study]/load";
 import { FindingsFrame } from "@/components/findings/findings-frame";
-import { ItemSpread } from "@/components/findings/trust/item-spread";
+import { ItemSpread } from "@/components/findings/item-spread";
+import { SeriesChoice } from "@/components/findings/series-choice";
+import { SeriesScreen } from "@/components/findings/series-screen";
 import { PageSection } from "@/components/ui/page-section";
-import { curveOf } from "@/lib/findings/curves/curves";
-import { CURVE_KINDS } from "@/lib/findings/curves/types";
-import { coordinateEntries } from "@/lib/domain/condition";
+import { coordinateEntries } from "@/lib/core/condition";
+import { scopeOf, SERIES_DIMENSIONS } from "@/lib/core/view";
+import { CURVE_KINDS, curveOf } from "@/lib/findings/curves";
+import { curveCellsOf, findingsOf } from "@/lib/findings/findings.service";
 import { findingsParams } from "@/lib/findings/params";
 import { seriesLabel } from "@/lib/findings/sentences";
-import { SERIES_DIMENSIONS } from "@/lib/findings/types";
-import { curveCellsOf } from "@/lib/services/curves";
-import { findingsOf } from "@/lib/services/findings";
-import { itemSpreadOf } from "@/lib/services/trust";
-import { scopeOf } from "@/lib/view/view";
-import { loadView, type StudyPageProps } from "../../load";
-import { studyValues } from "@/lib/services/values";
+import { itemSpreadOf } from "@/lib/findings/trust/trust.service";
+import { studyValues } from "@/lib/studies/studies.service";
 
 export async function generateMetadata(props: StudyPageProps): Promise<Metadata> {
   const { study, view } = await loadView(props, findingsParams.names);

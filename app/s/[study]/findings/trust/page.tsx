@@ -1,8 +1,8 @@
+import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
 import { FindingsFrame } from "@/components/findings/findings-frame";
-import { TrustScreen } from "@/components/findings/trust/trust-screen";
-import { trustOf } from "@/lib/services/trust";
-import { loadView, titled, type StudyPageProps } from "../../load";
-import { studyValues } from "@/lib/services/values";
+import { TrustScreen } from "@/components/findings/trust-screen";
+import { trustOf } from "@/lib/findings/trust/trust.service";
+import { studyValues } from "@/lib/studies/studies.service";
 
 const TITLE = "Can it be trusted?";
 

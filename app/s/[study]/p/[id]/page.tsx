@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import { cache } from "react";
-import { PinScreen } from "@/components/pins/pin-screen";
-import { lookUpPin } from "@/lib/services/pins";
-import { pinTitle } from "@/lib/view/pin";
-import { loadStudy, type StudyPageProps } from "../../load";
+import { loadStudy, type StudyPageProps } from "@/app/s/[study]/load";
+import { PinScreen } from "@/components/sharing/pin-screen";
+import { pinTitle } from "@/lib/sharing/pin";
+import { lookUpPin } from "@/lib/sharing/pins.service";
 
 type Props = StudyPageProps<{ id: string }>;
 

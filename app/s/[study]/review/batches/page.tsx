@@ -1,6 +1,6 @@
+import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
 import { BatchesScreen } from "@/components/review/batches-screen";
-import { listBatches } from "@/db/queries/batches";
-import { loadView, titled, type StudyPageProps } from "../../load";
+import { listBatches } from "@/lib/review/flags.queries";
 
 export const generateMetadata = titled("Batches");
 

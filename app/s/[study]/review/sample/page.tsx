@@ -1,8 +1,8 @@
+import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
 import { SampleScreen } from "@/components/review/sample-screen";
-import { sampleOfPasses } from "@/lib/services/review";
-import { sampleParams } from "@/lib/view/review";
-import { loadView, titled, type StudyPageProps } from "../../load";
-import { studyValues } from "@/lib/services/values";
+import { sampleParams } from "@/lib/review/review";
+import { sampleOfPasses } from "@/lib/review/review.service";
+import { studyValues } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Sample of passes");
 

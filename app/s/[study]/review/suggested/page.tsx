@@ -1,7 +1,7 @@
+import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
 import { SuggestedScreen } from "@/components/review/suggested-screen";
-import { suggestionsFor } from "@/lib/services/review";
-import { loadView, titled, type StudyPageProps } from "../../load";
-import { studyValues } from "@/lib/services/values";
+import { suggestionsFor } from "@/lib/review/review.service";
+import { studyValues } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("What to read");
 

@@ -1,12 +1,12 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import { cache } from "react";
+import { loadStudy, loadView, type StudyPageProps } from "@/app/s/[study]/load";
 import { TrialScreen } from "@/components/trials/trial-screen";
-import { neighboursOf } from "@/db/queries/list-trials";
-import { lookUpTrial } from "@/lib/services/trials";
-import { coordinatesLabel } from "@/lib/view/labels";
-import { trialCoordinates } from "@/lib/view/trial";
-import { loadStudy, loadView, type StudyPageProps } from "../../load";
+import { coordinatesLabel } from "@/lib/core/labels";
+import { neighboursOf } from "@/lib/trials/list.queries";
+import { trialCoordinates } from "@/lib/trials/trial";
+import { lookUpTrial } from "@/lib/trials/trials.service";
 
 type Props = StudyPageProps<{ id: string }>;
 

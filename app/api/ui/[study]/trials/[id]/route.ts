@@ -1,6 +1,6 @@
 import { json, studyRoute } from "@/app/api/_http/route";
-import { requireTrial } from "@/lib/services/trials";
-import { shortenRecord } from "@/lib/view/context/shorten";
+import { shortenRecord } from "@/lib/trials/shorten";
+import { requireTrial } from "@/lib/trials/trials.service";
 
 export const GET = studyRoute({ summary: "An answer for its pane", needs: "read" }, async ({ db, study, params }) => {
   const trial = await requireTrial(db, study, params.id);

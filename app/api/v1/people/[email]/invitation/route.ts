@@ -1,6 +1,6 @@
 import { json, route } from "@/app/api/_http/route";
 import { invitationSchema } from "@/lib/access/people";
-import { invite } from "@/lib/services/access/people";
+import { invite } from "@/lib/access/people.service";
 
 export const POST = route(
   {

@@ -1,7 +1,7 @@
 import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { reviewRules } from "@/lib/services/access/current";
-import { applyBatch, batchSchema } from "@/lib/services/batches";
+import { reviewRules } from "@/lib/access/current";
+import { applyBatch, batchSchema } from "@/lib/review/batches.service";
 
 export const POST = studyRoute(
   {

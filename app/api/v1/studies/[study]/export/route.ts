@@ -2,11 +2,11 @@ import { z } from "zod";
 import { downloadResponse } from "@/app/api/_http/download";
 import { NDJSON } from "@/app/api/_http/progress";
 import { studyRoute } from "@/app/api/_http/route";
-import { validate } from "@/lib/domain/validate";
-import { exportTrials } from "@/lib/services/export";
-import { EXPORT_FORMATS } from "@/lib/view/export-link";
-import { requireView, VIEW_PARAMETERS } from "@/lib/view/url";
-import { choice } from "@/lib/view/params";
+import { choice } from "@/lib/core/params";
+import { requireView, VIEW_PARAMETERS } from "@/lib/core/url";
+import { validate } from "@/lib/core/validate";
+import { exportTrials } from "@/lib/sharing/export.service";
+import { EXPORT_FORMATS } from "@/lib/trials/trial";
 
 export const GET = studyRoute(
   {

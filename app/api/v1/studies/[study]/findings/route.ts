@@ -1,13 +1,13 @@
 import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { hasSimulated } from "@/db/queries/has-simulated";
+import { listFilterNotices, unknownValueNotices } from "@/lib/core/notices";
+import { requireView, VIEW_PARAMETERS } from "@/lib/core/url";
+import { findingsOf } from "@/lib/findings/findings.service";
 import { findingJson } from "@/lib/findings/json";
 import { findingsParams } from "@/lib/findings/params";
 import { idleFilterNotices, seriesFilters } from "@/lib/findings/series";
-import { findingsOf } from "@/lib/services/findings";
-import { listFilterNotices, unknownValueNotices } from "@/lib/view/notices";
-import { requireView, VIEW_PARAMETERS } from "@/lib/view/url";
-import { studyValues } from "@/lib/services/values";
+import { hasSimulated } from "@/lib/studies/factors.queries";
+import { studyValues } from "@/lib/studies/studies.service";
 
 export const GET = studyRoute(
   {

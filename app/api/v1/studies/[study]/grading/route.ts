@@ -1,10 +1,10 @@
 import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { gradingOverview } from "@/db/queries/grading";
-import { gradingSchema } from "@/lib/domain/grading";
-import { authorSchema } from "@/lib/services/flags";
-import { regrade } from "@/lib/services/grading";
-import { importLock } from "@/lib/services/import";
+import { gradingSchema } from "@/lib/core/grading";
+import { authorSchema } from "@/lib/review/flags.service";
+import { gradingOverview } from "@/lib/studies/grading.queries";
+import { regrade } from "@/lib/studies/grading.service";
+import { importLock } from "@/lib/studies/studies.service";
 
 const changeSchema = gradingSchema.partial().extend({ author: authorSchema.optional() }).strict();
 

@@ -1,11 +1,11 @@
-import { progressResponse, wantsProgress, NDJSON } from "@/app/api/_http/progress";
+import { NDJSON, progressResponse, wantsProgress } from "@/app/api/_http/progress";
 import { json, route } from "@/app/api/_http/route";
-import { receiveUpload, IMPORT_PARAMETERS } from "@/app/api/_http/upload";
+import { IMPORT_PARAMETERS, receiveUpload } from "@/app/api/_http/upload";
 import { may } from "@/lib/access/visitor";
-import { ERROR_STATUS } from "@/lib/domain/errors";
-import { importFailure, type ImportProgress, importReportSchema } from "@/lib/domain/import-report";
-import { checkSlug } from "@/lib/domain/study";
-import { importFiles } from "@/lib/services/import";
+import { ERROR_STATUS } from "@/lib/core/errors";
+import { checkSlug } from "@/lib/core/study";
+import { importFiles } from "@/lib/import/import.service";
+import { importFailure, type ImportProgress, importReportSchema } from "@/lib/import/report";
 
 export const POST = route(
   {

@@ -1,7 +1,6 @@
 import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { listNames } from "@/db/queries/names";
-import { displayNameSchema, setDisplayName } from "@/lib/services/names";
+import { displayNameSchema, listNames, setDisplayName } from "@/lib/studies/names.service";
 
 export const GET = studyRoute(
   { summary: "Display names", needs: "read", reply: replies.names },

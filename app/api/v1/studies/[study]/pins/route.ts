@@ -1,8 +1,8 @@
 import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { recentPins } from "@/db/queries/pins";
-import { createPin, newPinSchema } from "@/lib/services/pins";
-import { pinLink } from "@/lib/view/pin";
+import { pinLink } from "@/lib/sharing/pin";
+import { recentPins } from "@/lib/sharing/pins.queries";
+import { createPin, newPinSchema } from "@/lib/sharing/pins.service";
 
 const PINS_LISTED = 50;
 

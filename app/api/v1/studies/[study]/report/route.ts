@@ -1,7 +1,7 @@
 import { studyRoute } from "@/app/api/_http/route";
-import { FORMATS } from "@/lib/findings/report/formats";
-import { reportRequest, REPORT_PARAMETERS } from "@/lib/findings/report/request";
-import { writeReport } from "@/lib/services/report";
+import { FORMATS } from "@/lib/sharing/report/formats";
+import { writeReport } from "@/lib/sharing/report/report.service";
+import { REPORT_PARAMETERS, reportRequest } from "@/lib/sharing/report/request";
 
 export const GET = studyRoute(
   {

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { progressResponse, wantsProgress, NDJSON } from "@/app/api/_http/progress";
+import { NDJSON, progressResponse, wantsProgress } from "@/app/api/_http/progress";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { UserError } from "@/lib/domain/errors";
-import { authorSchema } from "@/lib/services/flags";
-import { rescoreStudy, type RescoreOptions } from "@/lib/services/rescore";
-import { rescoreReportSchema } from "@/lib/domain/rescore-report";
+import { UserError } from "@/lib/core/errors";
+import { authorSchema } from "@/lib/review/flags.service";
+import { rescoreReportSchema } from "@/lib/scoring/rescore-report";
+import { type RescoreOptions, rescoreStudy } from "@/lib/scoring/rescore.service";
 
 /** Strict, so that a misspelt `dryRun` cannot turn a preview into the real thing. */
 const bodySchema = z.strictObject({ dryRun: z.boolean().optional(), author: authorSchema.optional() });

@@ -1,6 +1,6 @@
 import { json, route } from "@/app/api/_http/route";
-import { storedRunState } from "@/lib/services/run/state";
-import { runStateSchema } from "@/lib/harness/run-state";
+import { runStateSchema } from "@/lib/runs/run-state";
+import { storedRunState } from "@/lib/runs/state.service";
 
 export const GET = route(
   { summary: "What a run needs to resume", needs: "import", reply: runStateSchema },

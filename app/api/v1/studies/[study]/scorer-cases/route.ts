@@ -1,8 +1,8 @@
 import { downloadResponse } from "@/app/api/_http/download";
 import { NDJSON } from "@/app/api/_http/progress";
 import { studyRoute } from "@/app/api/_http/route";
-import { UserError } from "@/lib/domain/errors";
-import { scorerCases } from "@/lib/services/scorer-cases";
+import { UserError } from "@/lib/core/errors";
+import { scorerCases } from "@/lib/scoring/scorers.service";
 
 export const GET = studyRoute(
   { summary: "Upheld flags as scorer test cases", needs: "read", gives: [NDJSON] },

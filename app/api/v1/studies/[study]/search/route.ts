@@ -1,4 +1,4 @@
 import { searchRoute } from "@/app/api/_http/search";
-import { trialJson } from "@/lib/view/json";
+import { trialJson } from "@/lib/core/json";
 
 export const GET = searchRoute(trialJson);

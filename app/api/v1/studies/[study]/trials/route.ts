@@ -1,8 +1,8 @@
 import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { answersOf } from "@/lib/services/trials";
-import { trialJson } from "@/lib/view/json";
-import { requireView, VIEW_PARAMETERS } from "@/lib/view/url";
+import { trialJson } from "@/lib/core/json";
+import { requireView, VIEW_PARAMETERS } from "@/lib/core/url";
+import { answersOf } from "@/lib/trials/trials.service";
 
 export const GET = studyRoute(
   { summary: "A page of answers", needs: "read", query: VIEW_PARAMETERS, reply: replies.trials },

@@ -1,13 +1,13 @@
 import { notFound } from "next/navigation";
+import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
 import { SimilarScreen } from "@/components/review/similar-screen";
-import type { TrialDetail } from "@/lib/domain/answer";
-import { answersLike } from "@/lib/services/review";
-import { lookUpTrial } from "@/lib/services/trials";
-import { displayLine } from "@/lib/view/display-text";
-import { valueLabel } from "@/lib/view/labels";
-import { similarParams, type Likeness } from "@/lib/view/review";
-import { loadView, titled, type StudyPageProps } from "../../../load";
-import { studyValues } from "@/lib/services/values";
+import type { TrialDetail } from "@/lib/core/answer";
+import { valueLabel } from "@/lib/core/labels";
+import { displayLine } from "@/lib/core/text";
+import { type Likeness, similarParams } from "@/lib/review/review";
+import { answersLike } from "@/lib/review/review.service";
+import { studyValues } from "@/lib/studies/studies.service";
+import { lookUpTrial } from "@/lib/trials/trials.service";
 
 export const generateMetadata = titled("Answers like this");
 

@@ -1,6 +1,6 @@
 import { json, studyRoute } from "@/app/api/_http/route";
-import { signatureSchema } from "@/lib/services/flags";
-import { confirmPass } from "@/lib/services/review";
+import { signatureSchema } from "@/lib/review/flags.service";
+import { confirmPass } from "@/lib/review/review.service";
 
 export const POST = studyRoute(
   { summary: "Confirm a sampled pass", needs: "review", body: signatureSchema },

@@ -1,7 +1,7 @@
 import { studyRoute } from "@/app/api/_http/route";
-import { exportView, VIEW_FORMATS } from "@/lib/services/export-view";
-import { requireView, VIEW_PARAMETERS } from "@/lib/view/url";
-import { choice } from "@/lib/view/params";
+import { choice } from "@/lib/core/params";
+import { requireView, VIEW_PARAMETERS } from "@/lib/core/url";
+import { exportView, VIEW_FORMATS } from "@/lib/sharing/figures.service";
 
 export const GET = studyRoute(
   {

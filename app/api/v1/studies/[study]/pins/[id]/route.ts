@@ -1,6 +1,6 @@
 import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { pinReply } from "@/lib/services/pins";
+import { pinReply } from "@/lib/sharing/pins.service";
 
 export const GET = studyRoute(
   { summary: "A pin's numbers, then and now", needs: "read", reply: replies.pin },

@@ -1,7 +1,7 @@
 import { json, studyRoute } from "@/app/api/_http/route";
-import { reportRequest, REPORT_PARAMETERS } from "@/lib/findings/report/request";
-import { writeReport } from "@/lib/services/report";
-import { checkedSchema } from "@/lib/findings/report/gate";
+import { checkedSchema } from "@/lib/sharing/report/gate";
+import { writeReport } from "@/lib/sharing/report/report.service";
+import { REPORT_PARAMETERS, reportRequest } from "@/lib/sharing/report/request";
 
 /** A report with what it found in one reply, so that the CLI's exit status is about the report that it wrote. */
 export const GET = studyRoute(

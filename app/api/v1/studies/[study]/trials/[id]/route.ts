@@ -1,7 +1,7 @@
 import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { requireTrial } from "@/lib/services/trials";
-import { trialJson } from "@/lib/view/json";
+import { trialJson } from "@/lib/core/json";
+import { requireTrial } from "@/lib/trials/trials.service";
 
 export const GET = studyRoute(
   { summary: "An answer, with its decisions and flags", needs: "read", reply: replies.answer },

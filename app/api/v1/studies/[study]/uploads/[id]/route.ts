@@ -1,8 +1,8 @@
-import { countingNumber, pageOf, PAGE_PARAMETERS } from "@/app/api/_http/past-imports";
+import { countingNumber, PAGE_PARAMETERS, pageOf } from "@/app/api/_http/past-imports";
 import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { listFiles } from "@/db/queries/past-imports";
-import { UserError } from "@/lib/domain/errors";
+import { UserError } from "@/lib/core/errors";
+import { listFiles } from "@/lib/import/uploads.service";
 
 export const GET = studyRoute(
   { summary: "An upload's files", needs: "read", query: PAGE_PARAMETERS, reply: replies.files },

@@ -1,7 +1,7 @@
 import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { undoBatch } from "@/lib/services/batches";
-import { signatureSchema } from "@/lib/services/flags";
+import { undoBatch } from "@/lib/review/batches.service";
+import { signatureSchema } from "@/lib/review/flags.service";
 
 export const POST = studyRoute(
   { summary: "Undo a batch", needs: "review", body: signatureSchema, reply: replies.undone, statuses: [201] },

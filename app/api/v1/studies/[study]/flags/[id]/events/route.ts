@@ -1,7 +1,7 @@
 import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { reviewRules } from "@/lib/services/access/current";
-import { actOnFlag, flagEventSchema } from "@/lib/services/flags";
+import { reviewRules } from "@/lib/access/current";
+import { actOnFlag, flagEventSchema } from "@/lib/review/flags.service";
 
 export const POST = studyRoute(
   {

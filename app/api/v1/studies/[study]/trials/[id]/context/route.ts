@@ -1,9 +1,9 @@
 import { downloadResponse } from "@/app/api/_http/download";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { UserError } from "@/lib/domain/errors";
-import { contextOf } from "@/lib/services/trial-context";
-import { requireTrial } from "@/lib/services/trials";
-import { choice } from "@/lib/view/params";
+import { UserError } from "@/lib/core/errors";
+import { choice } from "@/lib/core/params";
+import { contextOf } from "@/lib/runs/viewer/trial-context";
+import { requireTrial } from "@/lib/trials/trials.service";
 
 async function* whole(text: string): AsyncGenerator<string> {
   yield await Promise.resolve(text);

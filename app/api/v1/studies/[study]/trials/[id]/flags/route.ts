@@ -1,6 +1,6 @@
 import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { newFlagSchema, raiseFlag } from "@/lib/services/flags";
+import { newFlagSchema, raiseFlag } from "@/lib/review/flags.service";
 
 export const POST = studyRoute(
   { summary: "Flag an answer", needs: "review", body: newFlagSchema, reply: replies.created, statuses: [201] },

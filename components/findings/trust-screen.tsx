@@ -1,0 +1,245 @@
+"use client";
+
+import { clsx } from "clsx";
+import { Check as Tick, CircleDashed, CircleHelp, Contrast, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { SeriesLabel } from "@/components/studies/names";
+import { useStudy } from "@/components/studies/study-context";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { compareCoordinates, coordinatesKey, type Dimension } from "@/lib/core/condition";
+import { formatBounds, formatCount, uncounted } from "@/lib/core/format";
+import { coordinatesLabel, valueLabel } from "@/lib/core/labels";
+import { answersLink } from "@/lib/core/links";
+import { displayLine } from "@/lib/core/text";
+import type { Verdict } from "@/lib/core/trial";
+import { probeKey, seriesKey } from "@/lib/findings/series";
+import type { Accuracy, Control, ControlMode } from "@/lib/findings/trust/controls";
+import { repeatTotals } from "@/lib/findings/trust/repeats";
+import { CHECK_TEXTS, type Trust } from "@/lib/findings/trust/report";
+import { type Check, isBroken, type Result } from "@/lib/findings/trust/types";
+import { ItemSpread } from "./item-spread";
+import { PhraseText } from "./phrase";
+
+const MARKS = {
+  concern: { Icon: TriangleAlert, name: "Concern", tone: "bg-warn-wash text-warn" },
+  clear: { Icon: Tick, name: "Clear", tone: "bg-pass-wash text-pass" },
+  "partly checked": { Icon: Contrast, name: "Partly checked", tone: "bg-hover text-ink" },
+  unchecked: { Icon: CircleHelp, name: "Could not be checked", tone: "bg-hover text-muted" },
+  "not run": { Icon: CircleDashed, name: "Not run", tone: "bg-hover text-muted" },
+};
+
+function StatusMark({ status }: { status: Check["status"] }) {
+  const { Icon, name, tone } = MARKS[status];
+  return (
+    <span className={clsx("inline-flex items-center gap-1 rounded px-1.5 py-0.5 text-xs font-medium", tone)}>
+      <Icon />
+      {name}
+    </span>
+  );
+}
+
+const STATUS_WORDS: [Result["status"], string][] = [
+  ["concern", "with a concern"],
+  ["clear", "clear"],
+  ["unchecked", "could not be checked"],
+  ["not run", "not run"],
+];
+
+/** Each status that occurs, with its results and a label such as "15 not run". */
+function byStatus({ results }: Check) {
+  return STATUS_WORDS.flatMap(([status, words]) => {
+    const own = results.filter((result) => result.status === status);
+    return own.length > 0 ? [{ status, results: own, label: `${formatCount(own.length)} ${words}` }] : [];
+  });
+}
+
+type Evidence = (result: Result) => ReactNode;
+
+function Results({ results, evidence }: { results: Result[]; evidence?: Evidence }) {
+  return (
+    <ul className="space-y-2">
+      {results.map((result) => (
+        <li key={JSON.stringify(result.at)} className="grid gap-x-4 wrap-anywhere sm:grid-cols-[12rem_1fr]">
+          <span className="font-medium">
+            <SeriesLabel at={result.at} />
+          </span>
+          <div className="min-w-0 space-y-2">
+            <p>
+              <PhraseText phrase={result.phrase} />
+            </p>
+            {evidence?.(result)}
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+interface Props {
+  check: Check;
+  /** Shown under each concern. */
+  evidence?: Evidence;
+  children?: ReactNode;
+}
+
+function CheckSection({ check, evidence, children }: Props) {
+  const { title, about } = CHECK_TEXTS[check.kind];
+  return (
+    <section id={check.kind} aria-label={title} className="scroll-mt-14 space-y-3 border-t pt-5">
+      <div className="space-y-0.5">
+        <div className="flex flex-wrap items-center gap-2">
+          <h2 className="text-base font-semibold">{title}</h2>
+          <StatusMark status={check.status} />
+        </div>
+        <p className="text-muted">{about}</p>
+      </div>
+      {children}
+      {check.results.length === 0 && <p>No trial with the needle present is in view.</p>}
+      {byStatus(check).map(({ status, results, label }) =>
+        status === "concern" ? (
+          <div key={status} className="border-l-2 border-warn pl-3">
+            <Results results={results} evidence={evidence} />
+          </div>
+        ) : (
+          <details key={status} className="open:space-y-2">
+            <summary className="w-fit text-muted hover:text-ink">{label}</summary>
+            <div className="pl-3.5">
+              <Results results={results} />
+            </div>
+          </details>
+        ),
+      )}
+    </section>
+  );
+}
+
+function Count({ part, verdict }: { part: Accuracy | undefined; verdict: Verdict }) {
+  const { slug } = useStudy();
+  if (!part) return <td className="text-right text-xs text-muted">not run</td>;
+  return (
+    <td className="text-right whitespace-nowrap">
+      <Link className="link" href={answersLink(slug, { verdict, cell: part.at })}>
+        {part.estimate ? `${formatCount(part.passed)}/${formatCount(part.n)}` : "none scored"}
+      </Link>
+      <span className="block text-xs text-muted">{part.estimate && formatBounds(part.estimate)}</span>
+      <span className="block text-xs text-muted">{uncounted(part)}</span>
+    </td>
+  );
+}
+
+function columnsOf(controls: Control[], split: "byLength" | "byComposition", by: Dimension[]) {
+  const places = new Map(controls.flatMap((control) => control[split]).map(({ at }) => [coordinatesKey(at, by), at]));
+  return [...places]
+    .sort(([, a], [, b]) => compareCoordinates(by, a, b))
+    .map(([key, { length, unit, composition = "" }]) => ({
+      key: split + key,
+      label: length === undefined ? valueLabel("composition", composition) : coordinatesLabel({ length, unit }),
+      of: (control: Control) => control[split].find(({ at }) => coordinatesKey(at, by) === key),
+    }));
+}
+
+/** The controls that were run, by length and by composition. */
+function ControlTable({ controls, title, verdict }: { controls: Control[]; title: string; verdict: Verdict }) {
+  const compositions = columnsOf(controls, "byComposition", ["composition"]);
+  const columns = [...columnsOf(controls, "byLength", ["unit", "length"]), ...(compositions[1] ? compositions : [])];
+  return (
+    <div className="overflow-x-auto">
+      <table className="data-table" aria-label={title}>
+        <caption className="caption-bottom pt-1.5 text-left text-xs text-muted">
+          Passes of scored trials, with 95% bounds in percent, by length{compositions[1] && " and then by composition"}.
+        </caption>
+        <thead>
+          <tr>
+            <th scope="col">Model and probe</th>
+            <th scope="col">Result</th>
+            {[{ key: "", label: "All" }, ...columns].map(({ key, label }) => (
+              <th key={key} scope="col" className="text-right">
+                {displayLine(label)}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {controls.map((control) => (
+            <tr key={probeKey(control.at)}>
+              <th scope="row" className="whitespace-nowrap">
+                <SeriesLabel at={{ model: control.at.model, probe: control.at.probe }} />
+              </th>
+              <td className={clsx(isBroken(control) && "font-medium text-fail")}>
+                {control.status}
+                {control.mode === "absent" && (
+                  <span className="block text-xs font-normal whitespace-nowrap text-muted">
+                    chance {control.chance ?? "unknown"}
+                  </span>
+                )}
+              </td>
+              <Count part={control} verdict={verdict} />
+              {columns.map(({ key, of }) => (
+                <Count key={key} part={of(control)} verdict={verdict} />
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function Overview({ checks }: { checks: Check[] }) {
+  return (
+    <nav aria-label="Checks" className="grid gap-2 sm:grid-cols-2 lg:grid-cols-4">
+      {checks.map((check) => (
+        <a key={check.kind} href={`#${check.kind}`} className="space-y-1.5 rounded-lg border p-3 hover:bg-wash">
+          <span className="block font-medium">{CHECK_TEXTS[check.kind].title}</span>
+          <StatusMark status={check.status} />
+          <span className="block text-xs text-muted">
+            {byStatus(check)
+              .map(({ label }) => label)
+              .join(", ")}
+          </span>
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+export function TrustScreen({ trust: { verdict, checks, controls, spreads, contexts } }: { trust: Trust }) {
+  if (controls.length === 0) {
+    return (
+      <EmptyState title="Nothing to check">
+        <p>No counted trial matches these filters.</p>
+      </EmptyState>
+    );
+  }
+
+  function table(mode: ControlMode) {
+    const run = controls.map((probe) => probe[mode]).filter(({ status }) => status !== "not run");
+    if (run.length === 0) return <p>This control was not run, so nothing is known of it.</p>;
+    return <ControlTable controls={run} title={`Controls with mode ${mode}`} verdict={verdict} />;
+  }
+  function itemsOf({ at }: Result) {
+    const spread = spreads.find((series) => seriesKey(series.at) === seriesKey(at));
+    return spread && <ItemSpread spread={spread} />;
+  }
+  const leads: Partial<Record<Check["kind"], ReactNode>> = {
+    leak: table("absent"),
+    counterfactual: table("counterfactual"),
+    repeats: repeatTotals(contexts).map((text) => <p key={text}>{text}</p>),
+  };
+
+  return (
+    <div className="mx-auto w-full max-w-5xl space-y-5 px-4 py-5">
+      <p className="text-muted">
+        Each check looks for something other than length that could make or hide a finding. One that was not run, or
+        could not be checked, has not passed.
+      </p>
+      <Overview checks={checks} />
+      {checks.map((check) => (
+        <CheckSection key={check.kind} check={check} evidence={check.kind === "items" ? itemsOf : undefined}>
+          {leads[check.kind]}
+        </CheckSection>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,160 @@
+import { useEffect, useState } from "react";
+import { accuracyDrawing } from "@/components/heatmap/cell-face";
+import { HeatmapGrid } from "@/components/heatmap/heatmap-grid";
+import { Legend } from "@/components/heatmap/legend";
+import { Chip } from "@/components/studies/filters";
+import { CoordinatesLabel } from "@/components/studies/names";
+import { useStudy } from "@/components/studies/study-context";
+import type { ViewControl } from "@/components/studies/use-view";
+import { OutcomeMark } from "@/components/trials/outcome-mark";
+import { MarkedAnswer } from "@/components/trials/trial-answer";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { ErrorText, Notice } from "@/components/ui/notice";
+import { PageSection } from "@/components/ui/page-section";
+import { messageOf } from "@/lib/core/errors";
+import { formatCount, plural } from "@/lib/core/format";
+import { trialLink, uiLink } from "@/lib/core/links";
+import { displayLine } from "@/lib/core/text";
+import { carried, withoutList } from "@/lib/core/view";
+import { type ScorerPreview, withPreview } from "@/lib/scoring/comparison";
+import { findScorer } from "@/lib/scoring/registry";
+import type { ScanProgress } from "@/lib/scoring/rescore-report";
+import { scan, ScanProgressBar } from "./scan-progress";
+
+interface Reading {
+  url: string | null;
+  data?: ScorerPreview;
+  error?: string;
+  progress?: ScanProgress;
+}
+
+const isPreview = (value: unknown): value is ScorerPreview =>
+  typeof value === "object" && value !== null && "flips" in value;
+
+/** Reads a preview again whenever the study changes, and stops a reading that nobody waits for any more. */
+function usePreview(url: string | null): Reading {
+  const { sequence } = useStudy();
+  const [reading, setReading] = useState<Reading>({ url });
+  useEffect(() => {
+    if (url === null) return;
+    const stop = new AbortController();
+    const update = (changes: Partial<Reading>) => {
+      if (!stop.signal.aborted)
+        setReading((old) => ({ ...(old.url === url && old), url, error: undefined, ...changes }));
+    };
+    scan(url, { signal: stop.signal }, (progress) => update({ progress })).then(
+      (data) => update(isPreview(data) ? { data } : { error: "The server’s reply was not a preview." }),
+      (error: unknown) => update({ error: messageOf(error) }),
+    );
+    return () => stop.abort();
+  }, [url, sequence]);
+  return reading.url === url ? reading : { url };
+}
+
+function FlipList({ preview: { flips, flipped } }: { preview: ScorerPreview }) {
+  const { slug } = useStudy();
+  if (flipped === 0) return <p>The two scorers give every answer here the same outcome.</p>;
+  return (
+    <>
+      <ul className="grid gap-x-10 gap-y-5 lg:grid-cols-2">
+        {flips.map(({ id, at, before, after, reason, excerpt }) => (
+          <li key={id} className="min-w-0 space-y-1.5 wrap-anywhere">
+            <p className="flex flex-wrap justify-between gap-x-3">
+              <Link className="link" href={trialLink(slug, id)}>
+                <CoordinatesLabel at={at} />
+              </Link>
+              <span>
+                <OutcomeMark outcome={before} /> → <OutcomeMark outcome={after} />
+              </span>
+            </p>
+            {excerpt.spans.length === 0 && <p className="text-muted">It {displayLine(reason)}.</p>}
+            <MarkedAnswer {...excerpt} />
+          </li>
+        ))}
+      </ul>
+      {flipped > flips.length && (
+        <p className="text-muted">
+          These are {flips.length} of {formatCount(flipped)}.
+        </p>
+      )}
+    </>
+  );
+}
+
+const DRAWING = accuracyDrawing("accuracy");
+
+/** The study as it is, beside the study as an alternative scorer would have it. */
+export function AlternativePreview({ name, control }: { name: string; control: ViewControl }) {
+  const { slug } = useStudy();
+  const { shown: view, note } = control;
+  const whole = usePreview(withPreview(uiLink(slug, "scorer-preview", carried(view)), name));
+  const chosen = usePreview(view.cell && withPreview(uiLink(slug, "scorer-preview", withoutList(view)), name));
+  const { data } = whole;
+  const scorer = findScorer(name);
+  if (whole.error) return <ErrorText>{displayLine(whole.error)}</ErrorText>;
+  if (!data) return <ScanProgressBar progress={whole.progress ?? null} />;
+  if (data.scored === 0) {
+    return (
+      <EmptyState title="Nothing to preview">
+        <p>
+          {name} stands in for the {scorer?.alternativeTo} scorer, which applies to no answer in this view.
+        </p>
+      </EmptyState>
+    );
+  }
+  const listed = view.cell ? chosen : whole;
+  const sides = [
+    { label: `Now, under ${scorer?.alternativeTo ?? "the usual scorer"}`, grid: data.before },
+    { label: `Under ${name}`, grid: data.after },
+  ];
+  return (
+    <div className="space-y-8">
+      <PageSection title={`Preview under ${name}`} about={scorer?.description}>
+        <p>
+          <b className="font-semibold">
+            {formatCount(data.flipped)} of {plural(data.scored, "answer")} would flip
+          </b>{" "}
+          under the {data.verdict} verdict. The answers are the same on both sides, and a preview stores nothing.
+        </p>
+        <div className="grid gap-x-10 gap-y-4 lg:grid-cols-2">
+          {sides.map(({ label, grid }) => (
+            <div key={label} className="min-w-0 space-y-1">
+              <h3 className="border-b pb-1 font-medium">{label}</h3>
+              {"cells" in grid ? (
+                <div className="isolate max-h-[80dvh] overflow-auto">
+                  <HeatmapGrid
+                    {...{ grid, label }}
+                    titles={data.titles}
+                    drawing={DRAWING}
+                    selected={view.cell}
+                    onSelect={(cell) => note({ cell })}
+                  />
+                </div>
+              ) : (
+                <Notice>This view has too many cells to draw. Narrow it with a filter.</Notice>
+              )}
+            </div>
+          ))}
+        </div>
+        <Legend view={{ ...view, color: "accuracy" }} />
+      </PageSection>
+      <PageSection
+        title="Answers that flip"
+        about={`With the text that ${name} rests on. Choose a cell to see its own.`}
+      >
+        {view.cell && (
+          <Chip name="cell" onRemove={() => note({ cell: null })}>
+            <CoordinatesLabel at={view.cell} />
+          </Chip>
+        )}
+        <ErrorText>{listed.error}</ErrorText>
+        {listed.data ? (
+          <FlipList preview={listed.data} />
+        ) : (
+          !listed.error && <ScanProgressBar progress={listed.progress ?? null} />
+        )}
+      </PageSection>
+    </div>
+  );
+}

@@ -1,0 +1,195 @@
+"use client";
+
+import { clsx } from "clsx";
+import { ArrowLeft, Download, Eye } from "lucide-react";
+import { Filters } from "@/components/studies/filters";
+import { useStudy } from "@/components/studies/study-context";
+import { useView } from "@/components/studies/use-view";
+import { OutcomeMark } from "@/components/trials/outcome-mark";
+import { CopyLink } from "@/components/ui/copy-button";
+import { Link } from "@/components/ui/link";
+import { LoadingBar } from "@/components/ui/loading-bar";
+import { Notices } from "@/components/ui/notice";
+import { PageSection } from "@/components/ui/page-section";
+import { PAPER_PROBES } from "@/lib/core/condition";
+import { formatCount, plural } from "@/lib/core/format";
+import { answersLink, apiLink, pageLink } from "@/lib/core/links";
+import type { FactorValues } from "@/lib/core/study";
+import { type Outcome, OUTCOMES } from "@/lib/core/trial";
+import { carried, type View } from "@/lib/core/view";
+import { type Agreement, PREVIEW_PARAM, withPreview } from "@/lib/scoring/comparison";
+import { SCORERS } from "@/lib/scoring/registry";
+import type { Scorer } from "@/lib/scoring/scorers/judgement";
+import { AlternativePreview } from "./alternative-preview";
+import { RescorePanel } from "./rescore-panel";
+import { TryScorer } from "./try-scorer";
+
+function appliesTo({ name, alternativeTo }: Scorer): string {
+  if (alternativeTo) return `an alternative to ${alternativeTo}`;
+  const probes = [...PAPER_PROBES].filter(([, probe]) => probe.scorer === name).map(([probe]) => probe);
+  return probes.length === 0 ? "where a row names it" : `probe${probes.length > 1 ? "s" : ""} ${probes.join(", ")}`;
+}
+
+function ScorerList({ previewLink }: { previewLink: (scorer: string) => string }) {
+  return (
+    <PageSection title="The scorers" about="Fixed rules with a version each. No model is asked.">
+      <ul className="divide-y rounded-lg border">
+        {SCORERS.map((scorer) => (
+          <li key={scorer.name} className="space-y-1 px-3 py-2.5">
+            <div className="flex flex-wrap items-baseline justify-between gap-x-3">
+              <h3 className="font-medium">{scorer.title}</h3>
+              <p className="text-xs text-muted">
+                <code>{scorer.name}</code> · version {scorer.version} · {appliesTo(scorer)}
+              </p>
+            </div>
+            <p className="text-muted">{scorer.description}</p>
+            {scorer.alternativeTo && (
+              <Link href={previewLink(scorer.name)} className="button mt-1">
+                <Eye /> Preview under {scorer.name}
+              </Link>
+            )}
+          </li>
+        ))}
+      </ul>
+    </PageSection>
+  );
+}
+
+const sum = (pairs: Agreement[]) => pairs.reduce((count, { trials }) => count + trials, 0);
+
+const disagree = (logged: Outcome, rescored: Outcome) => logged !== rescored && logged !== "unscored";
+
+function AgreementTable({ agreement, view }: { agreement: Agreement[]; view: View }) {
+  const { slug } = useStudy();
+  if (sum(agreement) === 0) return <p className="rounded-lg border p-4 text-muted">No trials match these filters.</p>;
+  const shown = (side: "logged" | "rescored") =>
+    OUTCOMES.filter(
+      (outcome) => ["pass", "fail"].includes(outcome) || agreement.some((pair) => pair[side] === outcome),
+    );
+  const differing = sum(agreement.filter(({ logged, rescored }) => disagree(logged, rescored)));
+
+  function cell(logged: Outcome, rescored: Outcome) {
+    const trials = sum(agreement.filter((pair) => pair.logged === logged && pair.rescored === rescored));
+    return (
+      <td
+        key={rescored}
+        className={clsx("text-right", trials > 0 && disagree(logged, rescored) && "bg-warn-wash font-medium")}
+      >
+        {trials === 0 ? (
+          <span className="text-muted">0</span>
+        ) : (
+          <Link
+            className="link"
+            aria-label={`${plural(trials, "answer")} logged ${logged}, rescored ${rescored}`}
+            href={answersLink(slug, { ...carried(view), logged: [logged], rescored: [rescored] })}
+          >
+            {formatCount(trials)}
+          </Link>
+        )}
+      </td>
+    );
+  }
+
+  return (
+    <div className="overflow-x-auto">
+      <table className="data-table">
+        <caption className="caption-bottom pt-2 text-left text-muted">
+          The two differ on {formatCount(differing)} of {plural(sum(agreement), "trial")}
+          {view.filters.mode ? "" : " with the needle present"}.
+        </caption>
+        <thead>
+          <tr>
+            <td />
+            {shown("rescored").map((outcome) => (
+              <th key={outcome} scope="col" className="text-right whitespace-normal">
+                Rescored <OutcomeMark outcome={outcome} />
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {shown("logged").map((logged) => (
+            <tr key={logged}>
+              <th scope="row" className="text-muted">
+                Logged <OutcomeMark outcome={logged} />
+              </th>
+              {shown("rescored").map((rescored) => cell(logged, rescored))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+interface Props {
+  agreement: Agreement[];
+  values: FactorValues;
+  hasCases: boolean;
+  /** The alternative scorer that the URL asks to preview. */
+  preview: string | null;
+  notices: string[];
+}
+
+export function ScorersScreen({ agreement, values, hasCases, preview, notices }: Props) {
+  const { slug } = useStudy();
+  const control = useView([PREVIEW_PARAM]);
+  const here = pageLink(slug, "scorers", carried(control.shown));
+  const filters = <Filters control={control} values={values} />;
+  return (
+    <main className="mx-auto w-full max-w-7xl space-y-4 px-4 py-5">
+      <h1 className="sr-only">Scorers of {slug}</h1>
+      {control.pending && <LoadingBar />}
+      <Notices texts={notices} />
+      {preview === null ? (
+        <div className="grid gap-x-12 gap-y-8 lg:grid-cols-2">
+          <div className="min-w-0 space-y-8">
+            <PageSection
+              title="Logged against rescored"
+              about="What the files said, and what our scorers say. A count opens its answers."
+            >
+              <div className="flex flex-wrap gap-2">{filters}</div>
+              <AgreementTable agreement={agreement} view={control.shown} />
+            </PageSection>
+            <ScorerList previewLink={(scorer) => withPreview(here, scorer)} />
+          </div>
+          <div className="min-w-0 space-y-8">
+            <TryScorer />
+            <RescorePanel />
+            <PageSection
+              title="Test cases from review"
+              about="An answer that an upheld flag passes or fails is a test case for the next version of its scorer."
+            >
+              {hasCases ? (
+                <a download href={apiLink(slug, "scorer-cases")} className="button">
+                  <Download /> Download as JSON Lines
+                </a>
+              ) : (
+                <p>
+                  There are none yet. Flag an answer, then uphold the flag in{" "}
+                  <Link className="link" href={pageLink(slug, "review")}>
+                    Review
+                  </Link>
+                  .
+                </p>
+              )}
+            </PageSection>
+          </div>
+        </div>
+      ) : (
+        <>
+          <div className="flex flex-wrap items-center gap-2">
+            <Link href={here} className="button">
+              <ArrowLeft /> All scorers
+            </Link>
+            {filters}
+            <div className="ml-auto">
+              <CopyLink path={withPreview(pageLink(slug, "scorers", control.shown), preview)} />
+            </div>
+          </div>
+          <AlternativePreview name={preview} control={control} />
+        </>
+      )}
+    </main>
+  );
+}

@@ -1,0 +1,35 @@
+"use client";
+
+import { createContext, type ReactNode, use, useMemo } from "react";
+import { type Coordinates, DIMENSIONS } from "@/lib/core/condition";
+import { coordinatesLabel, type Namer, namerOf, viewLabel } from "@/lib/core/labels";
+import { displayLine } from "@/lib/core/text";
+import type { View } from "@/lib/core/view";
+import { seriesLabel } from "@/lib/findings/sentences";
+
+/** Outside a study, values go by their own names. */
+const NamesContext = createContext(namerOf([], {}));
+
+export function NamesProvider({ names, titles, children }: Pick<Namer, "names" | "titles"> & { children: ReactNode }) {
+  const namer = useMemo(() => namerOf(names, titles), [names, titles]);
+  return <NamesContext value={namer}>{children}</NamesContext>;
+}
+
+export const useNames = () => use(NamesContext);
+
+export function CoordinatesLabel({ at }: { at: Coordinates }) {
+  return displayLine(coordinatesLabel(useNames().named(at)));
+}
+
+export function SeriesLabel({ at }: { at: Coordinates }) {
+  return displayLine(seriesLabel(useNames().named(at)));
+}
+
+export function ViewLabel({ view: { cell, filters } }: { view: Pick<View, "cell" | "filters"> }) {
+  const { named, shown } = useNames();
+  const entries = DIMENSIONS.flatMap((dimension) => {
+    const values = filters[dimension]?.map((value) => shown(dimension, value));
+    return values ? [[dimension, values] as const] : [];
+  });
+  return displayLine(viewLabel({ cell: cell && named(cell), filters: Object.fromEntries(entries) }));
+}

@@ -1,0 +1,76 @@
+"use client";
+
+import { useSelectedLayoutSegment } from "next/navigation";
+import { TopBar } from "@/components/access/top-bar";
+import { Link } from "@/components/ui/link";
+import { signInLink } from "@/lib/access/links";
+import { OUTAGE } from "@/lib/core/errors";
+import { formatCount } from "@/lib/core/format";
+import { pageLink } from "@/lib/core/links";
+import { RequestFailure } from "@/lib/core/reply";
+import { carried } from "@/lib/core/view";
+import { SimulatedBadge } from "./simulated-badge";
+import { useStudy } from "./study-context";
+import { useView } from "./use-view";
+
+const PAGES = [
+  { page: "", title: "Heatmap" },
+  { page: "trials", title: "Answers" },
+  { page: "findings", title: "Findings" },
+  { page: "review", title: "Review" },
+  { page: "scorers", title: "Scorers" },
+  { page: "data", title: "Data" },
+];
+
+function Stale({ failure }: { failure: Error }) {
+  if (failure instanceof RequestFailure && failure.code === "unauthenticated") {
+    // In another tab, so that what has been typed in this one stays.
+    return (
+      <>
+        You are signed out.{" "}
+        <a className="link" href={signInLink("/")} target="_blank">
+          Sign in again
+        </a>
+      </>
+    );
+  }
+  return `The ${failure.message === OUTAGE ? "database" : "server"} is not answering. This page may be out of date.`;
+}
+
+export function StudyHeader() {
+  const study = useStudy();
+  const current = useSelectedLayoutSegment() ?? "";
+  const { shown } = useView();
+  return (
+    <TopBar>
+      <span aria-hidden className="text-muted">
+        /
+      </span>
+      <span className="max-w-[40vw] truncate font-medium">{study.title ?? study.slug}</span>
+      <SimulatedBadge study={study} />
+      <nav
+        aria-label="Study"
+        className="-mb-px flex overflow-x-auto max-md:order-last max-md:w-full max-sm:justify-between sm:max-md:-ml-2.5 md:ml-4"
+      >
+        {PAGES.map(({ page, title }) => (
+          <Link
+            key={page}
+            href={pageLink(study.slug, page, carried(shown))}
+            aria-current={page === current ? "page" : undefined}
+            className="flex h-11 items-center gap-1.5 border-b-2 border-transparent px-0.5 text-muted sm:px-2.5 -outline-offset-4 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
+          >
+            {title}
+            {page === "review" && study.openFlags > 0 && (
+              <span className="rounded-full bg-accent-wash px-1.5 text-xs text-accent">
+                {formatCount(study.openFlags)}
+              </span>
+            )}
+          </Link>
+        ))}
+      </nav>
+      <span role="status" className="flex-1 text-right text-xs text-warn">
+        {study.failure && <Stale failure={study.failure} />}
+      </span>
+    </TopBar>
+  );
+}

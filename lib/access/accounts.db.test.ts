@@ -1,0 +1,86 @@
+import { sql } from "drizzle-orm";
+import { beforeAll, expect, it } from "vitest";
+import { useDatabase } from "@/test/database";
+import { beginAttempt } from "./attempts.service";
+import { openSessions } from "./better-auth.service";
+import { identify } from "./identify.service";
+import { newPersonSchema } from "./people";
+import { addPerson, editPerson, invite } from "./people.service";
+import { acceptInvitation, changePassword, signIn } from "./sign-in.service";
+import { createToken } from "./tokens.service";
+
+const database = useDatabase();
+const PASSWORD = "a password for tests";
+let db, caller;
+beforeAll(async () => {
+  ({ db } = database());
+  const sessions = await openSessions(db, "http://localhost", { secret: "a secret for tests, and long enough too" });
+  caller = { db, sessions, address: "here" };
+});
+
+const email = (name) => `${name}@example.test`;
+const tokenIn = ({ link }) => link.split("#")[1];
+const add = async (name, role, shown = name) =>
+  tokenIn(await addPerson(db, newPersonSchema.parse({ email: email(name), name: shown, role })));
+const visitor = (headers) => identify(db, { sessions: caller.sessions, settings: {} }, new Headers(headers));
+const inSession = ([cookie]) => visitor({ cookie: cookie.split(";")[0] });
+
+it("keeps one admin, even when two are demoted at once", async () => {
+  for (const name of ["a", "b"]) await add(name, "admin");
+  const results = await Promise.allSettled(["a", "b"].map((name) => editPerson(db, email(name), { role: "viewer" })));
+  expect(results.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
+});
+
+it("refuses a name that only looks different", async () => {
+  await add("plain", "viewer", "Plain Name");
+  for (const name of ["plain  name", "Plain\u200b Name", "Ｐlain Name", "Plain Name\ufe0f\u3164"])
+    await expect(add("other", "viewer", name)).rejects.toThrow("has that name");
+});
+
+it("lets a link be used once, by one of two, and not after its time or a newer link", async () => {
+  const old = await add("joiner", "reviewer");
+  const token = tokenIn(await invite(db, email("joiner")));
+  await expect(acceptInvitation(caller, old, PASSWORD)).rejects.toThrow("does not work");
+  const results = await Promise.allSettled([1, 2].map(() => acceptInvitation(caller, token, PASSWORD)));
+  expect(results.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
+  const late = tokenIn(await invite(db, email("joiner")));
+  await db.execute(sql`update invitations set expires_at = now()`);
+  await expect(acceptInvitation(caller, late, PASSWORD)).rejects.toThrow("does not work");
+});
+
+it("ends other sessions when a password changes, and all when its owner is disabled", async () => {
+  const first = await acceptInvitation(caller, await add("changer", "reviewer"), PASSWORD);
+  const { person } = await inSession(first);
+  await expect(changePassword(caller, person, "wrong", "the next password")).rejects.toThrow(
+    "current password is wrong",
+  );
+  const second = await changePassword(caller, person, PASSWORD, "the next password");
+  expect([(await inSession(first)).via, (await inSession(second)).via]).toEqual(["nobody", "session"]);
+  await editPerson(db, person.email, { disabled: true });
+  expect((await inSession(second)).via).toBe("nobody");
+  await expect(signIn(caller, person.email, "the next password")).rejects.toThrow("is wrong");
+});
+
+it("stores only a token's hash, and lets it do no more than its owner can today", async () => {
+  await add("owner", "admin");
+  const wanted = { name: "ci", role: "importer", owner: email("owner"), days: 1 };
+  const { secret } = await createToken(db, wanted);
+  expect(JSON.stringify(await db.execute(sql`select * from api_tokens`))).not.toContain(secret.slice(-20));
+  const holder = () => visitor({ authorization: `Bearer ${secret}` });
+  expect((await holder()).can).toEqual(["read", "import"]);
+  await expect(createToken(db, wanted, email("a"))).rejects.toThrow("someone else's name");
+  await editPerson(db, email("owner"), { role: "reviewer" });
+  expect((await holder()).can).toEqual(["read"]);
+  await expect(createToken(db, wanted)).rejects.toThrow("cannot own");
+  await db.execute(sql`update api_tokens set expires_at = now()`);
+  await expect(holder()).rejects.toThrow("expired");
+});
+
+it("limits failures by email and address, counts no success, and forgets in time", async () => {
+  for (let left = 12; left > 0; left--) await (await beginAttempt(db, "there", "x"))();
+  for (let left = 10; left > 0; left--) await beginAttempt(db, "there", "x");
+  await expect(beginAttempt(db, "there", "x")).rejects.toMatchObject({ code: "too_many" });
+  await beginAttempt(db, "elsewhere", "x");
+  await db.execute(sql`update sign_in_attempts set ends_at = now()`);
+  await beginAttempt(db, "there", "x");
+});

@@ -1,0 +1,62 @@
+import type { z } from "zod";
+import type { Db } from "@/db/connection";
+import { UserError } from "@/lib/core/errors";
+import { randomId } from "@/lib/core/ids";
+import { log } from "@/lib/core/log";
+import { INVITATION_DAYS } from "./limits";
+import { joinLink } from "./links";
+import { emailSchema, type Invitation, type newPersonSchema, type Person, type personEditSchema } from "./people";
+import {
+  insertPerson,
+  listAdmins,
+  lockPeople,
+  personNamed,
+  personWithEmail,
+  shutOut,
+  storeInvitation,
+  updatePerson,
+} from "./people.queries";
+import { daysFromNow, hashOf, newSecret } from "./secrets";
+
+export async function requirePerson(db: Db, email: string): Promise<Person> {
+  const { data } = emailSchema.safeParse(email);
+  const person = data && (await personWithEmail(db, data));
+  if (person) return person;
+  throw new UserError("not_found", `Nobody here has the email "${email}".`);
+}
+
+/** A link with which to choose a password, for the first time or in place of a forgotten one. It works once. */
+export async function invite(db: Db, email: string): Promise<Invitation> {
+  const person = await requirePerson(db, email);
+  if (person.status === "disabled") throw new UserError("conflict", `${person.name} is disabled. Enable them first.`);
+  const [token, expiresAt] = [newSecret(), daysFromNow(INVITATION_DAYS)];
+  await storeInvitation(db, person.id, hashOf(token), expiresAt);
+  return { person, link: joinLink(token), expiresAt: expiresAt.toISOString() };
+}
+
+export function addPerson(db: Db, person: z.infer<typeof newPersonSchema>): Promise<Invitation> {
+  return db.transaction(async (tx) => {
+    await lockPeople(tx);
+    if (await personWithEmail(tx, person.email))
+      throw new UserError("conflict", `${person.email} has an account already. Give them a new link instead.`);
+    const namesake = await personNamed(tx, person.name);
+    if (namesake)
+      throw new UserError("conflict", `${namesake.email} has that name. A review must tell the two apart by name.`);
+    await insertPerson(tx, { id: randomId(20), ...person });
+    return invite(tx, person.email);
+  });
+}
+
+export async function editPerson(db: Db, email: string, edit: z.infer<typeof personEditSchema>): Promise<Person> {
+  const edited = await db.transaction(async (tx) => {
+    await lockPeople(tx);
+    const person = await requirePerson(tx, email);
+    await updatePerson(tx, person.id, edit);
+    if (edit.disabled) await shutOut(tx, person.id);
+    if (person.role === "admin" && person.status !== "disabled" && (await listAdmins(tx)).length === 0)
+      throw new UserError("conflict", `${person.name} is the only admin. Make another first.`);
+    return requirePerson(tx, email);
+  });
+  log("info", "A person was changed", { subject: edited.id, ...edit });
+  return edited;
+}

@@ -1,0 +1,55 @@
+import { sql } from "drizzle-orm";
+import type { Db } from "@/db/connection";
+import { BACKUP_FORMAT } from "@/lib/core/backup-mark";
+import manifest from "@/package.json";
+import { BACKUP_VERSION, type BackupPart, type BackupSummary } from "./format";
+import { columnsOf, existing, KEPT_TABLES, nameList, prepareTransaction } from "./tables.queries";
+
+const FETCH_ROWS = 250;
+
+/** What a person would say that the database holds. */
+export async function holdings(db: Db): Promise<Omit<BackupSummary, "createdAt">> {
+  const [counts] = await db.execute<Record<"studies" | "trials" | "flags" | "pins" | "people", number>>(sql`
+    with shown as (select id from studies where sequence > 0 and not deleted)
+    select (select count(*) from shown)::int as studies,
+      (select coalesce(sum(trials), 0) from rollup where study_id in (table shown))::float8 as trials,
+      (select count(*) from flags where study_id in (table shown))::int as flags,
+      (select count(*) from pins where study_id in (table shown))::int as pins,
+      (select count(*) from people)::int as people`);
+  if (!counts) throw new Error("A count gave no row");
+  return { ...counts };
+}
+
+async function* partsOf(tx: Db, tables: string[]): AsyncGenerator<BackupPart> {
+  const [state] = await tx.execute<{ migration: number; lowestStudyId: number | null }>(sql`
+    select (select max(created_at) from drizzle.__drizzle_migrations)::float8 as migration,
+      (select min(id) from studies) as "lowestStudyId"`);
+  if (!state) throw new Error("A select gave no row");
+  const summary = { createdAt: new Date().toISOString(), ...(await holdings(tx)) };
+  yield { header: { format: BACKUP_FORMAT, version: BACKUP_VERSION, rotmap: manifest.version, ...state, summary } };
+
+  for (const table of tables) {
+    const columns = (await columnsOf(tx, table)).map(({ name }) => name);
+    yield { heading: { table, columns } };
+    const texts = columns.map((name) => sql`${sql.identifier(name)}::text`);
+    await tx.execute(sql`declare dump no scroll cursor for
+      select array_to_json(array[${sql.join(texts, sql`, `)}])::text as line from ${sql.identifier(table)}`);
+    const fetch = () => tx.execute<{ line: string }>(sql.raw(`fetch ${FETCH_ROWS} from dump`));
+    for (let rows = await fetch(); rows.length > 0; rows = await fetch()) yield { rows: rows.map(({ line }) => line) };
+    await tx.execute(sql`close dump`);
+  }
+}
+
+/** Hands `take` every table as it stood at one moment. On a Postgres server, no writer waits for it. */
+export async function dumpDatabase(db: Db, take: (parts: AsyncIterable<BackupPart>) => Promise<void>): Promise<void> {
+  const tables = await existing(db, KEPT_TABLES);
+  return db.transaction(
+    async (tx) => {
+      await prepareTransaction(tx);
+      // Before the snapshot is taken, so that a restore or a migration comes wholly before it or after it.
+      await tx.execute(sql`lock table ${nameList(tables)} in access share mode`);
+      await take(partsOf(tx, tables));
+    },
+    { isolationLevel: "repeatable read", accessMode: "read only" },
+  );
+}

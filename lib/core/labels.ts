@@ -1,0 +1,115 @@
+import type { Cell } from "./cell";
+import {
+  coordinateEntries,
+  type Coordinates,
+  type Dimension,
+  DIMENSIONS,
+  MISSING,
+  numberIn,
+  PAPER_PROBES,
+} from "./condition";
+import { formatAccuracy, formatCount } from "./format";
+import type { DisplayName, StudySummary } from "./study";
+import type { Filters, View } from "./view";
+
+/** Exact: 150000 is "150k" and 24800 "24.8k", but 94647 is "94,647". */
+function lengthLabel(length: number): string {
+  if (length >= 1e6 && length % 1e4 === 0) return `${length / 1e6}M`;
+  return length >= 1000 && length % 100 === 0 ? `${length / 1000}k` : formatCount(length);
+}
+
+export function valueLabel(dimension: Dimension, value: string): string {
+  if (value === MISSING) return `no ${dimension}`;
+  const number = numberIn(value);
+  if (dimension === "length" && number !== null) return lengthLabel(number);
+  if (dimension === "position") return number !== null ? `${number}%` : value === "na" ? "n/a" : value;
+  return dimension === "unit" && value === "label" ? "named lengths" : value;
+}
+
+/** The titles shown beside probe names. */
+export type ProbeTitles = Record<string, string>;
+
+export function titleOf(titles: ProbeTitles, dimension: Dimension, value: string): string | undefined {
+  return dimension === "probe" && Object.hasOwn(titles, value) ? titles[value] : undefined;
+}
+
+export function paperTitles(probes: string[]): ProbeTitles {
+  return Object.fromEntries(
+    probes.flatMap((name) => {
+      const probe = PAPER_PROBES.get(name);
+      return probe ? [[name, probe.title]] : [];
+    }),
+  );
+}
+
+/** "gpt-5.4-mini · B2 · 150k · front", leaving out what goes without saying. */
+export function coordinatesLabel(at: Coordinates): string {
+  const entries = coordinateEntries(at);
+  const telling = entries.filter(([dimension, value]) => {
+    if (value === MISSING || (dimension === "position" && value === "na")) return false;
+    if (dimension === "unit") return at.length === undefined;
+    return dimension !== "mode" || value !== "present";
+  });
+  const unit = at.unit && at.unit !== "tokens" && at.unit !== "label" ? ` ${at.unit}` : "";
+  const labels = (telling.length > 0 ? telling : entries).map(
+    ([dimension, value]) => valueLabel(dimension, value) + (dimension === "length" ? unit : ""),
+  );
+  return labels.join(" · ") || "All trials";
+}
+
+/** Words for factor values under a study's display names. Nothing that it gives may go into a URL. */
+export interface Namer {
+  names: DisplayName[];
+  titles: ProbeTitles;
+  label: (dimension: Dimension, value: string) => string;
+  /** The paper's title of a probe, unless a display name has taken its place. */
+  title: (dimension: Dimension, value: string) => string | undefined;
+  /** The value's display name, or else the value. */
+  shown: (dimension: Dimension, value: string) => string;
+  named: (at: Coordinates) => Coordinates;
+}
+
+export function namerOf(names: DisplayName[], titles: ProbeTitles): Namer {
+  const byValue = new Map(names.map(({ factor, value, name }) => [`${factor} ${value}`, name]));
+  const nameOf = (dimension: Dimension, value: string) => byValue.get(`${dimension} ${value}`);
+  const shown = (dimension: Dimension, value: string) => nameOf(dimension, value) ?? value;
+  return {
+    names,
+    titles,
+    shown,
+    label: (dimension, value) => valueLabel(dimension, shown(dimension, value)),
+    title: (dimension, value) => (nameOf(dimension, value) ? undefined : titleOf(titles, dimension, value)),
+    named: (at) =>
+      Object.fromEntries(coordinateEntries(at).map(([dimension, value]) => [dimension, shown(dimension, value)])),
+  };
+}
+
+/** "model gpt-5.5; length 5k or 20k", or nothing where there is no filter. */
+export function filtersLabel(filters: Filters): string {
+  return DIMENSIONS.flatMap((dimension) => {
+    const values = filters[dimension]?.map((value) => valueLabel(dimension, value));
+    return values ? [`${dimension} ${values.join(" or ")}`] : [];
+  }).join("; ");
+}
+
+/** What a view is of: its cell and its filters. */
+export function viewLabel({ cell, filters }: Pick<View, "cell" | "filters">): string {
+  const beyondCell = Object.entries(filters).filter(([dimension]) => !(cell && dimension in cell));
+  const narrowed = filtersLabel(Object.fromEntries(beyondCell));
+  if (!cell) return narrowed || "All trials";
+  return narrowed ? `${coordinatesLabel(cell)} (${narrowed})` : coordinatesLabel(cell);
+}
+
+/** A page's title and description, which carry the numbers into a tab, a bookmark or a link's preview. */
+export function viewTitle(
+  { slug: study, simulated }: Pick<StudySummary, "slug" | "simulated">,
+  view: View,
+  totals: Cell[],
+) {
+  const parts = totals.map((cell) => (totals.length > 1 ? `${cell.at.mode ?? ""} ` : "") + formatAccuracy(cell));
+  const numbers = `${simulated ? "Simulated data. " : ""}${viewLabel(view)}: ${parts.join("; ") || "no trials"}`;
+  return {
+    title: `${numbers} · ${study}`,
+    description: `${numbers}. Exact ${view.level}% bounds, ${view.verdict} verdict, in the study ${study}.`,
+  };
+}

@@ -1,0 +1,19 @@
+import { z } from "zod";
+import { OUTCOMES } from "./trial";
+
+/** What a later run reads back of a stored record. The rest of it is native columns. */
+export const runFieldsSchema = z.object({
+  rotmap_run: z.literal(1),
+  slot: z.string().regex(/^[0-9a-z]{1,32}$/),
+  try: z.int().min(1),
+  anchor: z.boolean(),
+  model: z.string(),
+  outcome: z.enum(OUTCOMES),
+  failure: z.string().nullable(),
+  cost: z.number().min(0).nullable(),
+  context_hash: z.string(),
+  measured: z.number(),
+  model_version: z.string().nullable(),
+  collected_at: z.string(),
+});
+export type RunFields = z.infer<typeof runFieldsSchema>;

@@ -1,0 +1,110 @@
+import { expect, it } from "vitest";
+import { useDatabase } from "@/test/database";
+import { testStudy } from "@/test/studies";
+import { compareReply } from "./compare.service";
+
+const database = useDatabase();
+const MODELS = "a=model:x&b=model:y";
+
+/** One trial for each mark, "+" for a pass, on items 0, 1, … */
+const run = (model, marks, fields = {}) =>
+  [...marks].map((mark, item) => ({
+    model,
+    probe: "p",
+    length: 1000,
+    item,
+    seed: 1,
+    outcome: mark === "+" ? "pass" : "fail",
+    ...fields,
+  }));
+
+async function studyOf(...runs) {
+  const made = testStudy(database());
+  await made.importRows(runs.flat().map((row, id) => ({ id, ...row })));
+  return {
+    ...made,
+    compare: async (query = MODELS) => compareReply(made.db, await made.study(), new URLSearchParams(query)),
+  };
+}
+
+it("tests the pairs, adjusts over compared cells, and leaves out what one side lacks", async () => {
+  const { compare } = await studyOf(
+    run("x", "++++++++++"),
+    run("y", "--------++"),
+    run("x", "+-", { length: 2000 }),
+    run("y", "-+", { length: 2000 }),
+    run("x", "---", { length: 3000 }),
+    run("z", "+"),
+  );
+  const { a, b, cells, overall, chosen } = await compare("cell=length:2k");
+  expect([a.model, b.model]).toEqual(["x", "y"]);
+  expect(cells[0]).toMatchObject({ difference: 0.8, method: "mcnemar", significant: true });
+  expect(cells[0].mcnemar).toBeCloseTo(2 / 2 ** 8, 10);
+  expect(cells[0].adjusted).toBeCloseTo(4 / 2 ** 8, 10);
+  expect(cells[0].fisher).toBeCloseTo((2 * 66) / 184756, 10);
+  expect(cells.slice(1).map((cell) => cell.difference)).toEqual([0, null]);
+  expect(overall).toMatchObject([{ a: { n: 12 }, b: { n: 12 }, leftOut: { a: 3, b: 0 } }]);
+  expect(chosen.differing.map((pair) => [pair.a.item, pair.b.item, pair.a.outcomes.reviewed])).toEqual([
+    ["1", "1", "fail"],
+    ["0", "0", "pass"],
+  ]);
+  expect((await compare(`${MODELS}&by=`)).cells).toMatchObject([{ a: { n: 12, passed: 11 } }]);
+});
+
+const hash = (context_hash) => ({ context_hash });
+it.each([
+  ["equal hashes", [hash("h")], [hash("h")], { pairs: 1, hashed: 1 }],
+  ["a hash on one side", [hash("h")], [{}], { pairs: 1, hashed: 0 }],
+  ["hashes that disagree", [hash("h")], [hash("g")], { pairs: 0, conflicts: 2 }],
+  ["one hash of two that agrees", [hash("h"), hash("g"), {}], [hash("g"), {}], { pairs: 1, conflicts: 3 }],
+  ["expected answers that disagree", [{ gold: "1" }], [{ gold: "2" }], { pairs: 0, conflicts: 2 }],
+  ["other seeds", [{}], [{ seed: 2 }], { pairs: 0 }],
+  ["repeats", [{}, {}, {}], [{}, {}], { pairs: 1, coveredA: 3, coveredB: 2 }],
+  ["no item", [{ item: null }], [{ item: null }], { pairs: 0 }],
+  ["no item but a hash", [{ item: null, ...hash("h") }], [{ item: null, ...hash("h") }], { pairs: 1 }],
+  ["no seed", [{ seed: null }], [{ seed: null }], { pairs: 1 }],
+  ["no seed, repeated", [{ seed: null }, { seed: null }], [{ seed: null }], { pairs: 0 }],
+  ["an error", [{}], [{ outcome: "error" }, { item: 9 }], { pairs: 0 }],
+])("pairs only the same context: %s", async (_, a, b, paired) => {
+  const { compare } = await studyOf(...a.map((each) => run("x", "+", each)), ...b.map((each) => run("y", "-", each)));
+  expect((await compare()).overall).toMatchObject([{ paired }]);
+});
+
+it("never pairs two lengths, and finds a cell its counterpart", async () => {
+  const { compare } = await studyOf(run("x", "++"), run("x", "+-", { length: 2000 }));
+  const { b, chosen } = await compare("a=model:x,length:1k");
+  expect(b).toMatchObject({ model: "x", length: 2000 });
+  expect(chosen.figures).toMatchObject([{ difference: 0.5, mcnemar: null, method: "fisher" }]);
+  expect(chosen.failures.b).toHaveLength(1);
+});
+
+it("keeps controls and units apart", async () => {
+  const kinds = [{}, { mode: "absent" }, { length_unit: "characters" }];
+  const { compare } = await studyOf(...kinds.flatMap((kind) => [run("x", "+", kind), run("y", "-", kind)]));
+  const { cells, overall } = await compare(`${MODELS}&mode=present&mode=absent&by=`);
+  expect([cells, overall].map((list) => list.map((cell) => cell.a.n))).toEqual([
+    [1, 1, 1],
+    [1, 1, 1],
+  ]);
+});
+
+it("compares two studies, and follows a change in the second", async () => {
+  const one = await studyOf(run("x", "++"));
+  const other = await studyOf(run("x", "-", { simulated: true }));
+  const compare = () => one.compare(`with=${other.slug}`);
+  expect(await compare()).toMatchObject({
+    simulated: true,
+    a: { simulated: false },
+    overall: [{ paired: { pairs: 1 } }],
+  });
+  await other.importRows(run("x", "-", { item: 1, id: "late", simulated: true }), {}, "more.jsonl");
+  expect((await compare()).overall[0].paired.onlyA).toBe(2);
+});
+
+it("names what it cannot compare", async () => {
+  const { compare } = await studyOf(run("x", "+"), run("y", "+"));
+  await expect(compare("a=model:x&b=all")).rejects.toThrow("same trials");
+  await expect(compare("a=colour:red")).rejects.toThrow('Cannot use "a"');
+  await expect(compare("with=nowhere")).rejects.toThrow('no study "nowhere"');
+  expect((await compare("a=model:x&b=model:q")).notices[0]).toContain('Side B: This study has no model "q"');
+});

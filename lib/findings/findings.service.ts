@@ -1,0 +1,120 @@
+import { sql } from "drizzle-orm";
+import type { Db } from "@/db/connection";
+import { conditionColumns, counted, inScope } from "@/db/ledger/scope";
+import { trialStates } from "@/db/schema/states";
+import { conditions } from "@/db/schema/trials";
+import type { Cell } from "@/lib/core/cell";
+import { groupBy } from "@/lib/core/group";
+import type { Study } from "@/lib/core/study";
+import { type Verdict, VERDICTS } from "@/lib/core/trial";
+import { type Filters, keptBy, SERIES_DIMENSIONS, type View } from "@/lib/core/view";
+import { estimateCells } from "@/lib/heatmap/cells.service";
+import { perSequence } from "@/lib/studies/cache.service";
+import { byImportance, conclude, measureStudy } from "./analyse";
+import { CURVE_KINDS } from "./curves";
+import { type Observation, seriesKey } from "./series";
+import { DEFAULT_MARGIN, type Finding, type SeriesKey, type StudyFinding } from "./types";
+
+const COUNTS = VERDICTS.flatMap((verdict) => [
+  { name: `${verdict}_passed`, outcomes: sql`${trialStates[verdict]} = 'pass'` },
+  { name: `${verdict}_n`, outcomes: sql`${trialStates[verdict]} in ('pass', 'fail')` },
+]);
+
+type Row = { id: string; item: string | null } & Record<`${Verdict}_${"passed" | "n"}`, number>;
+
+/** A study's needle-present trials, by condition and item, under each verdict. Items that do not recur are pooled. */
+async function observationsOf(db: Db, studyId: number, filters: Filters = {}): Promise<Record<Verdict, Observation[]>> {
+  const each = (column: (count: (typeof COUNTS)[number]) => ReturnType<typeof sql>) =>
+    sql.join(COUNTS.map(column), sql`, `);
+  const scope = inScope(studyId, { ...filters, mode: ["present"] });
+  // For a whole study, a plain scan is faster than picking conditions out.
+  const picked =
+    Object.keys(filters).length > 0
+      ? sql`and condition_id in (select id from ${conditions} where ${scope})`
+      : undefined;
+  // Trials are counted by their bucket first, as one count costs far less for each row than six with filters.
+  const rows = await db.execute<Row>(sql`
+    select id, item, ${each(({ name, outcomes }) => sql`coalesce(sum(trials) filter (where ${outcomes}), 0)::int as ${sql.raw(name)}`)}
+    from (
+      select ${conditions.id}, logged, rescored, reviewed, trials,
+        case when min(${conditions.length}) over same <> max(${conditions.length}) over same then item end as item
+      from (
+        select condition_id, item, logged, rescored, reviewed, count(*) as trials from ${trialStates}
+        where ${counted(studyId)} ${picked} group by condition_id, item, logged, rescored, reviewed
+      ) as by_item
+      join ${conditions} on ${conditions.studyId} = ${studyId} and ${conditions.id} = condition_id
+      where ${scope}
+      window same as (partition by item, ${conditions.model}, ${conditions.probe}, ${conditions.variant}, ${conditions.unit})
+    ) as ${trialStates}
+    group by id, item`);
+  const known = await db.select({ id: conditions.id, condition: conditionColumns }).from(conditions).where(scope);
+  const byId = new Map(known.map(({ id, condition }) => [id, condition]));
+  const under = (verdict: Verdict) =>
+    rows.flatMap((row) => {
+      const condition = byId.get(row.id);
+      return condition ? [{ condition, item: row.item, passed: row[`${verdict}_passed`], n: row[`${verdict}_n`] }] : [];
+    });
+  return { logged: under("logged"), rescored: under("rescored"), reviewed: under("reviewed") };
+}
+
+const observed = perSequence(
+  (db, study) => observationsOf(db, study.id),
+  // A flag moves the reviewed verdict alone.
+  async (db, study, held, touched) => {
+    const { reviewed } = await observationsOf(db, study.id, touched);
+    return {
+      ...held,
+      reviewed: [...held.reviewed.filter(({ condition }) => !keptBy(touched, condition)), ...reviewed],
+    };
+  },
+);
+
+const measures = new WeakMap<Observation[], Finding[]>();
+
+/** A review leaves two verdicts' observations as they were, and so their measures. */
+function measure(observations: Observation[]): Finding[] {
+  const series = measures.get(observations) ?? measureStudy(observations);
+  measures.set(observations, series);
+  return series;
+}
+
+/** Most important first. The filters choose among the series; they change no test or adjustment. */
+export async function findingsOf(
+  db: Db,
+  study: Study,
+  { verdict, filters }: Pick<View, "verdict" | "filters">,
+  margin = DEFAULT_MARGIN,
+): Promise<StudyFinding[]> {
+  const all = await observed(db, study);
+  const under = (name: Verdict) =>
+    new Map(
+      measure(all[name])
+        .filter(({ at }) => keptBy(filters, at))
+        .map((series) => [seriesKey(series.at), conclude(series, margin)]),
+    );
+  const concluded = { logged: under("logged"), rescored: under("rescored"), reviewed: under("reviewed") };
+  return [...concluded[verdict]]
+    .map(([key, series]) => {
+      const kind = (name: Verdict) => concluded[name].get(key)?.finding ?? null;
+      return {
+        ...series,
+        byVerdict: { logged: kind("logged"), rescored: kind("rescored"), reviewed: kind("reviewed") },
+      };
+    })
+    .sort(byImportance);
+}
+
+/** Counts some series in one query, and gives a look-up of the cells that each one's curves are drawn from. */
+export async function curveCellsOf(
+  db: Db,
+  study: Study,
+  { verdict, level }: Pick<View, "verdict" | "level">,
+  series: SeriesKey[],
+): Promise<(at: SeriesKey) => Cell[]> {
+  const filters: Filters = { mode: ["present"] };
+  for (const name of SERIES_DIMENSIONS) filters[name] = [...new Set(series.map((at) => at[name]))];
+  const query = { by: [...SERIES_DIMENSIONS, ...CURVE_KINDS], filters, verdict };
+  const cells = series.length > 0 ? await estimateCells(db, study, query, level) : [];
+  const groups = groupBy(cells, ({ at }) => seriesKey(at));
+  return (at) => groups.get(seriesKey(at)) ?? [];
+}

@@ -1,0 +1,52 @@
+import type { Db } from "@/db/connection";
+import { gradingOf } from "@/db/ledger/grading";
+import type { Cell, Level } from "@/lib/core/cell";
+import { compareCoordinates, type Dimension } from "@/lib/core/condition";
+import { DEFAULT_GRADING, passMarkOn } from "@/lib/core/grading";
+import { cellJson } from "@/lib/core/json";
+import { listFilterNotices, unknownValueNotices } from "@/lib/core/notices";
+import { estimateOf } from "@/lib/core/stats/clopper-pearson";
+import type { Study } from "@/lib/core/study";
+import { type Filters, scopeOf, type View } from "@/lib/core/view";
+import { perSequence } from "@/lib/studies/cache.service";
+import { hasSimulated } from "@/lib/studies/factors.queries";
+import { studyValues } from "@/lib/studies/studies.service";
+import { axesOf, withRequiredSplits } from "./axes";
+import { type CellQuery, countCells } from "./counts.queries";
+
+export async function estimateCells(db: Db, study: Study, query: CellQuery, level: Level): Promise<Cell[]> {
+  const counts = await countCells(db, study.id, query);
+  const grading = counts.some(({ score }) => score) ? await gradingOf(db, study.id) : DEFAULT_GRADING;
+  return counts
+    .map((cell) => (cell.score?.mixed === false ? { ...cell, passMark: passMarkOn(cell.score, grading) } : cell))
+    .map((cell) => ({ ...cell, estimate: estimateOf(cell, level) }))
+    .sort((a, b) => compareCoordinates(query.by, a.at, b.at));
+}
+
+/** For a study that this request has just read, as only then is its sequence sure to be current. */
+export const currentCells = perSequence(estimateCells);
+
+const currentlySimulated = perSequence((db, study, filters: Filters) => hasSimulated(db, study.id, filters));
+
+export interface ViewCells {
+  by: Dimension[];
+  cells: Cell[];
+  notices: string[];
+}
+
+/** A view's cells: split `by` what it says, or else as its heatmap is. */
+export async function cellsOf(db: Db, study: Study, view: View): Promise<ViewCells> {
+  const values = await studyValues(db, study);
+  const filters = scopeOf(view);
+  const { rows, columns } = axesOf(view, values);
+  const by = view.by ? withRequiredSplits(view.by, filters, values) : [...columns, ...rows];
+  const cells = await currentCells(db, study, { by, filters, verdict: view.verdict }, view.level);
+  return { by, cells, notices: [...unknownValueNotices(view, values), ...listFilterNotices(view)] };
+}
+
+/** What the cells route answers and `rotmap cells --json` prints. */
+export async function cellsReply(db: Db, study: Study, view: View) {
+  const { by, cells, notices } = await cellsOf(db, study, view);
+  const simulated = await currentlySimulated(db, study, scopeOf(view));
+  return { cells: cells.map(cellJson), by, verdict: view.verdict, level: view.level, simulated, notices };
+}

@@ -1,0 +1,64 @@
+import type { Db } from "@/db/connection";
+import type { Cell } from "@/lib/core/cell";
+import { coordinatesKey, type Dimension } from "@/lib/core/condition";
+import { failureCeiling } from "@/lib/core/stats/clopper-pearson";
+import { detectableDrop } from "@/lib/core/stats/detectable-drop";
+import type { Study } from "@/lib/core/study";
+import { type Axes, scopeOf, type View } from "@/lib/core/view";
+import { perSequence } from "@/lib/studies/cache.service";
+import { probeTitlesOf } from "@/lib/studies/names.service";
+import { studyValues } from "@/lib/studies/studies.service";
+import { listTrials } from "@/lib/trials/list.queries";
+import { axesOf } from "./axes";
+import { currentCells, estimateCells } from "./cells.service";
+import { countLines, failureGroups } from "./counts.queries";
+import type { CellPanel, Heatmap, MapCell } from "./heatmap";
+import { MAX_GRID_PLACES, pivot } from "./pivot";
+
+type GridQuery = Pick<View, "filters" | "verdict" | "level"> & { against: View["against"] | null };
+
+function withChange(cells: Cell[], others: Cell[], by: Dimension[]): MapCell[] {
+  const before = new Map(others.map((cell) => [coordinatesKey(cell.at, by), cell.estimate]));
+  return cells.map((cell) => {
+    const other = before.get(coordinatesKey(cell.at, by));
+    return { ...cell, change: cell.estimate && other ? cell.estimate.accuracy - other.accuracy : null };
+  });
+}
+
+/** A view's rows and columns are counted before its cells are, so that one too large to draw costs little. */
+const gridOf = perSequence(async (db, study, axes: Axes, { filters, verdict, level, against }: GridQuery) => {
+  const query = { by: [...axes.rows, ...axes.columns], filters, verdict };
+  const { rows, columns } = await countLines(db, study.id, axes, filters);
+  if (rows * columns > MAX_GRID_PLACES) return { tooLarge: { rows, columns } };
+  const [cells, others] = await Promise.all([
+    estimateCells(db, study, query, level),
+    against && estimateCells(db, study, { ...query, verdict: against }, level),
+  ]);
+  return pivot<MapCell>(others ? withChange(cells, others, query.by) : cells, axes);
+});
+
+export async function heatmapOf(db: Db, study: Study, view: View): Promise<Heatmap> {
+  const values = await studyValues(db, study);
+  const axes = axesOf(view, values);
+  const { verdict, level } = view;
+  const against = view.color === "change" ? view.against : null;
+  const [grid, totals, titles] = await Promise.all([
+    gridOf(db, study, axes, { filters: scopeOf({ ...view, cell: null }), verdict, level, against }),
+    currentCells(db, study, { by: ["mode"], filters: { ...view.filters, mode: undefined }, verdict }, level),
+    probeTitlesOf(db, study),
+  ]);
+  return { axes, grid, totals, values, titles };
+}
+
+export async function cellPanelOf(db: Db, study: Study, view: View): Promise<CellPanel> {
+  const [cells, failures, answers] = await Promise.all([
+    estimateCells(db, study, { by: ["mode"], filters: scopeOf(view), verdict: view.verdict }, view.level),
+    failureGroups(db, study.id, view),
+    listTrials(db, study.id, view),
+  ]);
+  const precisionOf = ({ n, passed }: Cell) =>
+    n === 0
+      ? null
+      : { failureCeiling: failureCeiling(n - passed, n, view.level / 100), detectableDrop: detectableDrop(n) };
+  return { summaries: cells.map((cell) => ({ ...cell, precision: precisionOf(cell) })), failures, answers };
+}

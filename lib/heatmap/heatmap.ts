@@ -1,0 +1,53 @@
+import type { TrialPage } from "@/lib/core/answer";
+import type { Cell } from "@/lib/core/cell";
+import type { ProbeTitles } from "@/lib/core/labels";
+import type { FactorValues } from "@/lib/core/study";
+import { type Axes, DEFAULT_VIEW, type View } from "@/lib/core/view";
+import type { Grid, TooLarge } from "./pivot";
+
+/** A cell's failures that gave one answer, but for letter case and punctuation. */
+export interface FailureGroup {
+  text: string;
+  preview: string | null;
+  /** Null where the group's trials have none, or not the same one. */
+  expected: string | null;
+  count: number;
+}
+
+export interface FailureGroups {
+  groups: FailureGroup[];
+  /** How many failures were grouped: all of them, up to a limit. */
+  among: number;
+}
+
+export interface MapCell extends Cell {
+  /** With `color=change`: its accuracy less that under the other verdict, where both have one. */
+  change?: number | null;
+}
+
+export interface Heatmap {
+  axes: Axes;
+  grid: Grid<MapCell> | TooLarge;
+  /** One for each mode, under the view's other filters. */
+  totals: Cell[];
+  values: FactorValues;
+  titles: ProbeTitles;
+}
+
+export interface CellSummary extends Cell {
+  /** Null when no trial passed or failed. */
+  precision: { failureCeiling: number; detectableDrop: number } | null;
+}
+
+export interface CellPanel {
+  /** One, unless the selection spans modes, which are never pooled; none when it holds no trial. */
+  summaries: CellSummary[];
+  failures: FailureGroups;
+  answers: TrialPage;
+}
+
+/** The part of a view that its cell panel depends on. */
+export function panelView(view: View): View {
+  const { rows, columns, by, color, against, cursor } = DEFAULT_VIEW;
+  return { ...view, rows, columns, by, color, against, cursor };
+}

@@ -1,0 +1,87 @@
+import type { Json } from "@/lib/core/trial";
+import { isObject, type JsonObject } from "../json/object";
+import { quoted } from "../problem";
+import { frameRows } from "./frame";
+
+const MAX_DEPTH = 4;
+const LISTED = 5;
+const GROUP_COLUMN = "group";
+const RECORD_LISTS = /^(results?|samples|records|rows|data|trials|examples|predictions|evaluations)$/i;
+/** An object with one of these is itself a trial, whatever lists (messages, documents) it holds. */
+const TRIAL_KEYS = /^(answer|model_answer|response|model_response|output|pred|prediction|outcome)$/i;
+
+interface List {
+  path: string[];
+  items: Json[];
+}
+
+export interface Nested {
+  items: Json[];
+  envelope: JsonObject;
+  recordsAt: string;
+  notes: string[];
+}
+
+/** A turn of a conversation is part of a record, never one itself. */
+const isRecord = (item: Json) => isObject(item) && !("role" in item && "content" in item);
+
+function listsIn(object: JsonObject, above: string[]): List[] {
+  return Object.entries(object).flatMap(([key, value]) => {
+    const path = [...above, key];
+    if (Array.isArray(value)) return value.some(isRecord) ? [{ path, items: value }] : [];
+    return isObject(value) && path.length < MAX_DEPTH ? listsIn(value, path) : [];
+  });
+}
+
+function without(object: JsonObject, paths: string[][]): JsonObject {
+  const byKey = new Map<string | undefined, string[][]>();
+  for (const [key, ...rest] of paths) byKey.set(key, [...(byKey.get(key) ?? []), rest]);
+  return Object.fromEntries(
+    Object.entries(object).flatMap(([key, value]): [string, Json][] => {
+      const inner = byKey.get(key);
+      if (!inner) return [[key, value]];
+      return isObject(value) ? [[key, without(value, inner)]] : [];
+    }),
+  );
+}
+
+const isNamed = (list: List) => RECORD_LISTS.test(list.path.at(-1) ?? "");
+const nameOf = (list: List) => list.path.join(".");
+const keysOf = (list: List) => String(Object.keys(list.items.find(isObject) ?? {}).sort());
+const names = (lists: List[]) =>
+  lists
+    .slice(0, LISTED)
+    .map((list) => `${quoted(nameOf(list))} (${list.items.length})`)
+    .join(", ") + (lists.length > LISTED ? ", …" : "");
+
+/** The records inside a document. Null when the document is itself the one record. */
+export function findNested(document: JsonObject): Nested | null {
+  const frame = frameRows(document);
+  if (frame) {
+    const notes = ["The document was read as a data frame. Its rows are numbered by their place, not by line."];
+    return { items: frame, envelope: {}, recordsAt: "*", notes };
+  }
+  const lists = listsIn(document, []);
+  lists.sort((a, b) => Number(isNamed(b)) - Number(isNamed(a)) || b.items.length - a.items.length);
+  const [best] = lists;
+  const isTrial = Object.entries(document).some(([key, value]) => TRIAL_KEYS.test(key) && typeof value === "string");
+  if (!best || (isTrial && !isNamed(best))) return null;
+
+  const keys = keysOf(best);
+  const isAlike = (list: List) => list.path.length === best.path.length && keysOf(list) === keys;
+  const [alike, others] = [lists.filter(isAlike), lists.filter((list) => !isAlike(list))];
+  const parts = best.path.map((key, at) => (alike.every((list) => list.path[at] === key) ? key : "*"));
+  const notes = [`Records were read from ${names(alike)}, and are numbered by their place, not by line.`];
+  if (others.length > 0) notes.push(`Other lists in the document were not read as records: ${names(others)}.`);
+  const paths = alike.map((list) => list.path);
+  const found = { envelope: without(document, paths), recordsAt: parts.join("."), notes };
+  if (alike.length === 1) return { ...found, items: best.items };
+
+  const column = keys.split(",").includes(GROUP_COLUMN) ? `_${GROUP_COLUMN}` : GROUP_COLUMN;
+  notes.push(`The column "${column}" names each record's list. To keep them apart, add --map variant=${column}.`);
+  const items = alike.flatMap(({ path, items }) => {
+    const group = path.filter((_, at) => parts[at] === "*").join(".");
+    return items.map((item) => (isObject(item) ? { [column]: group, ...item } : item));
+  });
+  return { ...found, items };
+}

@@ -1,0 +1,78 @@
+import { MISSING, numberIn } from "@/lib/core/condition";
+import type { CarriedFlag, Flag, History } from "@/lib/core/flag";
+import type { Grading } from "@/lib/core/grading";
+import type { Exclusion } from "@/lib/core/state";
+import type { Outcome, Outcomes, Trial } from "@/lib/core/trial";
+import { EXPORT_VERSION, type ExportRow } from "./row";
+
+export interface ExportedTrial {
+  trial: Trial;
+  outcomes: Outcomes;
+  excluded: Exclusion | null;
+  decisions: History["decisions"];
+  flags: Flag[];
+}
+
+const orNull = (value: string) => (value === MISSING ? null : value);
+
+function carry(flags: Flag[], reviewed: Outcome): CarriedFlag[] {
+  // Of flags upheld by one change, the one that the study counts goes last.
+  const counts = (flag: Flag) => Number(flag.proposed === reviewed);
+  const upheld = flags
+    .filter((flag) => flag.state === "upheld")
+    .sort((a, b) => a.changedAt - b.changedAt || counts(a) - counts(b));
+  return flags.map((flag) => {
+    const { id, proposed, reason, author, state, createdAt } = flag;
+    const precedence = state === "upheld" ? upheld.indexOf(flag) + 1 : null;
+    const events = flag.events.map(({ type, author, note, createdAt }) => ({ type, author, note, createdAt }));
+    return { id, proposed, reason, author, state, precedence, createdAt, events };
+  });
+}
+
+export function exportRow({ trial, outcomes, excluded, decisions, flags }: ExportedTrial, grading: Grading): ExportRow {
+  const { condition, score } = trial;
+  return {
+    rotmap_export: EXPORT_VERSION,
+    id: trial.id,
+    simulated: trial.simulated,
+    model: condition.model,
+    probe: orNull(condition.probe),
+    length: numberIn(condition.length) ?? orNull(condition.length),
+    length_unit: orNull(condition.unit),
+    position: numberIn(condition.position) ?? condition.position,
+    mode: condition.mode,
+    composition: orNull(condition.composition),
+    variant: orNull(condition.variant),
+    item: trial.item,
+    seed: trial.seed,
+    outcomes,
+    excluded,
+    question: trial.question,
+    answer: trial.answer,
+    truncated: trial.truncated,
+    gold: trial.gold,
+    outcome: trial.outcome,
+    score: score?.value ?? null,
+    score_min: score?.min ?? null,
+    score_max: score?.max ?? null,
+    error: trial.error,
+    scorer: trial.scorer,
+    measured: trial.measured,
+    context_hash: trial.contextHash,
+    collected_at: trial.collectedAt === null ? null : new Date(trial.collectedAt).toISOString(),
+    anchor: trial.anchor,
+    slot: trial.slot,
+    grading,
+    decisions,
+    flags: carry(flags, outcomes.reviewed),
+    record: trial.record,
+  };
+}
+
+/** JSON leaves these as they are, but a terminal obeys some, and Python's `splitlines` breaks at others. */
+const UNSAFE_IN_A_LINE = /[\x7f-\x9f\u2028\u2029]/g;
+
+export function jsonLine(value: unknown): string {
+  const escape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `${JSON.stringify(value).replace(UNSAFE_IN_A_LINE, escape)}\n`;
+}

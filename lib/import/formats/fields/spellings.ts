@@ -1,0 +1,95 @@
+import type { Json, Outcome } from "@/lib/core/trial";
+
+export const DECIMAL_MARKS = ["point", "comma"] as const;
+export type DecimalMark = (typeof DECIMAL_MARKS)[number];
+
+const TRUE = /^(true|t|yes|y|1([.,]0+)?|wahr|vrai|verdadero|ja)$/;
+const FALSE = /^(false|f|no|n|0([.,]0+)?|falsch|faux|falso|nein)$/;
+/** How Python, R, SQL and spreadsheets write a missing value. */
+const NOTHING = /^(|-|–|—|na|n\/a|#n\/a|<na>|nan|none|null)$/;
+const OUTCOME_WORDS: [Outcome, RegExp][] = [
+  ["pass", /^(pass|passed|c|correct|right|success|ok|hit|found|✓|✔|✅)$/],
+  ["fail", /^(fail|failed|failure|i|incorrect|wrong|miss|missed|not[ _]found|✗|✘|❌)$/],
+  ["error", /^(error|errored|err|api[ _]error|timeout|timed[ _]out|exception|rate[ _]limit(ed)?)$/],
+  ["unscored", /^(unscored|ungraded|skip|skipped|-1([.,]0+)?)$/],
+];
+/** No spelling above is longer, so a whole answer is never lower-cased to find out. */
+const WORD_CHARS = 40;
+
+function wordOf(value: Json): string {
+  if (value === null) return "";
+  const text = typeof value === "object" ? "?" : String(value).trim();
+  return text.length > WORD_CHARS ? "?" : text.toLowerCase();
+}
+
+export function isNothing(value: Json): boolean {
+  return NOTHING.test(wordOf(value));
+}
+
+export function booleanOf(value: Json): boolean | null {
+  const word = wordOf(value);
+  if (TRUE.test(word)) return true;
+  return FALSE.test(word) ? false : null;
+}
+
+/** Null for a value that spells no outcome. */
+export function outcomeOf(value: Json): Outcome | null {
+  if (isNothing(value)) return "unscored";
+  const truth = booleanOf(value);
+  if (truth !== null) return truth ? "pass" : "fail";
+  const word = wordOf(value);
+  return OUTCOME_WORDS.find(([, words]) => words.test(word))?.[0] ?? null;
+}
+
+const SPACED = /^-?[1-9]\d{0,2}([\s'’_]\d{3})+([.,]\d+)?$/;
+/** R writes 100000 as 1e+05, and a spreadsheet as 1.00E+05. */
+const EXPONENT = /^\d+(\.\d+)?e[+-]\d+$/i;
+const IN_DOUBT = /^-?[1-9]\d{0,2}[.,]\d{3}$/;
+const COMMA_GROUPS = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
+const POINT_GROUPS = /^-?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/;
+
+/** The decimal mark that a number proves its file to use. "1,234" and "1.234" prove none. */
+export function markOf(text: string): DecimalMark | "either" | null {
+  if (IN_DOUBT.test(text)) return "either";
+  if (COMMA_GROUPS.test(text) || /^-?\d*\.\d+$/.test(text)) return "point";
+  return POINT_GROUPS.test(text) || /^-?\d+,\d+$/.test(text) ? "comma" : null;
+}
+
+/**
+ * The text with no thousands separators and with a decimal point, or null where it could be either of two numbers.
+ * In a count, "1,000" is a thousand; in any other number, "1.000" is one unless the mark is a comma.
+ */
+export function plainNumber(written: string, mark: DecimalMark | null, kind: "count" | "real"): string | null {
+  const text = written.trim();
+  if (EXPONENT.test(text) && Number.isFinite(Number(text))) return String(Number(text));
+  if (SPACED.test(text)) return text.replace(/[\s'’_]/g, "").replace(",", ".");
+  const proven = markOf(text);
+  const usual = text.includes(",") === (kind === "count") ? "point" : null;
+  const used = proven !== "either" ? proven : kind === "count" ? (usual ?? mark) : (mark ?? usual);
+  if (proven === "either" && used === null) return null;
+  if (used === "comma") return text.replaceAll(".", "").replace(",", ".");
+  return used === "point" ? text.replaceAll(",", "") : text.replace(/^(\d+),(\d{1,2}\s?[km])$/i, "$1.$2");
+}
+
+const QUOTED_ITEM = String.raw`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`;
+const MAX_PYTHON_LIST_CHARS = 100_000;
+
+function isJsonList(value: unknown): value is Json[] {
+  return Array.isArray(value);
+}
+
+/** The list that a cell spells, as JSON or as Python prints a list of strings; otherwise the value as it is. */
+export function listIn(value: Json | undefined): Json | undefined {
+  if (typeof value !== "string" || !/^\s*\[/.test(value)) return value;
+  try {
+    const parsed: unknown = JSON.parse(value);
+    return isJsonList(parsed) ? parsed : value;
+  } catch {
+    if (value.length > MAX_PYTHON_LIST_CHARS) return value;
+    const items = new RegExp(QUOTED_ITEM, "g");
+    if (!/^\s*\[\s*\0(\s*,\s*\0)*\s*\]\s*$/.test(value.replace(items, "\0"))) return value;
+    return (value.match(items) ?? []).map((item) =>
+      item.slice(1, -1).replace(/\\([n'"\\])/g, (_, char: string) => (char === "n" ? "\n" : char)),
+    );
+  }
+}

@@ -1,0 +1,47 @@
+import type { Json } from "@/lib/core/trial";
+import { MAX_NESTING } from "../limits";
+import { RowProblem } from "../problem";
+
+/** Outside strings: a quote, a bracket, or a number as JSON or Python's `json.dumps` writes it. */
+const TOKEN = /["[\]{}]|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|NaN|-?Infinity/g;
+
+/**
+ * `JSON.parse`, except that nesting is limited, Python's `NaN` is null, and a number that a double would change
+ * (a 64-bit seed, an infinity) is kept as a string of its digits. Node 20's reviver cannot see a number's source text.
+ * An `exported` line wraps its record in one more level, and its numbers were doubles when they were written.
+ */
+export function parseJson(text: string, exported = false): Json {
+  const parts: string[] = [];
+  let copied = 0;
+  let depth = exported ? -1 : 0;
+  TOKEN.lastIndex = 0;
+  for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
+    const token = match[0];
+    if (token === '"') TOKEN.lastIndex = endOfString(text, match.index);
+    else if (token === "]" || token === "}") depth--;
+    else if (token === "[" || token === "{") {
+      if (++depth > MAX_NESTING)
+        throw new RowProblem(`the record is nested deeper than the limit of ${MAX_NESTING} levels`);
+    } else if (exported ? !Number.isFinite(Number(token)) : !fitsDouble(token)) {
+      parts.push(text.slice(copied, match.index), token === "NaN" ? "null" : `"${token}"`);
+      copied = TOKEN.lastIndex;
+    }
+  }
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-assignment -- JSON.parse can return nothing but JSON.
+  const value: Json = JSON.parse(parts.join("") + text.slice(copied));
+  return value;
+}
+
+function fitsDouble(token: string): boolean {
+  const value = Number(token);
+  return Number.isFinite(value) && (Math.abs(value) <= Number.MAX_SAFE_INTEGER || /[.e]/i.test(token));
+}
+
+function endOfString(text: string, opening: number): number {
+  for (let quote = text.indexOf('"', opening + 1); quote >= 0; quote = text.indexOf('"', quote + 1)) {
+    let backslashes = 0;
+    while (text[quote - 1 - backslashes] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return quote + 1;
+  }
+  return text.length;
+}

@@ -1,0 +1,60 @@
+import { numberIn } from "@/lib/core/condition";
+import type { Trial } from "@/lib/core/trial";
+import type { Fields } from "./fields/fields";
+import { given } from "./fields/values";
+import { FAILED_CALL } from "./table/column";
+
+/** Watches a file's trials go by for what is valid row by row, but was assumed or looks wrong as a whole. */
+export class Observations {
+  private trials = 0;
+  private ungraded = 0;
+  private emptyFailures = 0;
+  private errorLike = 0;
+  private assumedScale = false;
+  private deepest = 0;
+
+  add(trial: Trial, fields: Fields): void {
+    this.trials++;
+    const scorable = trial.scorer !== null && trial.answer !== null;
+    if (trial.outcome === "unscored" && trial.score === null && !scorable) this.ungraded++;
+    if (trial.score !== null && given(fields, "score_max") === null) this.assumedScale = true;
+    const failed =
+      trial.outcome === "unscored" ? trial.score && trial.score.value < trial.score.max : trial.outcome === "fail";
+    if (failed && trial.answer?.trim() === "") this.emptyFailures++;
+    if (failed && FAILED_CALL.test(trial.answer ?? "")) this.errorLike++;
+    if (given(fields, "position_unit") === null) {
+      this.deepest = Math.max(this.deepest, numberIn(trial.condition.position) ?? 0);
+    }
+  }
+
+  notes(): string[] {
+    const notes: string[] = [];
+    if (this.ungraded > 0) {
+      notes.push(
+        `No outcome, score or scorer grades ${this.ungraded} of ${this.trials} rows, so they are unscored. ` +
+          "Use --map outcome=COLUMN or --set scorer=NAME to grade them.",
+      );
+    }
+    if (this.emptyFailures > 0) {
+      notes.push(
+        `${this.emptyFailures} of ${this.trials} rows have an empty answer and are logged as failures. ` +
+          "They may be failed calls: use --empty-as-error to count them as errors.",
+      );
+    }
+    if (this.errorLike > 0) {
+      notes.push(
+        `${this.errorLike} of ${this.trials} rows count as failures, but their answers begin like an error message. ` +
+          "If they are failed calls, give them the outcome error, or name a column with --map error=COLUMN.",
+      );
+    }
+    if (this.assumedScale)
+      notes.push("Full marks were taken to be a score of 1. Use --set score_max=N for another scale.");
+    if (this.deepest > 0 && this.deepest <= 1) {
+      notes.push(
+        "Every depth is at most 1. Depths are read as percents, so 0.5 is near the front, not in the middle. " +
+          "For depths from 0 to 1, use --set position_unit=fraction.",
+      );
+    }
+    return notes;
+  }
+}

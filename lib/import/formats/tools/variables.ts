@@ -1,0 +1,135 @@
+import { canonicalNumber } from "@/lib/core/condition";
+import type { Json } from "@/lib/core/trial";
+import { leavesOf, plainName } from "../columns";
+import { binLength } from "../fields/bins";
+import type { Field } from "../fields/fields";
+import { isNothing } from "../fields/spellings";
+import { MODE_WORDS, PLACE_WORDS, wordFor } from "../fields/words";
+import { isObject, type JsonObject, valueAt } from "../json/object";
+import { column, fixed, type Source, type Sources } from "./plan";
+import { numberOf, textOf } from "./records";
+
+/** What people call each factor among their own variables, the surest name first. */
+const NAMES: [Field, string][] = [
+  [
+    "length",
+    "target_context_length target_length target_tokens context_length context_len ctx_len ctx_length context_size " +
+      "context_tokens haystack_length haystack_size haystack_tokens max_length seq_len input_length num_tokens " +
+      "n_tokens tokens length",
+  ],
+  [
+    "position",
+    "depth_percent depth_pct needle_depth_percent target_depth needle_depth depth target_position needle_position " +
+      "needle_pos position",
+  ],
+  ["probe", "probe probe_kind"],
+  ["mode", "needle_mode mode"],
+  ["composition", "composition"],
+  ["variant", "variant"],
+  ["item", "item item_id"],
+  ["seed", "seed"],
+];
+const KNOWN = new Set(NAMES.flatMap(([, names]) => names.split(" ")));
+
+/** More lengths than any designed sweep has. */
+const MOST_LENGTHS = 50;
+/** Below this many, lengths that all differ may still be a sweep with one trial each. */
+const FEW_LENGTHS = 12;
+const KEPT_VALUES = 1000;
+
+interface Seen {
+  path: string;
+  rows: number;
+  values: Set<Json>;
+}
+
+/** Finds the factors in the free-form part of a tool's records: test variables, sample metadata or a dataset's row. */
+export class Variables {
+  private readonly seen = new Map<string, Seen>();
+
+  constructor(private readonly places: string[]) {}
+
+  add(record: JsonObject): void {
+    for (const place of this.places) {
+      const variables = valueAt(record, place);
+      for (const [key, value] of isObject(variables) ? leavesOf(variables) : []) {
+        const name = plainName(key.slice(key.lastIndexOf(".") + 1));
+        if (!KNOWN.has(name) || typeof value === "object" || value === "") continue;
+        const path = `${place}.${key}`;
+        const seen = this.seen.get(name) ?? { path, rows: 0, values: new Set<Json>() };
+        this.seen.set(name, seen);
+        if (seen.path !== path) continue;
+        seen.rows++;
+        if (seen.values.size < KEPT_VALUES) seen.values.add(value);
+      }
+    }
+  }
+
+  /** The sources, and a note for each variable that looks like a factor but was left unread. */
+  read(overridden: (field: Field) => boolean): { sources: Sources; notes: string[] } {
+    const sources: Sources = {};
+    const notes: string[] = [];
+    for (const [field, names] of NAMES) {
+      const candidates = names.split(" ").flatMap((name) => this.seen.get(name) ?? []);
+      const found = candidates.map((seen) => sourcesOf(field, seen)).find((read) => read !== null);
+      Object.assign(sources, found);
+      const unread = found || overridden(field) ? undefined : candidates[0];
+      if (unread)
+        notes.push(`${unread.path} does not plainly hold a ${field}. If it does, add --map ${field}=${unread.path}.`);
+    }
+    if (!sources.length && !overridden("length")) notes.push("No length was found. Name one with --map length=COLUMN.");
+    return { sources, notes };
+  }
+}
+
+function sourcesOf(field: Field, seen: Seen): Sources | null {
+  const source = column(seen.path, `The ${field} is from ${seen.path}.`);
+  const values = [...seen.values].filter((value) => !isNothing(value));
+  if (field === "length") return lengthSources(source, values, seen.rows);
+  if (field === "position") return positionSources(source, values);
+  if (field === "mode" && values.some((value) => wordFor(value, MODE_WORDS) === null)) return null;
+  return { [field]: source };
+}
+
+function lengthSources(source: Source, values: Json[], rows: number): Sources | null {
+  const texts = values.map((value) => textOf(value) ?? "");
+  if (texts.every((text) => /^\p{L}+$/u.test(text))) return { length: source };
+  const sizeOf = (value: Json | undefined) =>
+    numberOf(value, "count") ?? numberOf(canonicalNumber(textOf(value) ?? ""));
+  const sizes = values.map(sizeOf);
+  if (sizes.includes(undefined)) return null;
+  const round = sizes.every((size = 0) => size % 100 === 0 || size % 128 === 0);
+  const scattered = sizes.length > MOST_LENGTHS || (sizes.length > FEW_LENGTHS && sizes.length * 2 > rows);
+  if (round || !scattered) return { length: source };
+  const measured = { from: source.from, read: (record: JsonObject) => sizeOf(source.read(record)) };
+  return { length: binned(measured), measured };
+}
+
+export function binned(measured: Source): Source {
+  return {
+    from: measured.from,
+    read(record) {
+      const value = measured.read(record);
+      const size = numberOf(value, "count");
+      return size === undefined ? value : binLength(size);
+    },
+    note: `${measured.from} differs from row to row, so lengths are binned (1k, 2k, 5k, 10k, …). The measured value is kept.`,
+  };
+}
+
+function positionSources(position: Source, values: Json[]): Sources | null {
+  const marked = (value: Json) => wordFor(value, PLACE_WORDS) !== null || /%$/.test(textOf(value) ?? "");
+  const depths = values.filter((value) => !marked(value)).map((value) => numberOf(value) ?? NaN);
+  const deepest = Math.max(0, ...depths);
+  if (!(deepest <= 100) || depths.some((depth) => depth < 0)) return null;
+  if (deepest === 0 || /(percent|pct)$/i.test(position.from)) return { position };
+  if (deepest <= 1) {
+    return {
+      position,
+      position_unit: fixed("fraction", `${position.from} is at most 1, so it is read as a fraction.`),
+    };
+  }
+  // A small whole number under "position" may be the index of a document.
+  if (!/depth/i.test(position.from) && deepest < 50) return null;
+  return { position: { ...position, note: `The depth is from ${position.from}, in percent.` } };
+}

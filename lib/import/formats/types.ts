@@ -1,0 +1,64 @@
+import type { History } from "@/lib/core/flag";
+import type { Trial } from "@/lib/core/trial";
+import type { Sample } from "./sample";
+
+/** A file to import. It can be opened any number of times. */
+export interface SourceFile {
+  /** With forward slashes, as the user would name it: a folder's files start with the folder's name. */
+  path: string;
+  /** Its path with every folder above it that is known, for formats that keep a factor there. Defaults to `path`. */
+  origin?: string;
+  /** All the files of the same import, itself among them, for formats that keep a factor in a companion file. */
+  neighbours?: readonly SourceFile[];
+  /** The name that goes into ids, where it is not the base name of `path`. */
+  name?: string;
+  /** The user named this file itself, not a folder that holds it. */
+  named: boolean;
+  size: number;
+  open(): AsyncIterable<Uint8Array>;
+}
+
+export interface ReadOptions {
+  /** A format's name, in place of detection. */
+  format?: string;
+  /** Field to the column that holds it. */
+  map: Record<string, string>;
+  /** Field to the value that every row gets. */
+  set: Record<string, string>;
+  /** Where it is given, no outcome rests on a score's scale, so an uncertain scale is not asked about. */
+  passMark?: number | null;
+}
+
+/** A row with a `history` is restored with it, and is not scored again. */
+export type Row = { line: number; trial: Trial; history?: History } | { line: number; problem: string };
+
+/** How a file is read, for a person to check and correct. */
+export interface Layout {
+  /** What `--map` can name in this file, as dotted paths. */
+  columns?: string[];
+  /** For each field that is read, its column, or else words in brackets, such as "(the folder's name)". */
+  mapping?: Record<string, string>;
+}
+
+/** A file whose format is known. */
+export interface Reading extends Layout {
+  format: string;
+  /**
+   * The factors from outside the file's bytes (its path, `--set`) that went into its trials' ids. The file's name is
+   * not among them, so that the same bytes with the same context are the same file, whatever it is called.
+   */
+  context: Record<string, string>;
+  /** Streams the rows. A bad row is a `problem`; only a file that cannot be read at all throws (a `UserError`). */
+  rows(): AsyncIterable<Row>;
+  /** What was inferred or looks wrong, in sentences. Complete once `rows` has ended. */
+  notes: string[];
+}
+
+/** `skipped` says what the file is instead. `question`: it holds trials, but a flag must settle how to read them. */
+export type Opened = { reading: Reading } | ({ skipped: string } & Layout) | ({ question: string } & Layout);
+
+export interface Format {
+  name: string;
+  /** Null when the file is not in this format. A format that `options.format` names reads the file regardless. */
+  open(file: SourceFile, sample: Sample, options: ReadOptions): Opened | null | Promise<Opened | null>;
+}

@@ -1,0 +1,129 @@
+import { and, desc, eq, inArray, ne, sql } from "drizzle-orm";
+import type { Db } from "@/db/connection";
+import { analyzeTrials } from "@/db/ledger/analyze";
+import { toStoredText } from "@/db/schema/columns";
+import { imports, importTrials } from "@/db/schema/imports";
+
+export interface ImportKey {
+  studyId: number;
+  importId: number;
+}
+
+export type ImportRow = typeof imports.$inferSelect;
+export type NewImport = Pick<ImportRow, "path" | "name" | "format" | "contentKey" | "optionsKey" | "author"> & {
+  /** Null for the first file of a command. */
+  upload: number | null;
+};
+
+export const theImport = ({ studyId, importId }: ImportKey) =>
+  and(eq(imports.studyId, studyId), eq(imports.id, importId));
+
+/** Call with the study's import lock held, which keeps the number unique. */
+export async function beginImport(db: Db, studyId: number, file: NewImport): Promise<ImportKey> {
+  const id = sql`(select coalesce(max(id), 0) + 1 from ${imports} where study_id = ${studyId})`;
+  const [row] = await db
+    .insert(imports)
+    .values({ studyId, id, status: "pending", notes: [], ...file, upload: file.upload ?? id })
+    .returning({ importId: imports.id });
+  if (!row) throw new Error("An insert gave no row");
+  return { studyId, ...row };
+}
+
+/** The last finished import of the same content, a published one before a withdrawn one. */
+export async function findSameContent(db: Db, studyId: number, contentKey: string): Promise<ImportRow | undefined> {
+  const finished = inArray(imports.status, ["published", "withdrawn"]);
+  const [row] = await db
+    .select()
+    .from(imports)
+    .where(and(eq(imports.studyId, studyId), eq(imports.contentKey, contentKey), finished))
+    .orderBy(imports.status, desc(imports.publishedAt))
+    .limit(1);
+  return row;
+}
+
+/** The path of a published file that has this one's name, but lay elsewhere. */
+export async function findNamesake(db: Db, studyId: number, { name, path }: Pick<ImportRow, "name" | "path">) {
+  const [row] = await db
+    .select({ path: imports.path })
+    .from(imports)
+    .where(
+      and(
+        eq(imports.studyId, studyId),
+        eq(imports.status, "published"),
+        eq(imports.name, name),
+        ne(imports.path, path),
+      ),
+    )
+    .limit(1);
+  return row?.path;
+}
+
+const MOST_NAMESAKES = 1000;
+
+/** The latest imports of files with this base name, in whatever folder. */
+export function importsNamed(db: Db, studyId: number, baseName: string) {
+  const tail = `/${toStoredText(baseName)}`;
+  return db
+    .select({ path: imports.path, name: imports.name })
+    .from(imports)
+    .where(and(eq(imports.studyId, studyId), sql`right('/' || ${imports.path}, length(${tail}::text)) = ${tail}`))
+    .orderBy(desc(imports.id))
+    .limit(MOST_NAMESAKES);
+}
+
+/** The latest upload that has a file with this path. */
+export async function findUpload(db: Db, studyId: number, path: string): Promise<number | null> {
+  const [row] = await db
+    .select({ upload: imports.upload })
+    .from(imports)
+    .where(and(eq(imports.studyId, studyId), eq(imports.path, path)))
+    .orderBy(desc(imports.id))
+    .limit(1);
+  return row?.upload ?? null;
+}
+
+const SWEEP_BATCH = 5000;
+
+/** Deletes one batch of an unfinished import's rows, but no trial that another import holds. */
+async function sweepBatch(db: Db, { studyId, importId }: ImportKey): Promise<boolean> {
+  const [swept] = await db.execute<{ rows: number }>(sql`
+    with gone as (
+      delete from ${importTrials} where study_id = ${studyId} and import_id = ${importId} and trial_id in (
+        select trial_id from ${importTrials} where study_id = ${studyId} and import_id = ${importId} limit ${SWEEP_BATCH})
+      returning trial_id, reading
+    ), unheld as (
+      select * from gone where not exists (
+        select from ${importTrials} other
+        where (other.study_id, other.trial_id, other.reading) = (${studyId}, gone.trial_id, gone.reading)
+          and other.import_id <> ${importId})
+    ), states as (
+      delete from trial_states s using gone
+      where (s.study_id, s.trial_id, s.import_id) = (${studyId}, gone.trial_id, ${importId})
+    ), decisions as (
+      delete from decisions d using unheld
+      where (d.study_id, d.trial_id, d.reading) = (${studyId}, unheld.trial_id, unheld.reading)
+    ), trials as (
+      delete from trials t using unheld
+      where (t.study_id, t.id, t.reading) = (${studyId}, unheld.trial_id, unheld.reading)
+    )
+    select count(*)::int as rows from gone`);
+  return swept?.rows === SWEEP_BATCH;
+}
+
+/** Removes every unfinished import of a study. Call with its import lock held, so that none of them is alive. */
+export async function sweepImports(db: Db, studyId: number): Promise<void> {
+  const unfinished = await db
+    .update(imports)
+    .set({ status: "abandoned" })
+    .where(and(eq(imports.studyId, studyId), inArray(imports.status, ["pending", "abandoned"])))
+    .returning({ studyId: imports.studyId, importId: imports.id });
+  for (const key of unfinished) {
+    if (
+      (await db.$count(importTrials, and(eq(importTrials.studyId, studyId), eq(importTrials.importId, key.importId)))) >
+      0
+    )
+      await analyzeTrials(db);
+    while (await sweepBatch(db, key));
+    await db.delete(imports).where(theImport(key));
+  }
+}

@@ -1,0 +1,141 @@
+import { and, count, eq, sql, type SQL, type SQLWrapper } from "drizzle-orm";
+import type { Db } from "@/db/connection";
+import { type Change, type ChangeNote, recordChange } from "@/db/ledger/record-change";
+import { restate } from "@/db/ledger/restate";
+import { visible } from "@/db/ledger/scope";
+import { imports, importTrials } from "@/db/schema/imports";
+import { trialStates } from "@/db/schema/states";
+import { UserError } from "@/lib/core/errors";
+import { Tally } from "@/lib/core/tally";
+import { type ImportKey, type ImportRow, theImport } from "./imports.queries";
+import { publishFlags } from "./stage.queries";
+
+/** Imports that become visible, or hidden, together. */
+interface ImportSet {
+  studyId: number;
+  importIds: number[];
+}
+
+const inSet = (column: SQLWrapper, { importIds }: ImportSet): SQL =>
+  sql`${column} = any(${sql.param(importIds.map(String))}::text[]::int[])`;
+
+const ownStates = (set: ImportSet) => and(eq(trialStates.studyId, set.studyId), inSet(trialStates.importId, set));
+
+/** Counts in (1) or out (-1) the trials whose visibility hangs on these imports, and says how many they are. */
+async function tallyOwnTrials(db: Db, set: ImportSet, tally: Tally, sign: 1 | -1): Promise<number> {
+  const { conditionId, logged, rescored, reviewed, excluded, flag, unsure, empty, credit } = trialStates;
+  const state = { conditionId, logged, rescored, reviewed, excluded, flag, unsure, empty, credit };
+  const groups = await db
+    .select({ ...state, trials: count() })
+    .from(trialStates)
+    .where(ownStates(set))
+    .groupBy(...Object.values(state));
+  for (const group of groups) tally.add(group, sign * group.trials);
+  return groups.reduce((sum, group) => sum + group.trials, 0);
+}
+
+/** The trials of these imports that the study had before, but hidden or read another way. */
+function trialsTakenOver(db: Db, set: ImportSet) {
+  const { studyId } = set;
+  return db
+    .select({ id: trialStates.trialId, wasVisible: sql<boolean>`${visible(studyId)}` })
+    .from(importTrials)
+    .innerJoin(trialStates, and(eq(trialStates.studyId, studyId), eq(trialStates.trialId, importTrials.trialId)))
+    .where(
+      and(
+        eq(importTrials.studyId, studyId),
+        inSet(importTrials.importId, set),
+        sql`${trialStates.importId} <> ${importTrials.importId}`,
+        sql`(${trialStates.reading} <> ${importTrials.reading} or not (${visible(studyId)}))`,
+      ),
+    );
+}
+
+/** The trials that hung on these withdrawn imports, and that a published one holds too. */
+function trialsHeldElsewhere(db: Db, set: ImportSet) {
+  const { studyId } = set;
+  return db
+    .selectDistinct({ id: trialStates.trialId })
+    .from(trialStates)
+    .innerJoin(importTrials, and(eq(importTrials.studyId, studyId), eq(importTrials.trialId, trialStates.trialId)))
+    .innerJoin(imports, and(eq(imports.studyId, studyId), eq(imports.id, importTrials.importId)))
+    .where(and(ownStates(set), eq(imports.status, "published")));
+}
+
+/** Every trial that shares a slot with another, where one of the two is in these imports. */
+async function slotRivals(db: Db, set: ImportSet): Promise<string[]> {
+  const rows = await db.execute<{ id: string }>(sql`
+    select distinct unnest(array[own.id, rival.id]) as id
+    from trials own
+    join trials rival on (rival.study_id, rival.slot) = (own.study_id, own.slot) and rival.id <> own.id
+    join import_trials holder on (holder.study_id, holder.trial_id) = (own.study_id, own.id)
+    where own.study_id = ${set.studyId} and own.slot is not null and ${inSet(sql`holder.import_id`, set)}`);
+  return rows.map((row) => row.id);
+}
+
+export type ImportTotals = Pick<ImportRow, "rows" | "invalid" | "notes">;
+
+/**
+ * Makes a pending import visible, rollup included, in one commit. Call with the study's import lock held: its rows
+ * cannot change then, so they are counted before the commit begins, which keeps it short.
+ */
+export async function publishImport(db: Db, key: ImportKey, totals: ImportTotals, note: (added: number) => ChangeNote) {
+  const tally = new Tally();
+  const set = { studyId: key.studyId, importIds: [key.importId] };
+  const own = await tallyOwnTrials(db, set, tally, 1);
+  const takenOver = own === totals.rows ? [] : await trialsTakenOver(db, set);
+  const rivals = await slotRivals(db, set);
+  const remapped = takenOver.filter((trial) => trial.wasVisible).length;
+  const added = own + takenOver.length - remapped;
+  return recordChange(
+    db,
+    key.studyId,
+    async (change) => {
+      const published = await change.tx
+        .update(imports)
+        .set({ status: "published", publishedAt: change.sequence, added, ...totals })
+        .where(and(theImport(key), eq(imports.status, "pending")))
+        .returning({ id: imports.id });
+      if (published.length === 0) throw new UserError("conflict", "The import lost its lock. Run it again.");
+      const flagged = await publishFlags(change, key);
+      await restate(change, [...takenOver.map((trial) => trial.id), ...rivals, ...flagged]);
+      return { note: note(added), result: { added, remapped } };
+    },
+    tally,
+  );
+}
+
+// Both count in bulk the trials that hang on the imports, and restate only those that another import has a say in.
+// They count inside the change, because a flag can be ruled on at any time. Call with the import lock held.
+
+const theImports = (set: ImportSet) => and(eq(imports.studyId, set.studyId), inSet(imports.id, set));
+
+/** Hides published imports. A trial that another published import holds stays, as that one reads it. */
+export async function withdrawImports(change: Change, importIds: number[]): Promise<void> {
+  const { tx, studyId, tally } = change;
+  const set = { studyId, importIds };
+  await tallyOwnTrials(tx, set, tally, -1);
+  await tx.update(imports).set({ status: "withdrawn" }).where(theImports(set));
+  const staying = await trialsHeldElsewhere(tx, set);
+  await restate(change, [...staying.map(({ id }) => id), ...(await slotRivals(tx, set))]);
+}
+
+/**
+ * Publishes withdrawn imports again, as the latest readings of their trials. Readings are ordered by the study's
+ * sequence, so the imports take one of its numbers each, and the sequence skips past them.
+ */
+export async function restoreImports(change: Change, importIds: number[]): Promise<void> {
+  const { tx, studyId, sequence, tally } = change;
+  const set = { studyId, importIds };
+  await tallyOwnTrials(tx, set, tally, 1);
+  await tx.execute(sql`
+    update imports set status = 'published', published_at = ${sequence}::int + turn.place - 1
+    from (
+      select id, row_number() over (order by id) as place from imports
+      where study_id = ${studyId} and ${inSet(sql`id`, set)}
+    ) turn
+    where imports.study_id = ${studyId} and imports.id = turn.id`);
+  await tx.execute(sql`update studies set sequence = ${sequence + importIds.length - 1} where id = ${studyId}`);
+  const changed = await trialsTakenOver(tx, set);
+  await restate(change, [...changed.map(({ id }) => id), ...(await slotRivals(tx, set))]);
+}

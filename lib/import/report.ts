@@ -1,0 +1,135 @@
+import { z } from "zod";
+import { DIMENSIONS } from "@/lib/core/condition";
+import { OUTCOMES } from "@/lib/core/trial";
+
+const fields = z.record(z.string(), z.string());
+
+export const importOptionsSchema = z.strictObject({
+  /** The name of a saved mapping, which the other options add to and override. */
+  mapping: z.string().optional(),
+  format: z.string().optional(),
+  map: fields.default({}),
+  set: fields.default({}),
+  /** The lowest graded score that passes. It becomes the study's setting for the scales of these files. */
+  passMark: z.number().optional(),
+  /** Sets the study to count empty answers as errors. */
+  emptyAsError: z.boolean().default(false),
+  skipInvalid: z.boolean().default(false),
+  dryRun: z.boolean().default(false),
+  /** The files are further parts of an earlier upload with the same path, as when a run saves its results. */
+  continues: z.boolean().optional(),
+});
+export type ImportOptions = z.infer<typeof importOptionsSchema>;
+
+/** A row as it was read, with its texts cut short. */
+const sampleRowSchema = z.object({
+  line: z.number(),
+  condition: z.record(z.enum(DIMENSIONS), z.string()),
+  answer: z.string().nullable(),
+  gold: z.string().nullable(),
+  score: z.number().nullable(),
+  outcome: z.enum(OUTCOMES),
+});
+export type SampleRow = z.infer<typeof sampleRowSchema>;
+
+const cellSchema = z.object({
+  at: z.partialRecord(z.enum(DIMENSIONS), z.string()),
+  ...{
+    n: z.number(),
+    passed: z.number(),
+    errors: z.number(),
+    unscored: z.number(),
+    flagged: z.number(),
+    changed: z.number(),
+  },
+  score: z
+    .object({ mean: z.number(), min: z.number(), max: z.number(), graded: z.number(), mixed: z.boolean() })
+    .nullable(),
+  estimate: z.object({ accuracy: z.number(), lower: z.number(), upper: z.number() }).nullable(),
+});
+
+const dimensions = z.array(z.enum(DIMENSIONS));
+
+/** The heatmap that the files would give by themselves. */
+const previewSchema = z.object({
+  axes: z.object({ rows: dimensions, columns: dimensions }),
+  cells: z.array(cellSchema),
+  /** One for each mode. */
+  totals: z.array(cellSchema),
+  simulated: z.boolean(),
+});
+export type ImportPreview = z.infer<typeof previewSchema>;
+
+export const fileReportSchema = z.object({
+  file: z.string(),
+  /** `duplicate`: the same bytes are in the study. `skipped`: not a file of trials. `failed`: nothing was stored. */
+  status: z.enum(["imported", "previewed", "duplicate", "skipped", "failed"]),
+  /** Why the file was not imported. */
+  reason: z.string().nullable(),
+  format: z.string().nullable(),
+  /** The good rows; of these, the trials that are new, that the study had already, and that it now reads another way. */
+  rows: z.number(),
+  added: z.number(),
+  existing: z.number(),
+  remapped: z.number(),
+  invalid: z.number(),
+  /** The first of the bad rows. */
+  problems: z.array(z.object({ line: z.number(), message: z.string() })),
+  notes: z.array(z.string()),
+  /** Where each field is read from. A dry run also gives the file's columns and first rows. */
+  mapping: fields,
+  columns: z.array(z.string()),
+  sample: z.array(sampleRowSchema),
+});
+export type FileReport = z.infer<typeof fileReportSchema>;
+
+export const importReportSchema = z.object({
+  study: z.string(),
+  dryRun: z.boolean(),
+  rows: z.number(),
+  added: z.number(),
+  existing: z.number(),
+  invalid: z.number(),
+  files: z.array(fileReportSchema),
+  /** About the import as a whole. */
+  notes: z.array(z.string()),
+  /** Only in a dry run. */
+  preview: previewSchema.nullable(),
+});
+export type ImportReport = z.infer<typeof importReportSchema>;
+
+export const importProgressSchema = z.object({
+  file: z.string(),
+  rows: z.number(),
+  /** Over all the files. */
+  bytes: z.number(),
+  totalBytes: z.number(),
+});
+export type ImportProgress = z.infer<typeof importProgressSchema>;
+
+export function emptyFileReport(file: string, status: FileReport["status"], reason: string | null): FileReport {
+  const zeros = { rows: 0, added: 0, existing: 0, remapped: 0, invalid: 0 };
+  return {
+    file,
+    status,
+    reason,
+    format: null,
+    ...zeros,
+    problems: [],
+    notes: [],
+    mapping: {},
+    columns: [],
+    sample: [],
+  };
+}
+
+/** Why the import as a whole counts as failed, if it does. */
+export function importFailure({ files }: ImportReport): string | null {
+  const failed = files.filter((file) => file.status === "failed");
+  const [first] = failed;
+  if (first) {
+    const others = failed.length - 1;
+    return `${first.file}: ${first.reason ?? "It failed."}${others > 0 ? ` ${others} more of the files failed too.` : ""}`;
+  }
+  return files.some((file) => file.status !== "skipped") ? null : "None of the files holds trials that can be read.";
+}

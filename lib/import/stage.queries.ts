@@ -1,0 +1,132 @@
+import { and, eq, sql } from "drizzle-orm";
+import type { Db } from "@/db/connection";
+import { insertMany } from "@/db/ledger/bulk";
+import type { Change } from "@/db/ledger/record-change";
+import {
+  conditionKey,
+  conditionRow,
+  type ConditionRow,
+  decisionRow,
+  trialRow,
+  type TrialRow,
+} from "@/db/ledger/stored-trial";
+import { importTrials, stagedFlagEvents, stagedFlags } from "@/db/schema/imports";
+import { trialStates } from "@/db/schema/states";
+import { conditions, decisions, trials } from "@/db/schema/trials";
+import type { CarriedFlag } from "@/lib/core/flag";
+import type { Grading } from "@/lib/core/grading";
+import { deriveState } from "@/lib/core/state";
+import type { ImportKey } from "./imports.queries";
+import type { ScoredTrial } from "./read-batches";
+
+async function stageFlags(tx: Db, key: ImportKey, carried: (CarriedFlag & { trialId: string })[]) {
+  if (carried.length === 0) return;
+  const flags = carried.map((flag, place) => ({ ...key, ...flag, place, createdAt: new Date(flag.createdAt) }));
+  await tx.execute(insertMany(stagedFlags, flags));
+  const events = carried.flatMap(({ id, events }) =>
+    events.map((event, index) => ({
+      ...key,
+      ...event,
+      flagId: id,
+      number: index + 1,
+      createdAt: new Date(event.createdAt),
+    })),
+  );
+  if (events.length > 0) await tx.execute(insertMany(stagedFlagEvents, events));
+}
+
+/** How many of an import's flags the study has already, in another state or with a shorter thread. */
+export async function countDivergedFlags(db: Db, { studyId, importId }: ImportKey): Promise<number> {
+  const [row] = await db.execute<{ flags: number }>(sql`
+    select count(*)::int as flags from staged_flags staged join flags own using (study_id, id)
+    where staged.study_id = ${studyId} and staged.import_id = ${importId} and (staged.state <> own.state or exists (
+      select number from staged_flag_events where (study_id, import_id, flag_id) = (${studyId}, ${importId}, own.id)
+      except select number from flag_events where (study_id, flag_id) = (${studyId}, own.id)))`);
+  return row?.flags ?? 0;
+}
+
+/**
+ * Adds an import's flags that the study lacks, and gives their trials, which must then be restated. Flags are ordered
+ * by the study's sequence, so they take as many of its numbers as their order needs, and the sequence skips past them.
+ */
+export async function publishFlags({ tx, sequence }: Change, { studyId, importId }: ImportKey): Promise<string[]> {
+  const flagged = await tx.execute<{ id: string }>(sql`
+    with added as (
+      insert into flags (study_id, id, trial_id, proposed, reason, author, state, created_at, raised_at, changed_at)
+      select study_id, id, trial_id, proposed, reason, author, state, created_at,
+        ${sequence}::int + row_number() over (order by created_at, trial_id, place),
+        ${sequence}::int + count(*) over () + coalesce(precedence, 0)
+      from staged_flags where study_id = ${studyId} and import_id = ${importId}
+      on conflict do nothing
+      returning id, trial_id, changed_at
+    ), threads as (
+      insert into flag_events (study_id, flag_id, number, type, author, note, created_at)
+      select study_id, flag_id, number, type, author, note, created_at
+      from staged_flag_events where study_id = ${studyId} and import_id = ${importId} and flag_id in (select id from added)
+    ), skipped as (
+      update studies set sequence = greatest(sequence, (select max(changed_at) from added)) where id = ${studyId}
+    )
+    select distinct trial_id as id from added`);
+  await tx.delete(stagedFlags).where(and(eq(stagedFlags.studyId, studyId), eq(stagedFlags.importId, importId)));
+  return flagged.map(({ id }) => id);
+}
+
+function decisionRows(row: TrialRow, { decision, history }: ScoredTrial) {
+  if (!history) return decision ? [decisionRow(row, 1, decision)] : [];
+  return history.decisions.map((each, index) => ({
+    ...decisionRow(row, index + 1, each),
+    createdAt: new Date(each.createdAt),
+  }));
+}
+
+/** A batch as the rows of each table. */
+function stagedRows({ studyId, importId }: ImportKey, batch: ScoredTrial[], grading: Grading) {
+  const known = new Map<string, ConditionRow>();
+  const staged = batch.map((scored) => {
+    const { line, trial, decision } = scored;
+    const key = conditionKey(trial);
+    const condition = known.get(key) ?? conditionRow(studyId, trial);
+    known.set(key, condition);
+    const row = trialRow(studyId, condition.id, trial);
+    const { id: trialId, reading, outcome, empty, anchor, item } = row;
+    const inputs = { outcome, empty, anchor, score: trial.score, superseded: false, decision, flags: [] };
+    return {
+      row,
+      decisions: decisionRows(row, scored),
+      membership: { studyId, trialId, reading, importId, line },
+      state: { studyId, trialId, reading, importId, item, conditionId: condition.id, ...deriveState(inputs, grading) },
+    };
+  });
+  return {
+    conditions: [...known.values()],
+    trials: staged.map(({ row }) => row),
+    decisions: staged.flatMap((each) => each.decisions),
+    importTrials: staged.map(({ membership }) => membership),
+    trialStates: staged.map(({ state }) => state),
+  };
+}
+
+/**
+ * Gives the function that stores a batch under a pending import, where nothing sees it. Whatever the study has already
+ * is left as it is. It is one statement, so the database works through it while this process prepares the next.
+ */
+export function prepareTrials(db: Db, key: ImportKey, batch: ScoredTrial[], grading: Grading): () => Promise<void> {
+  const rows = stagedRows(key, batch, grading);
+  // A decision added to a reading that the study has would show before the commit, and would not be counted.
+  const decided =
+    rows.decisions.length > 0
+      ? sql`decided as (${insertMany(decisions, rows.decisions)} where trial_id in (select id from fresh) on conflict do nothing),`
+      : undefined;
+  const statement = sql`
+    with fresh as (${insertMany(trials, rows.trials)} on conflict do nothing returning id), ${decided}
+      known as (${insertMany(conditions, rows.conditions)} on conflict do nothing),
+      held as (${insertMany(importTrials, rows.importTrials)} on conflict do nothing)
+    ${insertMany(trialStates, rows.trialStates)} on conflict do nothing`;
+  const flags = batch.flatMap(({ trial, history }) =>
+    (history?.flags ?? []).map((flag) => ({ ...flag, trialId: trial.id })),
+  );
+  return async () => {
+    await db.execute(statement);
+    await stageFlags(db, key, flags);
+  };
+}

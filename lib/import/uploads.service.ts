@@ -1,0 +1,126 @@
+import { and, asc, count, countDistinct, desc, eq, inArray, sql, type SQL } from "drizzle-orm";
+import type { Database, Db } from "@/db/connection";
+import { recordChange } from "@/db/ledger/record-change";
+import { total } from "@/db/ledger/scope";
+import { imports } from "@/db/schema/imports";
+import { UserError } from "@/lib/core/errors";
+import { plural } from "@/lib/core/format";
+import type { Study } from "@/lib/core/study";
+import { holdingStudy } from "@/lib/studies/studies.service";
+import { restoreImports, withdrawImports } from "./publish.queries";
+import {
+  commonFolder,
+  FILES_PER_PAGE,
+  type FilesPage,
+  type ImportAction,
+  type PastImport,
+  UPLOADS_PER_PAGE,
+  type UploadsPage,
+} from "./uploads";
+
+/** One file, or all those of an upload. */
+type ImportTarget = { upload: number } | { import: number };
+
+const finished = (studyId: number) =>
+  and(eq(imports.studyId, studyId), inArray(imports.status, ["published", "withdrawn"]));
+
+async function loadImports(db: Db, where: SQL | undefined, limit: number, offset = 0): Promise<PastImport[]> {
+  const { id, upload, path, format, status, rows, added, invalid, notes, author, createdAt } = imports;
+  const found = await db
+    .select({ id, upload, path, format, status, rows, added, invalid, notes, author, createdAt })
+    .from(imports)
+    .where(where)
+    .orderBy(asc(id))
+    .limit(limit)
+    .offset(offset);
+  return found.map((row) => ({
+    ...row,
+    status: row.status === "published" ? "published" : "withdrawn",
+    createdAt: row.createdAt.toISOString(),
+  }));
+}
+
+/** Newest first. Pages count from 1. */
+export async function listUploads(db: Db, studyId: number, page: number): Promise<UploadsPage> {
+  const groups = await db
+    .select({
+      id: imports.upload,
+      files: count(),
+      withdrawn: total(sql`1`, eq(imports.status, "withdrawn")),
+      rows: total(imports.rows),
+      invalid: total(imports.invalid),
+      formats: sql<string[]>`array_agg(distinct ${imports.format})`,
+      firstId: sql`min(${imports.id})`.mapWith(Number),
+      lowest: sql`min(${imports.path} collate "C")`.mapWith(imports.path),
+      highest: sql`max(${imports.path} collate "C")`.mapWith(imports.path),
+    })
+    .from(imports)
+    .where(finished(studyId))
+    .groupBy(imports.upload)
+    .orderBy(desc(imports.upload))
+    .limit(UPLOADS_PER_PAGE)
+    .offset((page - 1) * UPLOADS_PER_PAGE);
+  const firstIds = groups.map(({ firstId }) => firstId);
+  const firsts = await loadImports(db, and(finished(studyId), inArray(imports.id, firstIds)), UPLOADS_PER_PAGE);
+  const [all] = await db
+    .select({ uploads: countDistinct(imports.upload) })
+    .from(imports)
+    .where(finished(studyId));
+  const uploads = groups.flatMap(({ firstId, lowest, highest, ...group }) => {
+    const first = firsts.find(({ id }) => id === firstId);
+    return first ? [{ ...group, folder: commonFolder(lowest, highest), first }] : [];
+  });
+  return { uploads, total: all?.uploads ?? 0 };
+}
+
+export async function listFiles(db: Db, studyId: number, upload: number, page: number): Promise<FilesPage> {
+  const where = and(finished(studyId), eq(imports.upload, upload));
+  return {
+    imports: await loadImports(db, where, FILES_PER_PAGE, (page - 1) * FILES_PER_PAGE),
+    total: await db.$count(imports, where),
+  };
+}
+
+function findImports(db: Db, studyId: number, target: ImportTarget) {
+  const which = "upload" in target ? eq(imports.upload, target.upload) : eq(imports.id, target.import);
+  return db
+    .select({ id: imports.id, path: imports.path, status: imports.status })
+    .from(imports)
+    .where(and(finished(studyId), which));
+}
+
+const ACTIONS = {
+  withdraw: { from: "published", to: "withdrawn", did: "Withdrew", apply: withdrawImports },
+  restore: { from: "withdrawn", to: "published", did: "Restored", apply: restoreImports },
+};
+
+/** Withdraws or restores a file or an upload, and says how many files moved and how many counted trials came or went. */
+export function actOnImports(
+  database: Database,
+  study: Study,
+  target: ImportTarget,
+  action: ImportAction,
+  author: string | null = null,
+) {
+  const { from, to, did, apply } = ACTIONS[action];
+  const named = "upload" in target ? `upload ${target.upload}` : `import ${target.import}`;
+  return holdingStudy(database, study, () =>
+    recordChange(database.db, study.id, async (change) => {
+      const found = await findImports(change.tx, study.id, target);
+      if (found.length === 0) throw new UserError("not_found", `The study has no ${named}.`);
+      const moving = found.filter(({ status }) => status === from);
+      const [first] = moving;
+      if (!first) throw new UserError("conflict", `The ${named} is ${to} already.`);
+      await apply(
+        change,
+        moving.map(({ id }) => id),
+      );
+      const trials = change.tally.buckets().reduce((sum, bucket) => sum + bucket.trials, 0);
+      const what = moving.length === 1 ? first.path : `${first.path} and ${plural(moving.length - 1, "other file")}`;
+      return {
+        note: { kind: "import", summary: `${did} ${what}`, author },
+        result: { files: moving.length, trials },
+      };
+    }),
+  );
+}

@@ -1,0 +1,29 @@
+import type { Gold } from "@/lib/core/trial";
+
+export const SEGMENT_KINDS = ["rule", "needle", "distractor", "question", "filler"] as const;
+
+/** A stretch of a context's `text`, in UTF-16 offsets. */
+export interface Segment {
+  kind: (typeof SEGMENT_KINDS)[number];
+  /** What it is, in a few words, such as "stale value" or "hop 2 of 3". */
+  label: string;
+  start: number;
+  end: number;
+}
+
+export interface Context {
+  /** The two messages that are sent. */
+  system: string;
+  prompt: string;
+  /** `system`, a blank line and `prompt`: what is measured, hashed and shown. */
+  text: string;
+  /** In order, covering all of `text`. */
+  segments: Segment[];
+  question: string;
+  gold: Gold;
+  /** Under the recipe's tokenizer. */
+  tokens: number;
+  characters: number;
+  /** SHA-256 of `text` in UTF-8, in hex. */
+  hash: string;
+}

@@ -1,0 +1,37 @@
+import { groupBy } from "@/lib/core/group";
+import type { PlannedModel } from "./plan";
+import type { Usage } from "./providers/types";
+import type { Task } from "./schedule";
+
+/** Another tokenizer can count more than ours: Claude's counted 23% more in the paper's logs. */
+export const TOKENIZER_MARGIN = 1.5;
+
+/** What an answer is taken to cost in an estimate, before any reasoning. */
+const USUAL_OUTPUT_TOKENS = 150;
+
+export function costOf({ price }: PlannedModel, { inputTokens, outputTokens }: Usage): number | null {
+  return price ? (inputTokens * price.input + outputTokens * price.output) / 1e6 : null;
+}
+
+/** The most that one call can cost. */
+export function worstCost(model: PlannedModel, tokens: number, margin = TOKENIZER_MARGIN): number | null {
+  return costOf(model, { inputTokens: tokens * margin, outputTokens: model.maxOutputTokens });
+}
+
+export function estimateTasks(tasks: Task[]) {
+  return [...groupBy(tasks, (task) => task.model)].map(([model, own]) => {
+    const tokens = own.reduce((sum, { recipe }) => sum + recipe.length, 0);
+    const anchors = own.filter((task) => task.anchor).length;
+    return {
+      ...{ model: model.name, variant: model.variant ?? null, trials: own.length - anchors, anchors, tokens },
+      cost: costOf(model, {
+        inputTokens: tokens,
+        outputTokens: own.length * Math.min(USUAL_OUTPUT_TOKENS, model.maxOutputTokens),
+      }),
+      costAtMost: costOf(model, {
+        inputTokens: tokens * TOKENIZER_MARGIN,
+        outputTokens: own.length * model.maxOutputTokens,
+      }),
+    };
+  });
+}

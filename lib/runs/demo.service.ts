@@ -1,0 +1,29 @@
+import type { Database } from "@/db/connection";
+import { clearLeftovers, importFiles } from "@/lib/import/import.service";
+import { importFailure, importOptionsSchema } from "@/lib/import/report";
+import { memoryFile } from "@/lib/import/sources";
+import { allStudies, describeStudy } from "@/lib/studies/studies.queries";
+import { requireStudy } from "@/lib/studies/studies.service";
+import { demoRows } from "./demo/study";
+
+const DEMO_SLUG = "demo";
+
+async function seedDemo(database: Database): Promise<void> {
+  const lines = Array.from(demoRows(), (row) => `${JSON.stringify(row)}\n`);
+  const files = [memoryFile("demo.jsonl", Buffer.from(lines.join("")))];
+  const failure = importFailure(
+    await importFiles(database, { slug: DEMO_SLUG, files, options: importOptionsSchema.parse({}) }),
+  );
+  if (failure) throw new Error(failure);
+  await describeStudy(database.db, (await requireStudy(database.db, DEMO_SLUG)).id, {
+    title: "Demo",
+    description:
+      "Four made-up models: one is steady, one rots with length, one is lost in the middle, and one only seems to rot under the logged verdict.",
+  });
+}
+
+/** Also gives an empty embedded database its demo. */
+export async function prepareDatabase(database: Database, { demo }: { demo: boolean }): Promise<void> {
+  await clearLeftovers(database);
+  if (demo && database.kind === "embedded" && (await allStudies(database.db)).length === 0) await seedDemo(database);
+}

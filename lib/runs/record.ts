@@ -1,0 +1,60 @@
+import { PAPER_PROBES } from "@/lib/core/condition";
+import type { RunFields } from "@/lib/core/run-record";
+import { scoreTrial } from "@/lib/scoring/registry";
+import type { Context } from "./context/types";
+import type { Failure, Reply } from "./providers/types";
+import type { Task } from "./schedule";
+
+export interface Result {
+  task: Task;
+  context: Context;
+  ending: { reply: Reply } | { failure: Failure };
+  attempts: number;
+  /** Of all its attempts; null where the model has no price. */
+  cost: number | null;
+  finishedAt: Date;
+}
+
+const NO_ROOM = "the limit on output was reached before any answer; raise maxOutputTokens";
+
+/** A trial as it is stored. It holds the recipe and not the prompt, and nothing of the endpoint or its key. */
+export function runRecord({ task, context, ending, attempts, cost, finishedAt }: Result) {
+  const { model, recipe } = task;
+  const reply = "reply" in ending ? ending.reply : null;
+  const failure = "failure" in ending ? ending.failure : null;
+  const error = failure?.message ?? (reply?.cut && reply.answer.trim() === "" ? NO_ROOM : null);
+  const answered = {
+    question: context.question,
+    answer: reply?.answer ?? null,
+    truncated: reply?.cut ?? false,
+    gold: context.gold,
+    scorer: PAPER_PROBES.get(recipe.probe)?.scorer ?? null,
+  };
+  const outcome =
+    error === null ? (scoreTrial({ ...answered, outcome: "unscored" }, recipe.probe)?.outcome ?? "unscored") : "error";
+  const own: RunFields = {
+    ...{ rotmap_run: 1, slot: task.slot, try: task.rank, anchor: task.anchor, model: model.name, outcome, cost },
+    failure: failure?.kind ?? null,
+    context_hash: context.hash,
+    measured: reply?.usage?.inputTokens ?? context.tokens,
+    model_version: reply?.modelVersion ?? null,
+    collected_at: finishedAt.toISOString(),
+  };
+  return {
+    ...own,
+    ...{ probe: recipe.probe, length: recipe.length, position: recipe.position, mode: recipe.mode },
+    composition: recipe.composition,
+    variant: [model.variant, recipe.evidence === "spread" && "spread"].filter(Boolean).join(", ") || null,
+    ...{ item: recipe.item, seed: recipe.contentSeed, ...answered, error, simulated: model.provider === "simulated" },
+    ...{ recipe, context_tokens: context.tokens, context_characters: context.characters },
+    ...{ provider: model.provider, model_id: model.id, sampling_seed: task.samplingSeed, attempts },
+    ...{
+      temperature: model.temperature,
+      reasoning_effort: model.reasoningEffort,
+      max_output_tokens: model.maxOutputTokens,
+    },
+    output_tokens: reply?.usage?.outputTokens ?? null,
+  };
+}
+
+export type RunRecord = ReturnType<typeof runRecord>;

@@ -1,0 +1,120 @@
+import { afterEach, describe, expect, it } from "vitest";
+import { useDatabase } from "@/test/database";
+import { startModelServer } from "@/test/model-server";
+import { testStudy } from "@/test/studies";
+import { readContext } from "./context/read";
+import { planSchema } from "./plan";
+import { createProvider } from "./providers";
+import { runTasks } from "./run.service";
+import { Saver } from "./saver";
+import { plannedTasks, remainingTasks } from "./schedule";
+import { storedRunState } from "./state.service";
+
+const database = useDatabase();
+const KEY = "sk-test-not-a-real-key";
+let server;
+afterEach(() => server?.close());
+
+const solve = ({ system, prompt }) => readContext(system, prompt).answer;
+
+async function run(study, provider, more = {}, store = (records) => study.importRows(records)) {
+  const model = {
+    name: "m",
+    provider,
+    baseUrl: server.url,
+    apiKeyEnv: "KEY",
+    maxOutputTokens: 100,
+    price: { input: 100, output: 100 },
+  };
+  const grid = { probes: ["A"], lengths: [2000], positions: ["front", "end"], items: 3 };
+  const plan = planSchema.parse({ models: [model], grid, anchorEvery: 0, retries: 1, timeoutSeconds: 20, ...more });
+  const state = await storedRunState(study.db, study.slug);
+  const [planned] = plan.models;
+  const providers = new Map([
+    [planned, await createProvider({ ...planned, timeoutMs: plan.timeoutSeconds * 1000 }, { KEY })],
+  ]);
+  const [never, warnings, saver] = [new AbortController().signal, [], new Saver(store, [1])];
+  const tasks = remainingTasks(plan, plannedTasks(plan), state);
+  const listeners = { onProgress: () => undefined, onWarning: (text) => warnings.push(text) };
+  return {
+    ...(await runTasks({ plan, tasks, state, providers, saver, interrupt: never, abandon: never, ...listeners })),
+    warnings,
+    saver,
+  };
+}
+
+describe.each(["openai", "anthropic", "compatible"])("through the %s protocol", (provider) => {
+  it("waits out a 429, stores a time-out as an error, and retries only that next time", async () => {
+    const study = testStudy(database());
+    let stuck;
+    server = await startModelServer((request, index) => {
+      if (index === 0) return { status: 429, headers: { "retry-after-ms": "20" } };
+      stuck ??= request.prompt;
+      return request.prompt === stuck ? { hang: true } : solve(request);
+    });
+    expect(await run(study, provider, { timeoutSeconds: 1.5, concurrency: 1 })).toMatchObject({
+      stop: null,
+      outcomes: { pass: 5, error: 1 },
+    });
+    expect(await study.cells("by=")).toMatchObject([{ n: 5, errors: 1 }]);
+    const [failed] = await study.listAll("outcome=error");
+
+    stuck = "none";
+    const asked = server.requests.length;
+    await run(study, provider);
+    expect(server.requests).toHaveLength(asked + 1);
+    expect(await study.cells("by=")).toMatchObject([{ n: 6, passed: 6, errors: 0 }]);
+    expect(await study.trial(failed.id)).toMatchObject({ excluded: "superseded" });
+    expect(JSON.stringify(await study.trial(failed.id))).not.toContain(KEY);
+  });
+});
+
+it("never passes the budget, with calls in flight or across runs", async () => {
+  const study = testStudy(database());
+  server = await startModelServer((request) => ({
+    answer: solve(request),
+    delayMs: 50,
+    usage: { inputTokens: 2900, outputTokens: 100 },
+  }));
+  // Each call costs $0.30, so three fit and a fourth does not.
+  expect(await run(study, "openai", { budget: 1.1, concurrency: 6 })).toMatchObject({
+    stop: { why: "budget" },
+    done: 3,
+  });
+  expect(await run(study, "openai", { budget: 1.1 })).toMatchObject({ stop: { why: "budget" }, done: 0 });
+  expect(server.requests).toHaveLength(3);
+  expect(await run(study, "openai", { budget: 5 })).toMatchObject({ stop: null, done: 3, spent: expect.closeTo(1.8) });
+});
+
+it("keeps to its concurrency, tops up, and leaves anchors out of the counts", async () => {
+  const study = testStudy(database());
+  const calls = { open: 0, most: 0 };
+  server = await startModelServer(async (request, index) => {
+    calls.most = Math.max(calls.most, ++calls.open);
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    calls.open--;
+    return { answer: solve(request), usage: { inputTokens: index < 8 ? 2000 : 2400, outputTokens: 5 } };
+  });
+  expect((await run(study, "openai", { concurrency: 2, anchorEvery: 3 })).warnings).toEqual([]);
+  const { warnings } = await run(study, "openai", { concurrency: 2, anchorEvery: 3, repeats: 2 });
+  expect([calls.most, server.requests.length]).toEqual([2, 16]);
+  expect(await study.cells("by=")).toMatchObject([{ n: 12 }]);
+  expect(warnings).toEqual([expect.stringMatching(/drift anchor of m has moved.*2000 and as 2400/)]);
+});
+
+it("stops at a wrong key and stores no trial", async () => {
+  const study = testStudy(database());
+  server = await startModelServer(() => ({ status: 401 }));
+  expect(await run(study, "openai", { concurrency: 1 })).toMatchObject({ stop: { why: "failed" }, done: 0 });
+  expect(server.requests).toHaveLength(1);
+  await expect(study.study()).rejects.toThrow(/no study/);
+});
+
+it("hands back what it could not store", async () => {
+  server = await startModelServer(solve);
+  const { stop, saver, done } = await run(testStudy(database()), "openai", {}, () =>
+    Promise.reject(new Error("disk full")),
+  );
+  expect(stop.message).toContain("disk full");
+  expect([saver.unsaved.length, done]).toEqual([server.requests.length, server.requests.length]);
+});

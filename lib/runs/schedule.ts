@@ -1,0 +1,104 @@
+import { UserError } from "@/lib/core/errors";
+import { contentId, sha256 } from "@/lib/core/ids";
+import { GENERATOR_VERSION } from "./context";
+import { normalise } from "./context/rules";
+import type { Plan, PlannedModel } from "./plan";
+import type { Recipe } from "./recipe";
+import type { RunState } from "./run-state";
+
+const MOST_TRIALS = 1_000_000;
+
+/** One context put to one model. */
+export interface Task {
+  model: PlannedModel;
+  recipe: Recipe;
+  /** The same in every run of the study, so that a later run knows what is done. */
+  slot: string;
+  /** Which try this is: a later one supersedes an error. */
+  rank: number;
+  samplingSeed: number;
+  anchor: boolean;
+}
+
+/** The distinct recipes of one repeat. */
+function recipesOf({ grid, tokenizer }: Plan, contentSeed: number): Recipe[] {
+  const cells = grid.probes.flatMap((probe) =>
+    grid.modes.flatMap((mode) =>
+      grid.evidence.flatMap((evidence) => grid.positions.map((position) => ({ probe, mode, evidence, position }))),
+    ),
+  );
+  const contexts = grid.lengths.flatMap((length) =>
+    grid.compositions.flatMap((composition) =>
+      Array.from({ length: grid.items }, (_, item) => ({ length, composition, item })),
+    ),
+  );
+  const recipes = cells.flatMap((cell) =>
+    contexts.flatMap(
+      (context) => normalise({ generator: GENERATOR_VERSION, tokenizer, contentSeed, ...cell, ...context }) ?? [],
+    ),
+  );
+  return [...new Map(recipes.map((recipe) => [recipeKey(recipe), recipe])).values()];
+}
+
+function recipeKey({
+  generator,
+  tokenizer,
+  probe,
+  length,
+  position,
+  composition,
+  mode,
+  evidence,
+  item,
+  contentSeed,
+}: Recipe): string {
+  return [generator, tokenizer, probe, length, position, composition, mode, evidence, item, contentSeed].join(" ");
+}
+
+function taskOf(plan: Plan, model: PlannedModel, recipe: Recipe, anchorNumber?: number): Task {
+  const slot = contentId(JSON.stringify([model.name, model.variant, recipeKey(recipe), anchorNumber]), 20);
+  const samplingSeed = sha256(`${plan.samplingSeed} ${slot}`).readUInt32BE() >>> 1;
+  return { model, recipe, slot, rank: 1, samplingSeed, anchor: anchorNumber !== undefined };
+}
+
+/** Every trial of the plan. Each repeat is shuffled across models and cells, so a run cut short is still balanced. */
+export function plannedTasks(plan: Plan): Task[] {
+  const size = recipesOf(plan, plan.contentSeed).length * plan.models.length * plan.repeats;
+  if (size === 0)
+    throw new UserError("invalid", "The grid has no trials: none of its probes has its modes and evidence.");
+  if (size > MOST_TRIALS)
+    throw new UserError("invalid", `The plan has ${size} trials, and one run takes at most ${MOST_TRIALS}.`);
+  return Array.from({ length: plan.repeats }, (_, repeat) =>
+    recipesOf(plan, plan.contentSeed + repeat)
+      .flatMap((recipe) => plan.models.map((model) => taskOf(plan, model, recipe)))
+      .sort((a, b) => a.samplingSeed - b.samplingSeed),
+  ).flat();
+}
+
+/** The same easy context each time, so that any change in the answers is the provider's. */
+function anchorRecipe({ tokenizer, contentSeed, grid }: Plan): Recipe {
+  const fixed = {
+    probe: "A",
+    position: "end",
+    composition: "diverse",
+    mode: "present",
+    evidence: "together",
+    item: 0,
+  } as const;
+  return { generator: GENERATOR_VERSION, tokenizer, contentSeed, length: Math.min(...grid.lengths), ...fixed };
+}
+
+/** The tasks that the study lacks or has only as errors, with a drift anchor at intervals for each model. */
+export function remainingTasks(plan: Plan, planned: Task[], { slots, anchors }: RunState): Task[] {
+  const seen = new Map<PlannedModel, number>();
+  let anchorNumber = anchors.length;
+  return planned.flatMap((task) => {
+    const stored = slots[task.slot];
+    if (stored?.done) return [];
+    const before = seen.get(task.model) ?? 0;
+    seen.set(task.model, before + 1);
+    const retried = { ...task, rank: (stored?.rank ?? 0) + 1 };
+    const due = plan.anchorEvery > 0 && before % plan.anchorEvery === 0;
+    return due ? [taskOf(plan, task.model, anchorRecipe(plan), ++anchorNumber), retried] : [retried];
+  });
+}

@@ -1,0 +1,118 @@
+import type { Db } from "@/db/connection";
+import { gradingOf } from "@/db/ledger/grading";
+import { PAPER_PROBES } from "@/lib/core/condition";
+import { UserError } from "@/lib/core/errors";
+import type { FactorValues, Study } from "@/lib/core/study";
+import { type Axes, scopeOf, type View } from "@/lib/core/view";
+import { axesOf } from "@/lib/heatmap/axes";
+import { estimateCells } from "@/lib/heatmap/cells.service";
+import { pivot } from "@/lib/heatmap/pivot";
+import { probeTitlesOf } from "@/lib/studies/names.service";
+import { studyValues } from "@/lib/studies/studies.service";
+import { trialCoordinates } from "@/lib/trials/trial";
+import { CellShifts, outcomesUnder } from "./cell-shifts.service";
+import { excerptOf, type Flip, type ScorerPreview } from "./comparison";
+import { SCORERS, scoreTrial } from "./registry";
+import type { ScanProgress } from "./rescore-report";
+import { countScorable, scorableTrials, upheldAnswers } from "./scoring.queries";
+
+const MOST_FLIPS = 6;
+
+export interface PreviewRequest {
+  alternative: string;
+  view: View;
+  onProgress?: (progress: ScanProgress) => void;
+  /** Ends the reading early, once nobody waits for it. */
+  signal?: AbortSignal;
+}
+
+function requireAlternative(name: string) {
+  const alternatives = SCORERS.filter((scorer) => scorer.alternativeTo !== undefined);
+  const found = alternatives.find((scorer) => scorer.name === name);
+  if (found) return found;
+  const names = alternatives.map((scorer) => scorer.name).join(", ");
+  throw new UserError("invalid", `There is no alternative scorer "${name}". Choose from: ${names}.`);
+}
+
+/** Unless the view says otherwise, models go down the side and positions are pooled, so that two grids fit abreast. */
+function previewAxes(view: View, values: FactorValues): Axes {
+  const { rows, columns } = axesOf(view, values);
+  if (view.rows || view.columns) return { rows, columns };
+  return {
+    rows: [...rows.filter((dimension) => dimension !== "position"), "model"],
+    columns: columns.filter((dimension) => dimension !== "model"),
+  };
+}
+
+/** The view as it would be if an alternative scorer stood in for the usual one. Nothing is stored. */
+export async function previewScorer(db: Db, study: Study, request: PreviewRequest): Promise<ScorerPreview> {
+  const { view, onProgress, signal } = request;
+  const alternative = requireAlternative(request.alternative);
+  // No scorer can move a logged outcome.
+  const verdict = view.verdict === "logged" ? "rescored" : view.verdict;
+  const values = await studyValues(db, study);
+  const axes = previewAxes(view, values);
+  const by = [...axes.rows, ...axes.columns];
+  const scope = { filters: scopeOf(view), scorer: alternative.alternativeTo };
+  const cells = await estimateCells(db, study, { by, filters: scope.filters, verdict }, view.level);
+  const total = await countScorable(db, study.id, scope);
+
+  const grading = await gradingOf(db, study.id);
+  const shifts = new CellShifts(by);
+  const flips: Flip[] = [];
+  let [done, scored, flipped] = [0, 0, 0];
+  for await (const batch of scorableTrials(db, study.id, scope)) {
+    if (signal?.aborted) throw new UserError("unavailable", "The preview was cancelled.");
+    for (const trial of batch) {
+      const decision = scoreTrial(trial.input, trial.condition.probe, () => alternative);
+      if (!decision || trial.excluded) continue;
+      const [before, after] = [trial.outcomes[verdict], outcomesUnder({ trial, decision }, grading)[verdict]];
+      scored++;
+      shifts.add(trial.condition, before, after);
+      if (before === after || ++flipped > MOST_FLIPS) continue;
+      const excerpt = excerptOf(trial.input.answer ?? "", decision.spans);
+      flips.push({
+        id: trial.id,
+        at: trialCoordinates(trial.condition),
+        before,
+        after,
+        reason: decision.reason,
+        excerpt,
+      });
+    }
+    done += batch.length;
+    onProgress?.({ done, total });
+  }
+  const pairs = shifts.apply(cells, view.level);
+  const grid = (side: "before" | "after") =>
+    pivot(
+      pairs.map((pair) => pair[side]),
+      axes,
+    );
+  const titles = await probeTitlesOf(db, study);
+  return { verdict, scored, flipped, before: grid("before"), after: grid("after"), titles, flips };
+}
+
+type Upheld = Awaited<ReturnType<typeof upheldAnswers>>[number];
+
+/** The fields after `why` appear only where the case would be misread without them. */
+function caseOf({ probe, gold, answer, expected, why, question, truncated, scorer, simulated }: Upheld) {
+  return {
+    probe,
+    ...(gold !== null && { gold }),
+    ...{ answer, expected, why },
+    ...(question !== null && { question }),
+    ...(truncated && { truncated }),
+    ...(scorer !== (PAPER_PROBES.get(probe)?.scorer ?? null) && { scorer }),
+    ...(simulated && { simulated }),
+  };
+}
+
+/** The study's upheld flags as scorer test cases: JSON Lines, each string one line with its line break. */
+export async function* scorerCases(db: Db, study: Study): AsyncGenerator<string> {
+  let batch = await upheldAnswers(db, study.id);
+  for (let last = batch.at(-1); last; last = batch.at(-1)) {
+    for (const upheld of batch) yield `${JSON.stringify(caseOf(upheld))}\n`;
+    batch = await upheldAnswers(db, study.id, last.id);
+  }
+}

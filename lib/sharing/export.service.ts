@@ -1,0 +1,147 @@
+import { and, asc, eq, gt, sql } from "drizzle-orm";
+import type { Db } from "@/db/connection";
+import { among } from "@/db/ledger/bulk";
+import { gradingOf } from "@/db/ledger/grading";
+import { conditionColumns, stateCondition, stateTrial, visible } from "@/db/ledger/scope";
+import { scoreOf } from "@/db/ledger/stored-trial";
+import { flags } from "@/db/schema/flags";
+import { rollup, trialStates } from "@/db/schema/states";
+import { conditions, decisions, trials } from "@/db/schema/trials";
+import { UserError } from "@/lib/core/errors";
+import type { Flag, History } from "@/lib/core/flag";
+import { unknownValueNotices } from "@/lib/core/notices";
+import type { Study } from "@/lib/core/study";
+import type { View } from "@/lib/core/view";
+import { CSV_HEADER, csvLines } from "@/lib/import/formats/export/csv";
+import { type ExportedTrial, exportRow, jsonLine } from "@/lib/import/formats/export/write";
+import { requireStudy, studyValues } from "@/lib/studies/studies.service";
+import { bucketFilter, contentFilter, stateBucket, stateFilter } from "@/lib/trials/list-scope.queries";
+import { type ExportFormat, narrowsTrials } from "@/lib/trials/trial";
+import { loadFlags } from "@/lib/trials/trial.queries";
+
+/** The next trials by id, of the view's list or else of the whole study. Postgres knows a text's size without reading it. */
+function sizesAfter(db: Db, studyId: number, view: View | null, after: string, limit: number) {
+  const texts = [trials.answer, trials.question, trials.error, trials.gold, trials.record];
+  const sizes = texts.map((text) => sql`coalesce(octet_length(${text}), 0)`);
+  const all = db
+    .select({ id: trialStates.trialId, bytes: sql.join(sizes, sql` + `).mapWith(Number) })
+    .from(trialStates)
+    .innerJoin(trials, stateTrial)
+    .$dynamic();
+  const joined = view ? all.innerJoin(conditions, stateCondition).innerJoin(rollup, stateBucket) : all;
+  const wanted = view
+    ? and(bucketFilter(studyId, view), stateFilter(studyId, view), contentFilter(view))
+    : visible(studyId);
+  // The bound is given for both tables, or a merge join would read `trials` from its start for every batch.
+  return joined
+    .where(and(wanted, gt(trialStates.trialId, after), gt(trials.id, after)))
+    .orderBy(asc(trialStates.trialId))
+    .limit(limit);
+}
+
+function append<T>(groups: Map<string, T[]>, key: string, value: T): void {
+  const group = groups.get(key);
+  if (group) group.push(value);
+  else groups.set(key, [value]);
+}
+
+async function decisionsByTrial(tx: Db, studyId: number, ids: string[]) {
+  const { trialId, scorer, version, outcome, rule, reason, spans, unsure, partial, credit, createdAt } = decisions;
+  const rows = await tx
+    .select({ trialId, scorer, version, outcome, rule, reason, spans, unsure, partial, credit, createdAt })
+    .from(decisions)
+    .innerJoin(
+      trialStates,
+      and(
+        eq(trialStates.studyId, studyId),
+        eq(trialStates.trialId, trialId),
+        eq(trialStates.reading, decisions.reading),
+      ),
+    )
+    .where(and(eq(decisions.studyId, studyId), among(trialId, ids), among(trialStates.trialId, ids)))
+    .orderBy(asc(decisions.number));
+  const groups = new Map<string, History["decisions"]>();
+  for (const { trialId, ...row } of rows) {
+    append(groups, trialId, { ...row, credit: row.credit ?? undefined, createdAt: row.createdAt.toISOString() });
+  }
+  return groups;
+}
+
+async function load(tx: Db, studyId: number, ids: string[]): Promise<ExportedTrial[]> {
+  const { logged, rescored, reviewed, excluded } = trialStates;
+  const rows = await tx
+    .select({
+      stored: trials,
+      condition: conditionColumns,
+      simulated: conditions.simulated,
+      outcomes: { logged, rescored, reviewed },
+      excluded,
+    })
+    .from(trialStates)
+    .innerJoin(trials, stateTrial)
+    .innerJoin(conditions, stateCondition)
+    .where(and(visible(studyId), among(trialStates.trialId, ids), among(trials.id, ids)))
+    .orderBy(asc(trialStates.trialId));
+  const decided = await decisionsByTrial(tx, studyId, ids);
+  const raised = new Map<string, Flag[]>();
+  for (const flag of await loadFlags(tx, studyId, among(flags.trialId, ids))) append(raised, flag.trialId, flag);
+  return rows.map(({ stored, condition, simulated, outcomes, excluded }) => ({
+    trial: {
+      ...stored,
+      condition,
+      simulated,
+      score: scoreOf(stored),
+      collectedAt: stored.collectedAt?.getTime() ?? null,
+      slot: stored.slot === null || stored.slotRank === null ? null : { key: stored.slot, rank: stored.slotRank },
+    },
+    outcomes,
+    excluded,
+    decisions: decided.get(stored.id) ?? [],
+    flags: raised.get(stored.id) ?? [],
+  }));
+}
+
+/** Read from one snapshot, so that a trial's outcomes agree with its decisions and flags while people review. */
+function loadExported(db: Db, studyId: number, ids: string[]): Promise<ExportedTrial[]> {
+  return db.transaction((tx) => load(tx, studyId, ids), { isolationLevel: "repeatable read", accessMode: "read only" });
+}
+
+// One batch is in memory at a time, and on the embedded database every page waits for it.
+const BATCH_ROWS = 500;
+const BATCH_BYTES = 4 * 2 ** 20;
+
+async function* idBatches(db: Db, study: Study, list: View | null): AsyncGenerator<string[]> {
+  for (let after: string | undefined = ""; after !== undefined;) {
+    const found: { id: string; bytes: number }[] = await sizesAfter(db, study.id, list, after, BATCH_ROWS);
+    let ids: string[] = [];
+    let size = 0;
+    for (const { id, bytes } of found) {
+      ids.push(id);
+      size += bytes;
+      if (size < BATCH_BYTES) continue;
+      yield ids;
+      [ids, size] = [[], 0];
+    }
+    if (ids.length > 0) yield ids;
+    after = found[BATCH_ROWS - 1]?.id;
+  }
+}
+
+async function* chunksOf(db: Db, study: Study, list: View | null, format: ExportFormat): AsyncGenerator<string> {
+  if (format === "csv") yield CSV_HEADER;
+  for await (const ids of idBatches(db, study, list)) {
+    const grading = await gradingOf(db, study.id);
+    const rows = (await loadExported(db, study.id, ids)).map((trial) => exportRow(trial, grading));
+    yield format === "csv" ? csvLines(rows) : rows.map(jsonLine).join("");
+  }
+  // A study deleted midway runs out of trials just as a finished one does.
+  await requireStudy(db, study.slug);
+}
+
+/** The text of an export: the view's list, or every visible trial when the view narrows nothing. It is read as it is pulled. */
+export async function exportTrials(db: Db, study: Study, view: View, format: ExportFormat) {
+  // A file has no place for a notice, and would just look short.
+  const notices = unknownValueNotices(view, await studyValues(db, study));
+  if (notices.length > 0) throw new UserError("invalid", notices.join(" "));
+  return chunksOf(db, study, narrowsTrials(view) ? view : null, format);
+}

@@ -1,0 +1,87 @@
+import type { Cell } from "@/lib/core/cell";
+import type { Coordinates } from "@/lib/core/condition";
+import { formatBounds, formatCount, formatTime, percent, plural, uncounted } from "@/lib/core/format";
+import { coordinatesLabel, viewLabel } from "@/lib/core/labels";
+import { heatmapLink } from "@/lib/core/links";
+import { displayLine } from "@/lib/core/text";
+import { type Numbers, type View, withoutList } from "@/lib/core/view";
+import { hasMoved, isSimulated, pairsOf, pinLink, type PinReport, totalsText } from "./pin";
+
+/** Where a study is served, since a link in a pull request must be absolute. */
+export interface Site {
+  origin: string;
+  study: string;
+}
+
+/** Text that stays text. GitHub links `@name` and `#1` even when escaped, so a word joiner follows those signs. */
+export function escapeMarkdown(text: string): string {
+  return displayLine(text)
+    .replace(/[\\`*_[\]<>|~&$]/g, "\\$&")
+    .replace(/[@#]/g, "$&\u2060");
+}
+
+const tableRow = (fields: string[]) => `| ${fields.join(" | ")} |`;
+const table = (head: string[], rows: string[][]) => [head, head.map(() => "---"), ...rows].map(tableRow).join("\n");
+const linked = (label: string, url: string) => `[${escapeMarkdown(label)}](${url})`;
+
+function fraction(cell: Cell): string {
+  const beside = uncounted(cell);
+  return `${formatCount(cell.passed)}/${formatCount(cell.n)}${beside && ` (and ${beside})`}`;
+}
+
+function figures(cell: Cell | null): string {
+  if (!cell) return "no trials";
+  const { estimate } = cell;
+  return estimate ? `${fraction(cell)}, ${percent(estimate.accuracy)}% ${formatBounds(estimate)}` : fraction(cell);
+}
+
+function totals(cells: Cell[]): string {
+  const [first] = cells;
+  return cells.length === 1 && first?.at.mode === "present" ? figures(first) : totalsText(cells);
+}
+
+function basis({ study }: Site, { level, verdict }: View, simulated: boolean): string {
+  return `(exact ${level}% bounds, ${verdict} verdict, study ${escapeMarkdown(study)}${simulated ? ", **simulated data**" : ""})`;
+}
+
+function cellLink(site: Site, view: View, at: Coordinates): string {
+  const cell = { ...view.cell, ...at };
+  return linked(coordinatesLabel(at), site.origin + heatmapLink(site.study, { ...withoutList(view), cell }));
+}
+
+/** One line: what the view is of, with its totals. */
+export function markdownLine(site: Site, view: View, numbers: Numbers): string {
+  const name = linked(viewLabel(view), site.origin + heatmapLink(site.study, view));
+  return `${name}: ${totals(numbers.totals)} ${basis(site, view, numbers.simulated)}`;
+}
+
+export function markdownTable(site: Site, view: View, numbers: Numbers): string {
+  const rows = numbers.cells.map((cell) => [
+    cellLink(site, view, cell.at),
+    fraction(cell),
+    cell.estimate ? `${percent(cell.estimate.accuracy)}%` : "none scored",
+    cell.estimate ? formatBounds(cell.estimate) : "",
+    view.verdict,
+  ]);
+  const head = ["Cell", "Passed", "Accuracy", `${view.level}% bounds`, "Verdict"];
+  return `${markdownLine(site, view, numbers)}\n\n${table(head, rows)}`;
+}
+
+/** A line, and for a pin of several cells a table of them as pinned and now. */
+export function pinMarkdown(site: Site, pin: PinReport): string {
+  const pairs = pairsOf(pin);
+  const moved = pairs.filter(hasMoved).length;
+  const name = linked(viewLabel(pin.view), site.origin + pinLink(site.study, pin.id));
+  const now = moved === 0 ? "unchanged since" : `now ${totals(pin.current.totals)}`;
+  const count = moved > 0 && pairs.length > 1 ? `, ${plural(moved, "cell")} moved` : "";
+  const then = `${totals(pin.pinned.totals)} as pinned on ${formatTime(pin.createdAt)}`;
+  const note = pin.note && `. Note: ${escapeMarkdown(pin.note)}`;
+  const line = `${name}: ${then}; ${now}${count} ${basis(site, pin.view, isSimulated(pin))}${note}`;
+  if (pairs.length <= 1) return line;
+  const rows = pairs.map((pair) => [
+    cellLink(site, pin.view, pair.at),
+    figures(pair.pinned),
+    hasMoved(pair) ? `**${figures(pair.current)}**` : "unchanged",
+  ]);
+  return `${line}\n\n${table(["Cell", "As pinned", "Now"], rows)}`;
+}

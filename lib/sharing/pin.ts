@@ -1,0 +1,121 @@
+import type { Cell, Counts } from "@/lib/core/cell";
+import { compareCoordinates, type Coordinates, coordinatesKey, type Dimension } from "@/lib/core/condition";
+import { formatAccuracy, formatCount, formatTime, plural } from "@/lib/core/format";
+import { viewLabel } from "@/lib/core/labels";
+import { pageLink } from "@/lib/core/links";
+import type { ChangeKind } from "@/lib/core/study";
+import type { Numbers, Split, View } from "@/lib/core/view";
+
+export interface PinSummary {
+  id: string;
+  query: string;
+  note: string;
+  author: string | null;
+  sequence: number;
+  createdAt: string;
+}
+
+const COUNTS = ["n", "passed", "errors", "unscored"] as const;
+export type Shift = Pick<Counts, (typeof COUNTS)[number]>;
+
+/** A change, with what it added to a pin's cells. */
+export interface Move {
+  sequence: number;
+  kind: ChangeKind;
+  summary: string;
+  author: string | null;
+  createdAt: string;
+  shift: Shift;
+  cellsMoved: number;
+  /** The first few of the cells that it moved. */
+  cells: Coordinates[];
+}
+
+/** Neighbouring moves of one kind by one author. */
+export interface MoveRun extends Pick<Move, "kind" | "author" | "shift"> {
+  count: number;
+  from: string;
+  to: string;
+  /** The last few, oldest first. */
+  moves: Move[];
+}
+
+export interface PinReport extends PinSummary {
+  view: View;
+  split: Split;
+  pinned: Numbers;
+  current: Numbers;
+  changes: MoveRun[];
+  notices: string[];
+}
+
+export const pinLink = (study: string, id: string) => pageLink(study, `p/${id}`);
+
+const MOST_MOVES_KEPT = 20;
+
+export function foldMoves(moves: Move[]): MoveRun[] {
+  const runs: MoveRun[] = [];
+  for (const move of moves) {
+    const { kind, author, createdAt, shift } = move;
+    const run = runs.at(-1);
+    if (run?.kind === kind && run.author === author) {
+      for (const name of COUNTS) run.shift[name] += shift[name];
+      run.count++;
+      run.to = createdAt;
+      run.moves = [...run.moves, move].slice(-MOST_MOVES_KEPT);
+    } else runs.push({ kind, author, shift: { ...shift }, count: 1, from: createdAt, to: createdAt, moves: [move] });
+  }
+  return runs;
+}
+
+/** "+1 pass, −1 fail". */
+export function shiftText({ n, passed, errors, unscored }: Shift): string {
+  const parts = Object.entries({ pass: passed, fail: n - passed, error: errors, unscored })
+    .filter(([, count]) => count !== 0)
+    .map(([outcome, count]) => `${count > 0 ? "+" : "−"}${formatCount(Math.abs(count))} ${outcome}`);
+  return parts.join(", ") || "no net change";
+}
+
+/** A side is null where the cell held no trial. */
+export interface CellPair {
+  at: Coordinates;
+  pinned: Cell | null;
+  current: Cell | null;
+}
+
+export function pairCells(pinned: Cell[], current: Cell[], by: Dimension[]): CellPair[] {
+  const pairs = new Map<string, CellPair>(
+    pinned.map((cell) => [coordinatesKey(cell.at, by), { at: cell.at, pinned: cell, current: null }]),
+  );
+  for (const cell of current) {
+    const key = coordinatesKey(cell.at, by);
+    pairs.set(key, { at: cell.at, pinned: pairs.get(key)?.pinned ?? null, current: cell });
+  }
+  return [...pairs.values()].sort((a, b) => compareCoordinates(by, a.at, b.at));
+}
+
+export const hasMoved = ({ pinned, current }: CellPair) => COUNTS.some((name) => pinned?.[name] !== current?.[name]);
+
+export const pairsOf = ({ pinned, current, split }: PinReport) => pairCells(pinned.cells, current.cells, split.by);
+
+export const isSimulated = ({ pinned, current }: PinReport) => pinned.simulated || current.simulated;
+
+/** Totals in words, each under its mode unless the needle is simply present. */
+export function totalsText(totals: Cell[]): string {
+  const named = totals.some(({ at }) => at.mode !== "present");
+  const parts = totals.map((cell) => (named ? `needle ${cell.at.mode ?? ""} ` : "") + formatAccuracy(cell));
+  return parts.join("; ") || "no trials";
+}
+
+export function pinTitle(study: string, pin: PinReport) {
+  const { view, pinned, current } = pin;
+  const moved = pairsOf(pin).filter(hasMoved).length;
+  const now = moved === 0 ? ", unchanged" : ` → now ${totalsText(current.totals)}`;
+  const numbers = `${isSimulated(pin) ? "Simulated: " : ""}${viewLabel(view)}: pinned ${totalsText(pinned.totals)}${now}`;
+  const how = `Exact ${view.level}% bounds, ${view.verdict} verdict, in the study ${study}`;
+  const since = `${plural(moved, "cell")} moved since ${formatTime(pin.createdAt)}`;
+  return {
+    title: `${numbers} · ${study}`,
+    description: `${numbers}. ${since}. ${how}. ${pin.note.slice(0, 200)}`.trim(),
+  };
+}

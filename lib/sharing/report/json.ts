@@ -1,0 +1,58 @@
+import { factorsJson } from "@/lib/core/json";
+import { findingJson } from "@/lib/findings/json";
+import type { Control } from "@/lib/findings/trust/controls";
+import { phraseText } from "@/lib/findings/types";
+import type { Report } from "./model";
+import type { Accuracy, AccuracyTable } from "./tables";
+
+function accuracyJson({ n, passed, errors, unscored, estimate }: Accuracy) {
+  return { n, passed, errors, unscored, ...(estimate ?? { accuracy: null, lower: null, upper: null }) };
+}
+
+const controlJson = (control: Control) => ({
+  status: control.status,
+  chance: control.chance,
+  ...accuracyJson(control),
+});
+
+function tableJson({ across, set, at, columns, rows }: AccuracyTable) {
+  return {
+    ...{ across, set, ...factorsJson(at) },
+    rows: rows.map(({ model, cells, overall }) => ({
+      model,
+      cells: cells.flatMap((cell, column) =>
+        cell ? [{ ...factorsJson({ [across]: columns[column] }), ...accuracyJson(cell) }] : [],
+      ),
+      overall: accuracyJson(overall),
+    })),
+  };
+}
+
+export function reportJson(report: Report) {
+  const { study, simulated, verdict, margin, filters } = report;
+  return {
+    ...{
+      study: study.slug,
+      title: study.title,
+      sequence: study.sequence,
+      simulated,
+      verdict,
+      level: 95,
+      margin,
+      filters,
+    },
+    total: accuracyJson(report.total),
+    findings: report.findings.map((series) => findingJson(series, verdict)),
+    controls: report.controls.map(({ at, absent, counterfactual }) => ({
+      ...factorsJson(at),
+      absent: controlJson(absent),
+      counterfactual: controlJson(counterfactual),
+    })),
+    concerns: report.concerns.map(({ kind, at, phrase }) => ({
+      kind,
+      ...factorsJson(at),
+      sentence: phraseText(phrase),
+    })),
+    tables: report.tables.map(tableJson),
+  };
+}

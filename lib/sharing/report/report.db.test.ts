@@ -1,0 +1,130 @@
+import { beforeAll, describe, expect, it } from "vitest";
+import { useDatabase } from "@/test/database";
+import { describeShared, sharedPath } from "@/test/shared";
+import { testStudy } from "@/test/studies";
+import { judge, parseGates } from "./gate";
+import { writeReport } from "./report.service";
+import { reportRequest } from "./request";
+
+const database = useDatabase();
+const write = async (own, query = "") =>
+  writeReport(own.db, await own.study(), reportRequest(new URLSearchParams(query)));
+const gate = async (own, words, query) => judge(await write(own, query), parseGates([words]));
+
+/** The rows of the Markdown table under a heading, with each cell's first word. */
+function tableUnder(text, heading) {
+  const [, table] = text.slice(text.indexOf(`### ${heading}`)).split("\n\n");
+  const firstWords = (line) => line.split("|").map((field) => field.trim().split(" ")[0].replaceAll("*", ""));
+  return table
+    .split("\n")
+    .slice(2)
+    .map((line) => firstWords(line).join(" ").trim());
+}
+
+describeShared("a report on the paper's logs", () => {
+  let paper;
+  beforeAll(async () => {
+    paper = testStudy(database());
+    await paper.importPaths([sharedPath("data/rot-tax")]);
+  });
+
+  it("has the paper's tables 3 and 4, and table 2 as far as the logs go", async () => {
+    const { text } = await write(paper);
+    expect(tableUnder(text, "The easy set")).toEqual(
+      expect.arrayContaining([
+        "claude-sonnet-4-6 1.000 1.000 1.000 1.000 100",
+        "gpt-5.4 1.000 1.000 1.000 1.000 600",
+        "gpt-5.5 1.000 1.000 1.000 1.000 600",
+      ]),
+    );
+    expect(tableUnder(text, "The hard set")).toEqual([
+      "claude-sonnet-4-6 1.000 1.000 1.000 1.000 50",
+      "gpt-5.4-mini 1.000 0.867 1.000 0.943 840",
+      "gpt-5.5 1.000 1.000 1.000 1.000 100",
+    ]);
+    expect(tableUnder(text, "B2 counting")).toEqual([
+      "claude-sonnet-4-6 1.000 1.000 1.000 1.000 1.000",
+      "gpt-5.4-mini 0.931 0.903 0.833 0.833 0.833",
+      "gpt-5.5 1.000 1.000 1.000 1.000 1.000",
+    ]);
+    expect(text.match(/by model and length/g)).toHaveLength(1);
+  });
+
+  it("leads with the decline, and passes off nothing untested", async () => {
+    const { text } = await write(paper);
+    expect(text).toMatch(/## Findings\n\n- \*\*gpt-5.4-mini · B2: Declines.*Position matters: front 87\/120/);
+    expect(text).toContain("the scorer made it");
+    expect(text).toContain("This is not evidence that there is no rot.");
+    expect(text).toContain("41 of");
+    expect(text).not.toContain("Read the answers");
+    expect(text).not.toMatch(/simulated/i);
+    expect(await gate(paper, "leak,counterfactual")).toEqual({
+      failure: null,
+      cautions: [expect.stringMatching(/leak, .*not run.*15/), expect.stringMatching(/counterfactual, .*not run.*21/)],
+    });
+  });
+
+  it("follows the verdict, the filters and the margin", async () => {
+    expect((await gate(paper, "rot,declines,floor")).failure).toBe("Found declines in gpt-5.4-mini · B2.");
+    expect((await gate(paper, "floor", "verdict=logged")).failure).toContain("gpt-5.5 · C");
+    expect((await gate(paper, "declines", "model=gpt-5.5")).failure).toBeNull();
+    const findings = async (query) => JSON.parse((await write(paper, `format=json&${query}`)).text).findings;
+    expect(await findings("")).toHaveLength(21);
+    expect(await findings("model=gpt-5.5&probe=B2")).toMatchObject([{ finding: "underpowered" }]);
+    expect(await findings("model=gpt-5.5&probe=B2&margin=90")).toMatchObject([{ finding: "flat" }]);
+  });
+});
+
+describe("a report on a made-up study", () => {
+  const model = "<b>x</b>|[a](b)";
+  const trials = (passed, fields) =>
+    Array.from({ length: 40 }, (_, index) => ({
+      ...{ model, probe: "A", position: "end", simulated: true, item: `i${index}`, ...fields },
+      outcome: index < passed ? "pass" : "fail",
+    }));
+  let own;
+  beforeAll(async () => {
+    own = testStudy(database());
+    await own.importRows([
+      ...trials(40, { length: 1000 }),
+      ...trials(10, { length: 8000 }),
+      ...trials(0, { length: 1000, mode: "absent" }),
+      ...trials(30, { length: 8000, mode: "absent" }),
+      ...trials(5, { length: 1000, mode: "counterfactual" }),
+      ...trials(40, { model: "other", probe: "B", length: 1000 }),
+    ]);
+  });
+
+  it("names rot and each control that fails", async () => {
+    const { failure, cautions } = await gate(own, "rot,leak,counterfactual");
+    for (const kind of ["rot", "leak", "counterfactual"]) expect(failure).toContain(`${kind} in ${model} · A`);
+    expect(cautions.join(" ")).toMatch(/Not excluded: rot, in 1 series/);
+  });
+
+  it("keeps names as text, and says that it is simulated", async () => {
+    const [markdown, html, json] = await Promise.all(
+      ["md", "html", "json"].map(async (format) => (await write(own, `format=${format}`)).text),
+    );
+    expect(markdown).toContain("| \\<b\\>x\\</b\\>\\|\\[a\\](b) |");
+    for (const text of [markdown, html]) {
+      expect(text).not.toContain("<b>");
+      expect(text).toContain("Simulated data.");
+    }
+    expect(JSON.parse(json)).toMatchObject({ simulated: true, total: { passed: 90, n: 120 } });
+  });
+
+  it.each([
+    ["model=nobody", /no model "nobody"/],
+    ["model=other&probe=A", /No trials match/],
+    ["length=1k", /Cannot use "length"/],
+    ["level=99", /Cannot use "level"/],
+    ["format=pdf", /"pdf" is not one of/],
+    ["margin=lots", /not a number of points/],
+  ])("refuses %s", async (query, message) => {
+    await expect(write(own, query)).rejects.toThrow(message);
+  });
+
+  it.each(["rots", "", "rot,,leak"])("refuses to fail on %j", (words) => {
+    expect(() => parseGates([words])).toThrow(/--fail-on takes/);
+  });
+});

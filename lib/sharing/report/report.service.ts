@@ -1,0 +1,52 @@
+import type { Db } from "@/db/connection";
+import { MODES } from "@/lib/core/condition";
+import { UserError } from "@/lib/core/errors";
+import { unknownValueNotices } from "@/lib/core/notices";
+import type { Study } from "@/lib/core/study";
+import { DEFAULT_VIEW, keptBy, scopeOf, SERIES_DIMENSIONS } from "@/lib/core/view";
+import { findingsOf } from "@/lib/findings/findings.service";
+import { concernsOf, controlsOf } from "@/lib/findings/trust/trust.service";
+import { estimateCells } from "@/lib/heatmap/cells.service";
+import { heatmapOf } from "@/lib/heatmap/heatmap.service";
+import { hasSimulated } from "@/lib/studies/factors.queries";
+import { requireStudy } from "@/lib/studies/studies.service";
+import { FORMATS } from "./formats";
+import { type Checked, marksOf } from "./gate";
+import type { Report } from "./model";
+import type { ReportRequest } from "./request";
+import { accuracyOf, lengthTables, probeTables } from "./tables";
+
+const MOST_ATTEMPTS = 3;
+
+async function reportOf(db: Db, study: Study, { verdict, filters, margin }: ReportRequest): Promise<Report> {
+  const view = { ...DEFAULT_VIEW, verdict, filters };
+  const { grid, titles, values, totals } = await heatmapOf(db, study, view);
+  // A report on nothing would pass any check.
+  const notices = unknownValueNotices(view, values);
+  if (notices.length > 0) throw new UserError("invalid", notices.join(" "));
+  if (totals.length === 0) throw new UserError("invalid", "No trials match, so there is nothing to report.");
+  const by = [...SERIES_DIMENSIONS, "length" as const, "position" as const];
+  const [cells, findings, controls, concerns, simulated] = await Promise.all([
+    estimateCells(db, study, { by, filters: scopeOf(view), verdict }, view.level),
+    findingsOf(db, study, view, margin),
+    controlsOf(db, study, verdict),
+    concernsOf(db, study, verdict),
+    hasSimulated(db, study.id, { ...filters, mode: [...MODES] }),
+  ]);
+  return {
+    ...{ study, verdict, margin, filters, simulated, grid, titles, cells, findings },
+    total: accuracyOf(cells),
+    controls: controls.filter(({ at }) => keptBy(filters, at)),
+    concerns: concerns.filter(({ at }) => keptBy(filters, at)),
+    tables: [...probeTables(cells, values.probe), ...lengthTables(cells)],
+  };
+}
+
+/** Starts again if the study changes meanwhile. One transaction would hold the embedded database for too long. */
+export async function writeReport(db: Db, study: Study, request: ReportRequest, attempt = 1): Promise<Checked> {
+  const report = await reportOf(db, study, request);
+  const now = await requireStudy(db, study.slug);
+  if (now.sequence === study.sequence) return { text: FORMATS[request.format].write(report), ...marksOf(report) };
+  if (attempt < MOST_ATTEMPTS) return writeReport(db, now, request, attempt + 1);
+  throw new UserError("conflict", "The study kept changing while the report was being written. Try again.");
+}

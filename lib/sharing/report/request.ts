@@ -1,0 +1,37 @@
+import { UserError } from "@/lib/core/errors";
+import { oneOf, ownParams } from "@/lib/core/params";
+import { printView, requireView, VIEW_PARAMETERS } from "@/lib/core/url";
+import { DEFAULT_VIEW, SERIES_DIMENSIONS, type View } from "@/lib/core/view";
+import { marginPoints } from "@/lib/findings/params";
+import { DEFAULT_MARGIN } from "@/lib/findings/types";
+import { FORMAT_NAMES, type FormatName } from "./formats";
+
+export interface ReportRequest extends Pick<View, "verdict" | "filters"> {
+  format: FormatName;
+  /** As a share, though it is given in points. */
+  margin: number;
+}
+
+const OWN = ownParams<Pick<ReportRequest, "format" | "margin">>({
+  format: [oneOf(FORMAT_NAMES), "markdown"],
+  margin: [marginPoints, DEFAULT_MARGIN * 100],
+});
+
+const usable: readonly string[] = SERIES_DIMENSIONS;
+
+export const REPORT_PARAMETERS = [
+  ...VIEW_PARAMETERS.filter(({ name }) => name === "verdict" || usable.includes(name)),
+  ...OWN.parameters,
+];
+
+/** Refuses whatever a report would have to ignore, since its reader would take it to apply. */
+export function reportRequest(query: URLSearchParams): ReportRequest {
+  const view = requireView(query, OWN.names);
+  const asked = new URLSearchParams(printView({ ...view, verdict: DEFAULT_VIEW.verdict }));
+  const problems = [...new Set(asked.keys())]
+    .filter((name) => !usable.includes(name))
+    .map((name) => `Cannot use "${name}": a report covers whole series, chosen by ${usable.join(", ")}.`);
+  const own = { format: OWN.read(query, "format", problems), margin: OWN.read(query, "margin", problems) / 100 };
+  if (problems.length > 0) throw new UserError("invalid", problems.join(" "));
+  return { verdict: view.verdict, filters: view.filters, ...own };
+}

@@ -1,0 +1,125 @@
+import { z } from "zod";
+import type { Database, Db } from "@/db/connection";
+import { recordChange } from "@/db/ledger/record-change";
+import { UserError } from "@/lib/core/errors";
+import {
+  checkSlug,
+  isSlug,
+  MAX_DESCRIPTION_LENGTH,
+  MAX_TITLE_LENGTH,
+  type Study,
+  type StudySummary,
+} from "@/lib/core/study";
+import { displayLine } from "@/lib/core/text";
+import { perSequence } from "./cache.service";
+import { factorValues } from "./factors.queries";
+import {
+  allStudies,
+  deletedStudies,
+  describeStudy,
+  findStudy,
+  hideStudy,
+  moveStudy,
+  purgeStudy,
+  slugHolder,
+  summariseStudy,
+} from "./studies.queries";
+
+export async function lookUpStudy(db: Db, slug: string): Promise<Study | undefined> {
+  return isSlug(slug) ? findStudy(db, slug) : undefined;
+}
+
+export async function requireStudy(db: Db, slug: string): Promise<Study> {
+  const study = await lookUpStudy(db, slug);
+  if (study) return study;
+  throw new UserError("not_found", `There is no study "${slug}".`);
+}
+
+export async function listStudies(db: Db): Promise<StudySummary[]> {
+  const shown = (await allStudies(db)).filter((study) => study.sequence > 0);
+  return Promise.all(shown.map((study) => summariseStudy(db, study)));
+}
+
+// Nearly every request needs these, and each reads the study's whole rollup.
+
+export const studyValues = perSequence((db, study) => factorValues(db, study.id));
+
+export const studySummary = perSequence(summariseStudy);
+
+/** Held by whatever rewrites many of a study's trials, so that one such job runs at a time. */
+export const importLock = (slug: string) => `import:${slug}`;
+
+const words = (most: number) =>
+  z
+    .string()
+    .max(most)
+    .nullable()
+    .transform((text) => displayLine(text ?? "") || null)
+    .optional();
+
+export const studyEditSchema = z
+  .strictObject({
+    slug: z.string().optional(),
+    title: words(MAX_TITLE_LENGTH),
+    description: words(MAX_DESCRIPTION_LENGTH),
+  })
+  .refine((edit) => Object.keys(edit).length > 0, "give a slug, a title or a description");
+
+export const deletionSchema = z.object({ confirm: z.string() });
+
+/** Runs `work` with the study's import lock held, and that of a slug that it is about to take. */
+export function holdingStudy<T>(database: Database, study: Study, work: () => Promise<T>, nextSlug = study.slug) {
+  async function checked(): Promise<T> {
+    const holder = await slugHolder(database.db, study.slug);
+    if (holder?.id === study.id && holder.slug === study.slug) return work();
+    throw new UserError("conflict", "The study has just been renamed or deleted. Reload, and try again.");
+  }
+  // Always in the same order, so that two renames cannot wait for each other.
+  const [first = study.slug, second] = [...new Set([study.slug, nextSlug])].sort();
+  return database.exclusive(importLock(first), () =>
+    second === undefined ? checked() : database.exclusive(importLock(second), checked),
+  );
+}
+
+export async function editStudy(
+  database: Database,
+  study: Study,
+  edit: z.infer<typeof studyEditSchema>,
+  author: string | null = null,
+) {
+  const { db } = database;
+  const { slug = study.slug, ...described } = edit;
+  checkSlug(slug);
+  const moving = slug !== study.slug;
+  const write = () =>
+    recordChange(db, study.id, async ({ tx }) => {
+      const holder = await slugHolder(tx, slug);
+      if (holder && holder.id !== study.id) {
+        const cause = holder.slug === slug ? "is another study's slug" : `still leads to the study "${holder.slug}"`;
+        throw new UserError("conflict", `"${slug}" ${cause}. Choose another.`);
+      }
+      if (moving) await moveStudy(tx, study, slug);
+      if (Object.keys(described).length > 0) await describeStudy(tx, study.id, described);
+      const summary = moving ? `Renamed the study from ${study.slug} to ${slug}` : "Described the study";
+      return { note: { kind: "setting", summary, author }, result: undefined };
+    });
+  await (moving ? holdingStudy(database, study, write, slug) : write());
+  return requireStudy(db, slug);
+}
+
+/** Hides a study and frees its slugs. `purgeDeletedStudies` then removes its rows. */
+export async function deleteStudy(database: Database, study: Study, confirm: string): Promise<void> {
+  if (confirm !== study.slug)
+    throw new UserError("invalid", `To delete this study, confirm with its slug, "${study.slug}".`);
+  await holdingStudy(database, study, () =>
+    recordChange(database.db, study.id, async ({ tx }) => {
+      await hideStudy(tx, study.id);
+      return { note: { kind: "setting", summary: "Deleted the study", author: null }, result: undefined };
+    }),
+  );
+}
+
+export async function purgeDeletedStudies(database: Database): Promise<void> {
+  for (const { id } of await deletedStudies(database.db))
+    await database.tryExclusive(`purge:${id}`, () => purgeStudy(database.db, id));
+}

@@ -1,0 +1,114 @@
+import { and, asc, desc, eq, sql, type SQL } from "drizzle-orm";
+import type { Db } from "@/db/connection";
+import { among } from "@/db/ledger/bulk";
+import { conditionColumns, stateCondition, stateTrial, visible } from "@/db/ledger/scope";
+import { scoreOf } from "@/db/ledger/stored-trial";
+import { flagEvents, flags } from "@/db/schema/flags";
+import { imports, importTrials } from "@/db/schema/imports";
+import { trialStates } from "@/db/schema/states";
+import { conditions, decisions, trials } from "@/db/schema/trials";
+import { PREVIEW_LENGTH, type TrialDetail, type TrialSummary } from "@/lib/core/answer";
+import type { Flag } from "@/lib/core/flag";
+
+const errorOrAnswer = sql`case when ${trials.outcome} = 'error' then coalesce(${trials.error}, ${trials.answer})
+  else ${trials.answer} end`;
+
+const summaryColumns = {
+  id: trialStates.trialId,
+  condition: conditionColumns,
+  item: trials.item,
+  outcomes: { logged: trialStates.logged, rescored: trialStates.rescored, reviewed: trialStates.reviewed },
+  preview: sql`substr(${errorOrAnswer}, 1, ${PREVIEW_LENGTH}::int)`.mapWith(trials.answer),
+  text: trials.textKey,
+  expected: trials.expected,
+  measured: trials.measured,
+  flag: trialStates.flag,
+  counted: sql<boolean>`${trialStates.excluded} is null`,
+  unsure: trialStates.unsure,
+  simulated: conditions.simulated,
+};
+
+/** In the order of `ids`, leaving out any that is not visible. No whole answer is loaded. */
+export async function trialSummaries(db: Db, studyId: number, ids: string[]): Promise<TrialSummary[]> {
+  if (ids.length === 0) return [];
+  const rows = await db
+    .select(summaryColumns)
+    .from(trialStates)
+    .innerJoin(trials, stateTrial)
+    .innerJoin(conditions, stateCondition)
+    .where(and(visible(studyId), among(trialStates.trialId, ids)));
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return ids.flatMap((id) => byId.get(id) ?? []);
+}
+
+/** The flags that match, oldest first, each with its thread. */
+export async function loadFlags(db: Db, studyId: number, where: SQL | undefined): Promise<Flag[]> {
+  const { id, trialId, proposed, reason, author, state, changedAt, createdAt } = flags;
+  const rows = await db
+    .select({ id, trialId, proposed, reason, author, state, changedAt, createdAt })
+    .from(flags)
+    .where(and(eq(flags.studyId, studyId), where))
+    .orderBy(asc(flags.raisedAt), asc(flags.id));
+  if (rows.length === 0) return [];
+  const byId = new Map<string, Flag>(
+    rows.map((row) => [row.id, { ...row, createdAt: row.createdAt.toISOString(), events: [] }]),
+  );
+  const events = await db
+    .select()
+    .from(flagEvents)
+    .where(and(eq(flagEvents.studyId, studyId), among(flagEvents.flagId, [...byId.keys()])))
+    .orderBy(asc(flagEvents.number));
+  for (const { flagId, type, author, note, createdAt } of events) {
+    byId.get(flagId)?.events.push({ type, author, note, createdAt: createdAt.toISOString() });
+  }
+  return [...byId.values()];
+}
+
+async function decisionsOf(db: Db, studyId: number, id: string, reading: string): Promise<TrialDetail["decisions"]> {
+  const { scorer, version, outcome, rule, reason, spans, unsure, partial, credit, createdAt } = decisions;
+  const rows = await db
+    .select({ scorer, version, outcome, rule, reason, spans, unsure, partial, credit, createdAt })
+    .from(decisions)
+    .where(and(eq(decisions.studyId, studyId), eq(decisions.trialId, id), eq(decisions.reading, reading)))
+    .orderBy(asc(decisions.number));
+  return rows.map((row) => ({ ...row, credit: row.credit ?? undefined, createdAt: row.createdAt.toISOString() }));
+}
+
+function sourcesOf(db: Db, studyId: number, id: string) {
+  return db
+    .select({ file: imports.path, line: importTrials.line, format: imports.format })
+    .from(importTrials)
+    .innerJoin(imports, and(eq(imports.studyId, studyId), eq(imports.id, importTrials.importId)))
+    .where(and(eq(importTrials.studyId, studyId), eq(importTrials.trialId, id), eq(imports.status, "published")))
+    .orderBy(desc(imports.publishedAt));
+}
+
+export async function findTrial(db: Db, studyId: number, id: string): Promise<TrialDetail | undefined> {
+  const { seed, question, answer, truncated, gold, error, contextHash, collectedAt, record } = trials;
+  const [row] = await db
+    .select({
+      ...summaryColumns,
+      ...{ seed, question, answer, truncated, gold, error, contextHash, collectedAt, record },
+      stored: { reading: trials.reading, score: trials.score, scoreMin: trials.scoreMin, scoreMax: trials.scoreMax },
+      excluded: trialStates.excluded,
+    })
+    .from(trialStates)
+    .innerJoin(trials, stateTrial)
+    .innerJoin(conditions, stateCondition)
+    .where(and(visible(studyId), eq(trialStates.trialId, id)));
+  if (!row) return undefined;
+  const { stored, ...trial } = row;
+  const [decided, raised, sources] = await Promise.all([
+    decisionsOf(db, studyId, id, stored.reading),
+    loadFlags(db, studyId, eq(flags.trialId, id)),
+    sourcesOf(db, studyId, id),
+  ]);
+  return {
+    ...trial,
+    score: scoreOf(stored),
+    collectedAt: trial.collectedAt?.toISOString() ?? null,
+    decisions: decided,
+    flags: raised,
+    sources,
+  };
+}
