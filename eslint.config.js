@@ -26,12 +26,7 @@ export default defineConfig(
       "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
     },
   },
-  {
-    files: ["{app,components,db,lib}/**/*.{js,ts,tsx}"],
-    ignores: TESTS,
-    plugins: { rotmap: { rules: { layers } } },
-    rules: { "rotmap/layers": "error" },
-  },
+  layers,
   {
     // The two exceptions check access before they hand the database over.
     files: ["app/**"],

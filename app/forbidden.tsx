@@ -1,4 +1,4 @@
-import { DeadEnd } from "@/components/ui/empty-state";
+import { DeadEnd } from "@/components/access/top-bar";
 
 export default function Forbidden() {
   return <DeadEnd title="This page is for admins">An admin of this server can change your role.</DeadEnd>;

@@ -1,5 +1,5 @@
 import type { Metadata } from "next";
-import { DeadEnd } from "@/components/ui/empty-state";
+import { DeadEnd } from "@/components/access/top-bar";
 
 export const metadata: Metadata = { title: "Not found" };
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { AccountLinks } from "./account-links";
 
@@ -13,5 +14,22 @@ export function TopBar({ bare, children }: { bare?: boolean; children?: ReactNod
       {children}
       {!bare && <AccountLinks />}
     </header>
+  );
+}
+
+/** A whole page that says why there is nothing here. */
+export function DeadEnd({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <>
+      <TopBar />
+      <main>
+        <EmptyState title={title} heading="h1">
+          <p>{children}</p>
+          <Link href="/" className="button">
+            See the studies
+          </Link>
+        </EmptyState>
+      </main>
+    </>
   );
 }

@@ -1,11 +1,14 @@
+"use client";
+
 import { useNames } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
+import { useView } from "@/components/studies/use-view";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { seriesLabel } from "@/lib/core/labels";
 import { pageLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
-import { carried, type View } from "@/lib/core/view";
-import { seriesLabel } from "@/lib/findings/sentences";
+import { carried } from "@/lib/core/view";
 import type { BrokenControl } from "@/lib/findings/trust/controls";
 
 const MOST_NAMED = 3;
@@ -15,7 +18,8 @@ const WARNINGS = [
   { status: "fails", lead: "The counterfactual control fails", so: "a correction there is not reliably followed" },
 ];
 
-export function ControlWarning({ broken, view }: { broken: BrokenControl[]; view: View }) {
+export function ControlWarning({ broken }: { broken: BrokenControl[] }) {
+  const view = useView().shown;
   const { slug } = useStudy();
   const { named } = useNames();
   const { model, probe } = view.filters;

@@ -5,6 +5,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Section } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { plural } from "@/lib/core/format";
+import { seriesLabel } from "@/lib/core/labels";
 import { pageLink } from "@/lib/core/links";
 import type { Verdict } from "@/lib/core/trial";
 import type { View } from "@/lib/core/view";
@@ -14,7 +15,6 @@ import {
   isAlarm,
   KIND_NAMES,
   positionSentence,
-  seriesLabel,
   underpoweredSummary,
   verdictSentence,
 } from "@/lib/findings/sentences";

@@ -14,13 +14,13 @@ import { ErrorText } from "@/components/ui/notice";
 import { Segmented } from "@/components/ui/segmented";
 import { Term } from "@/components/ui/term";
 import type { Level } from "@/lib/core/cell";
+import { compareCellLink } from "@/lib/core/compare-url";
 import { formatCount, meanScoreText, percent } from "@/lib/core/format";
 import { viewTitle } from "@/lib/core/labels";
 import { answersLink, uiLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
 import { type View, withoutList } from "@/lib/core/view";
-import { compareCellLink } from "@/lib/findings/compare/url";
-import { type CellPanel, type CellPanel as PanelData, type CellSummary, panelView } from "@/lib/heatmap/heatmap";
+import { type CellPanel as PanelData, type CellSummary, panelView } from "@/lib/heatmap/heatmap";
 import { AccuracyHeadline, BoundsBar } from "./accuracy";
 
 function CellFigures({ cell, level, showMode }: { cell: CellSummary; level: Level; showMode: boolean }) {
@@ -53,7 +53,7 @@ function CellFigures({ cell, level, showMode }: { cell: CellSummary; level: Leve
 }
 
 /** A cell's failures, grouped by what the model said. */
-function FailureSummary({ panel: { failures, summaries }, view }: { panel: CellPanel; view: View }) {
+function FailureSummary({ panel: { failures, summaries }, view }: { panel: PanelData; view: View }) {
   const { slug } = useStudy();
   const { groups, among } = failures;
   if (groups.length === 0) return null;

@@ -2,8 +2,6 @@
 
 import { clsx } from "clsx";
 import { type ReactNode, useEffect, useMemo } from "react";
-import { ControlWarning } from "@/components/findings/control-warning";
-import { ShareMenu } from "@/components/sharing/share-menu";
 import { Filters } from "@/components/studies/filters";
 import { CoordinatesLabel } from "@/components/studies/names";
 import { NoTrials } from "@/components/studies/no-trials";
@@ -25,7 +23,6 @@ import { unknownValueNotices } from "@/lib/core/notices";
 import type { FactorValues } from "@/lib/core/study";
 import { VERDICTS } from "@/lib/core/trial";
 import { type Colouring, COLOURINGS, scopeOf } from "@/lib/core/view";
-import type { BrokenControl } from "@/lib/findings/trust/controls";
 import { axesOf } from "@/lib/heatmap/axes";
 import { isDense } from "@/lib/heatmap/grid-layout";
 import { type CellPanel as PanelData, type Heatmap, panelView } from "@/lib/heatmap/heatmap";
@@ -171,7 +168,9 @@ function WeakestCells({ grid, onSelect }: { grid: Heatmap["grid"]; onSelect: (at
 
 interface Props {
   heatmap: Heatmap;
-  broken: BrokenControl[];
+  /** Reasons to doubt the map, shown above it. */
+  warnings: ReactNode;
+  share: ReactNode;
   /** What could not be read of the URL. */
   problems: string[];
   loadedPanel: Loaded<PanelData> | null;
@@ -182,7 +181,7 @@ const GRID_KEYS = [
   { key: "Enter", does: "Open the answers" },
 ];
 
-export function HeatmapScreen({ heatmap, broken, problems, loadedPanel }: Props) {
+export function HeatmapScreen({ heatmap, warnings, share, problems, loadedPanel }: Props) {
   const { slug, sequence, simulated } = useStudy();
   const control = useView();
   const { shown: view, note } = control;
@@ -215,11 +214,11 @@ export function HeatmapScreen({ heatmap, broken, problems, loadedPanel }: Props)
           <StudyTotals totals={totals} view={view} />
           <ChangedNotice totals={totals} view={view} />
         </div>
-        <ControlWarning broken={broken} view={view} />
+        {warnings}
         <Notices texts={[...problems, ...unknownValueNotices(view, values)]} />
         <HeatmapToolbar control={control} values={values}>
           <CopyLink path={heatmapLink(slug, view)} />
-          <ShareMenu view={view} />
+          {share}
           <Shortcuts keys={[...GRID_KEYS, { key: "Escape", does: "Close the answers", run: close }]} />
         </HeatmapToolbar>
       </div>

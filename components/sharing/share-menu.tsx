@@ -2,6 +2,7 @@
 
 import { Share } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
+import { useView } from "@/components/studies/use-view";
 import { Popover } from "@/components/ui/popover";
 import type { View } from "@/lib/core/view";
 
@@ -9,7 +10,8 @@ import type { View } from "@/lib/core/view";
 const ShareOptions = lazy(() => import("./share-options"));
 const PinDialog = lazy(() => import("./pin-dialog"));
 
-export function ShareMenu({ view }: { view: View }) {
+export function ShareMenu() {
+  const view = useView().shown;
   const [pinning, setPinning] = useState<View | null>(null);
   const trigger = (
     <button className="button">

@@ -2,10 +2,9 @@
 
 import { createContext, type ReactNode, use, useMemo } from "react";
 import { type Coordinates, DIMENSIONS } from "@/lib/core/condition";
-import { coordinatesLabel, type Namer, namerOf, viewLabel } from "@/lib/core/labels";
+import { coordinatesLabel, type Namer, namerOf, seriesLabel, viewLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
 import type { View } from "@/lib/core/view";
-import { seriesLabel } from "@/lib/findings/sentences";
 
 /** Outside a study, values go by their own names. */
 const NamesContext = createContext(namerOf([], {}));

@@ -1,5 +1,4 @@
-import { TrialFlags } from "@/components/review/trial-flags";
-import { LoadedContext } from "@/components/runs/context-viewer";
+import type { ReactNode } from "react";
 import { CoordinatesLabel } from "@/components/studies/names";
 import { Section } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
@@ -7,8 +6,6 @@ import type { TrialDetail } from "@/lib/core/answer";
 import { apiLink, heatmapLink } from "@/lib/core/links";
 import { displayText } from "@/lib/core/text";
 import type { View } from "@/lib/core/view";
-import { promptSource } from "@/lib/runs/viewer/messages";
-import { NO_PROMPT } from "@/lib/runs/viewer/types";
 import { shortenRecord, shortenText } from "@/lib/trials/shorten";
 import { trialCoordinates } from "@/lib/trials/trial";
 import { FlagMark, OutcomeMark } from "./outcome-mark";
@@ -23,12 +20,15 @@ interface Props {
   /** The list that the reader came from. */
   list: View;
   neighbours: Neighbours;
+  flags: ReactNode;
+  /** The prompt that the model was sent. */
+  context: ReactNode;
 }
 
 /** Some logs give the whole prompt as the question. */
 const QUESTION_CHARS = 10_000;
 
-export function TrialScreen({ study, trial: whole, list, neighbours }: Props) {
+export function TrialScreen({ study, trial: whole, list, neighbours, flags, context }: Props) {
   // Whatever a client component is given goes into the HTML, so none is given the whole record.
   const { record, shortened } = shortenRecord(whole.record);
   const trial = { ...whole, record, question: whole.question && shortenText(whole.question, QUESTION_CHARS) };
@@ -63,19 +63,13 @@ export function TrialScreen({ study, trial: whole, list, neighbours }: Props) {
         </div>
         <div className="min-w-0 space-y-6 lg:row-span-2">
           <TrialJudgement trial={trial} />
-          <TrialFlags trialId={trial.id} reviewed={trial.outcomes.reviewed} flags={trial.flags} />
+          {flags}
           <Section title="Trial">
             <TrialFacts trial={trial} />
           </Section>
         </div>
         <div className="min-w-0 space-y-6">
-          {promptSource(whole) ? (
-            <Section title="Context">
-              <LoadedContext url={`${url}/context`} />
-            </Section>
-          ) : (
-            <p className="text-xs text-muted">{NO_PROMPT}</p>
-          )}
+          {context}
           <details>
             <summary className="caption">Source record</summary>
             {shortened && (

@@ -1,6 +1,4 @@
 import type { ReactNode } from "react";
-import { TopBar } from "@/components/access/top-bar";
-import { Link } from "./link";
 
 interface Props {
   title: string;
@@ -14,22 +12,5 @@ export function EmptyState({ title, heading: Heading = "h2", children }: Props) 
       <Heading className="text-base font-semibold">{title}</Heading>
       {children}
     </div>
-  );
-}
-
-/** A whole page that says why there is nothing here. */
-export function DeadEnd({ title, children }: { title: string; children: ReactNode }) {
-  return (
-    <>
-      <TopBar />
-      <main>
-        <EmptyState title={title} heading="h1">
-          <p>{children}</p>
-          <Link href="/" className="button">
-            See the studies
-          </Link>
-        </EmptyState>
-      </main>
-    </>
   );
 }

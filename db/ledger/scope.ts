@@ -54,3 +54,8 @@ export const changedBucket = sql`${rollup.logged} not in (${rollup.rescored}, 'u
 export function total(column: SQLWrapper, filter?: SQL): SQL<number> {
   return sql`coalesce(sum(${column}) ${filter && sql`filter (where ${filter})`}, 0)`.mapWith(Number);
 }
+
+/** Whether an outcome is in an accuracy's denominator. */
+export function isScored(outcome: SQLWrapper): SQL {
+  return sql`${outcome} in ('pass', 'fail')`;
+}

@@ -1,5 +1,4 @@
 import { foreignKey, index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
-import type { Mapping } from "@/lib/import/mapping";
 import { anyText, createdAt, jsonText, key, outcome, studyId } from "./columns";
 import { ownedByStudy } from "./studies";
 
@@ -54,7 +53,7 @@ export const importTrials = pgTable(
 /** Shared by every study. An import keeps no link to one, so replacing or deleting it changes no trial. */
 export const savedMappings = pgTable("saved_mappings", {
   name: key().primaryKey(),
-  mapping: jsonText().$type<Mapping>().notNull(),
+  mapping: jsonText().notNull(),
   savedAt: createdAt(),
 });
 

@@ -6,7 +6,7 @@ import { key, outcome, studyId } from "./columns";
 
 const bucket = () => ({ conditionId: key().notNull(), logged: outcome(), rescored: outcome(), reviewed: outcome() });
 
-/** Where each trial stands now, derived from its reading, decisions and flags. See `lib/domain/state.ts`. */
+/** Where each trial stands now, derived from its reading, decisions and flags. See `lib/core/state.ts`. */
 export const trialStates = pgTable(
   "trial_states",
   {

@@ -9,6 +9,7 @@ import { emailSchema, type Invitation, type newPersonSchema, type Person, type p
 import {
   insertPerson,
   listAdmins,
+  listPeople,
   lockPeople,
   personNamed,
   personWithEmail,
@@ -59,4 +60,12 @@ export async function editPerson(db: Db, email: string, edit: z.infer<typeof per
   });
   log("info", "A person was changed", { subject: edited.id, ...edit });
   return edited;
+}
+
+export async function teamMembers(db: Db) {
+  return { people: await listPeople(db) };
+}
+
+export async function hasAdmin(db: Db): Promise<boolean> {
+  return (await listAdmins(db)).length > 0;
 }

@@ -5,7 +5,8 @@ import { log } from "@/lib/core/log";
 import { beginAttempt } from "./attempts.service";
 import type { Sessions } from "./current";
 import { INVITATION_DAYS } from "./limits";
-import { findInvited, shutOut, spendInvitation, storePassword } from "./people.queries";
+import type { Person } from "./people";
+import { findInvited, hasPassword, shutOut, spendInvitation, storePassword } from "./people.queries";
 import { hashOf } from "./secrets";
 
 /** Someone at the sign-in page. */
@@ -67,4 +68,9 @@ export async function changePassword(caller: Caller, person: Holder, current: st
     throw new UserError("invalid", "The current password is wrong.");
   await succeeded();
   return setPassword(caller, person, password);
+}
+
+/** False for a person who has only ever come in through the provider. */
+export function signsInByPassword(db: Db, person: Pick<Person, "id">): Promise<boolean> {
+  return hasPassword(db, person.id);
 }

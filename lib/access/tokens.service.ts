@@ -45,3 +45,7 @@ export async function revokeToken(db: Db, id: string): Promise<Token> {
   await markRevoked(db, (await requireToken(db, id)).id);
   return requireToken(db, id);
 }
+
+export async function teamTokens(db: Db) {
+  return { tokens: await listTokens(db) };
+}

@@ -3,13 +3,14 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import type { Database, Db } from "@/db/connection";
 import { analyzeCounts, analyzeTrials } from "@/db/ledger/analyze";
+import { readMigrations } from "@/db/migrate";
 import { isUserError, UserError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
 import { clearLeftovers } from "@/lib/import/import.service";
 import { listMappings } from "@/lib/import/mappings.service";
 import { dumpDatabase, holdings } from "./dump.queries";
-import { type BackupPart, type BackupSummary, holdingsText } from "./format";
-import { loadDatabase } from "./load.queries";
+import { type BackupHeader, type BackupPart, type BackupSummary, holdingsText } from "./format";
+import { loadDatabase, migrationsReached } from "./load.queries";
 import { readBackup } from "./read";
 
 /** A backup's text, before it is compressed. */
@@ -67,4 +68,9 @@ export async function restoreBackup(
   await analyzeCounts(db);
   await clearLeftovers(database);
   return summary;
+}
+
+/** Refuses a backup that has been through a migration which this version does not know. */
+export function checkRestorable(header: BackupHeader): void {
+  migrationsReached(header, readMigrations());
 }

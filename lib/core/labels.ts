@@ -113,3 +113,8 @@ export function viewTitle(
     description: `${numbers}. Exact ${view.level}% bounds, ${view.verdict} verdict, in the study ${study}.`,
   };
 }
+
+/** "gpt-5.5 · C", with the variant and the unit only where they tell something. */
+export function seriesLabel({ unit, ...rest }: Coordinates): string {
+  return coordinatesLabel({ ...rest, ...(unit !== MISSING && unit !== "tokens" && unit !== "label" && { unit }) });
+}

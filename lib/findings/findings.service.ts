@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { conditionColumns, counted, inScope } from "@/db/ledger/scope";
+import { conditionColumns, counted, inScope, isScored } from "@/db/ledger/scope";
 import { trialStates } from "@/db/schema/states";
 import { conditions } from "@/db/schema/trials";
 import type { Cell } from "@/lib/core/cell";
@@ -17,7 +17,7 @@ import { DEFAULT_MARGIN, type Finding, type SeriesKey, type StudyFinding } from 
 
 const COUNTS = VERDICTS.flatMap((verdict) => [
   { name: `${verdict}_passed`, outcomes: sql`${trialStates[verdict]} = 'pass'` },
-  { name: `${verdict}_n`, outcomes: sql`${trialStates[verdict]} in ('pass', 'fail')` },
+  { name: `${verdict}_n`, outcomes: isScored(trialStates[verdict]) },
 ]);
 
 type Row = { id: string; item: string | null } & Record<`${Verdict}_${"passed" | "n"}`, number>;

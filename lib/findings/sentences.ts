@@ -1,4 +1,4 @@
-import { type Coordinates, MISSING } from "@/lib/core/condition";
+import { MISSING } from "@/lib/core/condition";
 import { formatAccuracy, formatBounds, formatCount, percent, plural } from "@/lib/core/format";
 import { coordinatesLabel } from "@/lib/core/labels";
 import type { Verdict } from "@/lib/core/trial";
@@ -12,11 +12,6 @@ export const KIND_NAMES: Record<FindingKind, string> = {
   dip: "Dip",
   underpowered: "Underpowered",
 };
-
-/** "gpt-5.5 · C", with the variant and the unit only where they tell something. */
-export function seriesLabel({ unit, ...rest }: Coordinates): string {
-  return coordinatesLabel({ ...rest, ...(unit !== MISSING && unit !== "tokens" && unit !== "label" && { unit }) });
-}
 
 export const lengthLabel = ({ unit }: SeriesKey, length: string) => coordinatesLabel({ length, unit });
 

@@ -26,7 +26,7 @@ export async function estimateCells(db: Db, study: Study, query: CellQuery, leve
 /** For a study that this request has just read, as only then is its sequence sure to be current. */
 export const currentCells = perSequence(estimateCells);
 
-const currentlySimulated = perSequence((db, study, filters: Filters) => hasSimulated(db, study.id, filters));
+export const currentlySimulated = perSequence((db, study, filters: Filters) => hasSimulated(db, study.id, filters));
 
 export interface ViewCells {
   by: Dimension[];

@@ -1,6 +1,6 @@
-import { and, eq, exists, inArray, sql } from "drizzle-orm";
+import { and, eq, exists, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { bucketCondition, changedBucket, inScope, total } from "@/db/ledger/scope";
+import { bucketCondition, changedBucket, inScope, isScored, total } from "@/db/ledger/scope";
 import { fromStoredText } from "@/db/schema/columns";
 import { rollup } from "@/db/schema/states";
 import { conditions, trials } from "@/db/schema/trials";
@@ -27,7 +27,7 @@ export async function countCells(db: Db, studyId: number, query: CellQuery): Pro
   const rows = await db
     .select({
       values: sql<string[]>`array[${sql.join(groups, sql`, `)}]::text[]`,
-      n: total(rollup.trials, inArray(outcome, ["pass", "fail"])),
+      n: total(rollup.trials, isScored(outcome)),
       passed: total(rollup.trials, eq(outcome, "pass")),
       errors: total(rollup.trials, eq(outcome, "error")),
       unscored: total(rollup.trials, eq(outcome, "unscored")),

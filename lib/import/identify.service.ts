@@ -4,7 +4,7 @@ import type { Db } from "@/db/connection";
 import { contentId } from "@/lib/core/ids";
 import type { Reading, SourceFile } from "./formats/types";
 import { findSameContent, importsNamed } from "./imports.queries";
-import type { Job } from "./job";
+import type { Job } from "./job.service";
 
 const keyOf = (...parts: unknown[]) => contentId(JSON.stringify(parts), 26);
 const sorted = (fields: Record<string, string>) => Object.entries(fields).sort(([a], [b]) => (a < b ? -1 : 1));

@@ -7,7 +7,7 @@ import { openSource } from "./formats/registry";
 import type { Layout, Reading, SourceFile } from "./formats/types";
 import { identify } from "./identify.service";
 import { beginImport, findNamesake, type NewImport, sweepImports } from "./imports.queries";
-import type { Job } from "./job";
+import type { Job } from "./job.service";
 import { Preview } from "./preview";
 import { publishImport } from "./publish.queries";
 import { metered, readBatches, type ScoredTrial } from "./read-batches";

@@ -11,7 +11,7 @@ import { checkOptions, openSource } from "./formats/registry";
 import type { SourceFile } from "./formats/types";
 import { importFile } from "./import-file.service";
 import { findUpload, sweepImports } from "./imports.queries";
-import type { Job } from "./job";
+import type { Job } from "./job.service";
 import { withSavedMapping } from "./mappings.service";
 import { Pooling } from "./pooling";
 import { Preview } from "./preview";

@@ -3,17 +3,21 @@ import type { Db } from "@/db/connection";
 import { savedMappings } from "@/db/schema/imports";
 import { UserError } from "@/lib/core/errors";
 import { checkOptions } from "./formats/registry";
-import { checkMappingName, isMappingName, type Mapping, type SavedMapping } from "./mapping";
+import { checkMappingName, isMappingName, type Mapping, mappingSchema, type SavedMapping } from "./mapping";
 import type { ImportOptions } from "./report";
 
 export async function listMappings(db: Db): Promise<SavedMapping[]> {
   const rows = await db.select().from(savedMappings).orderBy(savedMappings.name);
-  return rows.map((row) => ({ ...row, savedAt: row.savedAt.toISOString() }));
+  return rows.map((row) => ({
+    name: row.name,
+    mapping: mappingSchema.parse(row.mapping),
+    savedAt: row.savedAt.toISOString(),
+  }));
 }
 
 async function selectMapping(db: Db, name: string): Promise<Mapping | undefined> {
   const [row] = await db.select().from(savedMappings).where(eq(savedMappings.name, name));
-  return row?.mapping;
+  return row && mappingSchema.parse(row.mapping);
 }
 
 async function upsertMapping(db: Db, name: string, mapping: Mapping): Promise<void> {

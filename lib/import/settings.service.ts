@@ -3,7 +3,7 @@ import { checkPassMark, type Grading, gradingChanges, passMarkOn } from "@/lib/c
 import { scaleName, UNIT_SCALE } from "@/lib/core/trial";
 import { gradingOverview } from "@/lib/studies/grading.queries";
 import { regrade } from "@/lib/studies/grading.service";
-import type { Job } from "./job";
+import type { Job } from "./job.service";
 import type { ScoredTrial } from "./read-batches";
 
 export const regradeRefusal = (option: string) =>

@@ -11,7 +11,7 @@ import type { Study } from "@/lib/core/study";
 import { type Outcome, OUTCOMES } from "@/lib/core/trial";
 import { estimateCells } from "@/lib/heatmap/cells.service";
 import { requireSummaries } from "@/lib/trials/trials.service";
-import { type BatchPreview, batchSummary, MAX_BATCH, planBatch } from "./batch";
+import { type Batch, type BatchPreview, batchSummary, MAX_BATCH, planBatch } from "./batch";
 import {
   appendEvents,
   flagsOfBatch,
@@ -149,4 +149,8 @@ export async function previewBatch(
     return cell && moved.has(cell) ? [{ before, after: { ...cell, estimate: estimateOf(cell) } }] : [];
   });
   return { raised: raise.length, resolved: resolve.length, moves };
+}
+
+export function batchesOf(db: Db, study: Study): Promise<Batch[]> {
+  return listBatches(db, study.id);
 }

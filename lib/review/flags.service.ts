@@ -9,6 +9,7 @@ import {
   EVENT_VERBS,
   type Flag,
   FLAG_EVENT_TYPES,
+  type FlagState,
   MAX_AUTHOR_LENGTH,
   MAX_NOTE_LENGTH,
   mayUphold,
@@ -20,8 +21,10 @@ import { formatTime } from "@/lib/core/format";
 import { randomId } from "@/lib/core/ids";
 import type { Study } from "@/lib/core/study";
 import { isId, OUTCOMES } from "@/lib/core/trial";
+import type { View } from "@/lib/core/view";
 import { requireSummaries } from "@/lib/trials/trials.service";
-import { appendEvents, flagsWithIds, insertFlags } from "./flags.queries";
+import { appendEvents, flagQueue, flagsWithIds, insertFlags } from "./flags.queries";
+import type { Queue } from "./review";
 
 export const authorSchema = z.string().trim().min(1, "a name is needed").max(MAX_AUTHOR_LENGTH);
 
@@ -94,4 +97,15 @@ export async function actOnFlag(
   });
   if (late !== null) throw new UserError("conflict", `${late} Your note is kept as a comment.`);
   return reply;
+}
+
+/** A page of the flags under a view's filters. */
+export function queueOf(
+  db: Db,
+  study: Study,
+  view: View,
+  asked: { state: FlagState | "all"; author: string | null; after: string | null },
+): Promise<Queue> {
+  const state = asked.state === "all" ? null : asked.state;
+  return flagQueue(db, study.id, { ...asked, state, filters: view.filters, limit: view.limit });
 }

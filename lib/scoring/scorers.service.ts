@@ -14,7 +14,7 @@ import { CellShifts, outcomesUnder } from "./cell-shifts.service";
 import { excerptOf, type Flip, type ScorerPreview } from "./comparison";
 import { SCORERS, scoreTrial } from "./registry";
 import type { ScanProgress } from "./rescore-report";
-import { countScorable, scorableTrials, upheldAnswers } from "./scoring.queries";
+import { countAgreement, countScorable, scorableTrials, upheldAnswers } from "./scoring.queries";
 
 const MOST_FLIPS = 6;
 
@@ -115,4 +115,13 @@ export async function* scorerCases(db: Db, study: Study): AsyncGenerator<string>
     for (const upheld of batch) yield `${JSON.stringify(caseOf(upheld))}\n`;
     batch = await upheldAnswers(db, study.id, last.id);
   }
+}
+
+/** How the log and the scorers agree under a view's filters, and whether review has made any cases to test a scorer on. */
+export async function scorerOverview(db: Db, study: Study, view: View) {
+  const [agreement, cases] = await Promise.all([
+    countAgreement(db, study.id, scopeOf({ ...view, cell: null })),
+    upheldAnswers(db, study.id, "", 1),
+  ]);
+  return { agreement, hasCases: cases.length > 0 };
 }

@@ -1,4 +1,4 @@
-import { and, asc, count, desc, eq, gt, inArray, isNotNull, ne, sql } from "drizzle-orm";
+import { and, asc, count, desc, eq, gt, isNotNull, ne, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { insertMany } from "@/db/ledger/bulk";
 import type { Change } from "@/db/ledger/record-change";
@@ -6,6 +6,7 @@ import {
   bucketCondition,
   conditionColumns,
   inScope,
+  isScored,
   stateCondition,
   stateTrial,
   total,
@@ -136,7 +137,7 @@ export function upheldAnswers(db: Db, studyId: number, after = "", limit = UPHEL
     .where(
       and(
         and(eq(flags.studyId, studyId), gt(flags.trialId, after), eq(flags.state, "upheld")),
-        and(eq(flags.proposed, trialStates.reviewed), inArray(flags.proposed, ["pass", "fail"])),
+        and(eq(flags.proposed, trialStates.reviewed), isScored(flags.proposed)),
         visible(studyId),
         isNotNull(answer),
       ),

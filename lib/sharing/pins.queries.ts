@@ -1,6 +1,6 @@
-import { and, asc, count, desc, eq, gt, inArray, sql } from "drizzle-orm";
+import { and, asc, count, desc, eq, gt, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { inScope, total } from "@/db/ledger/scope";
+import { inScope, isScored, total } from "@/db/ledger/scope";
 import { pins } from "@/db/schema/pins";
 import { rollupChanges } from "@/db/schema/states";
 import { changes } from "@/db/schema/studies";
@@ -42,7 +42,7 @@ export async function movesSince(db: Db, studyId: number, sequence: number, quer
       step: sql<number>`${rollupChanges.sequence}`.as("step"),
       // A factor's value holds no control character, so a line break can part them.
       cell: sql<string>`array_to_string(array[${sql.join(groups, sql`, `)}]::text[], chr(10))`.as("cell"),
-      n: total(rollupChanges.trials, inArray(outcome, ["pass", "fail"])).as("n"),
+      n: total(rollupChanges.trials, isScored(outcome)).as("n"),
       passed: total(rollupChanges.trials, eq(outcome, "pass")).as("passed"),
       errors: total(rollupChanges.trials, eq(outcome, "error")).as("errors"),
       unscored: total(rollupChanges.trials, eq(outcome, "unscored")).as("unscored"),

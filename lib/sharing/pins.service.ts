@@ -13,7 +13,7 @@ import { factorValues } from "@/lib/studies/factors.queries";
 import { requireStudy } from "@/lib/studies/studies.service";
 import { inSnapshot, numbersOf, splitOf } from "./figures.service";
 import { foldMoves, isSimulated, pinLink, type PinReport } from "./pin";
-import { findPin, insertPin, movesSince } from "./pins.queries";
+import { findPin, insertPin, movesSince, recentPins } from "./pins.queries";
 
 /** A pin's cells are stored in one row, and sent whole. */
 const MAX_PINNED_CELLS = 50_000;
@@ -77,4 +77,11 @@ export async function pinReply(db: Db, study: Study, id: string) {
     pinned: pinned.cells.map(cellJson),
     current: current.cells.map(cellJson),
   };
+}
+
+const PINS_LISTED = 50;
+
+export async function latestPins(db: Db, study: Study) {
+  const pins = await recentPins(db, study.id, PINS_LISTED);
+  return pins.map((pin) => ({ ...pin, url: pinLink(study.slug, pin.id) }));
 }

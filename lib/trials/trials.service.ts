@@ -6,7 +6,8 @@ import type { Study } from "@/lib/core/study";
 import { isId } from "@/lib/core/trial";
 import type { View } from "@/lib/core/view";
 import { studyValues } from "@/lib/studies/studies.service";
-import { listTrials } from "./list.queries";
+import { listTrials, neighboursOf } from "./list.queries";
+import { trialCoordinates } from "./trial";
 import { findTrial, trialSummaries } from "./trial.queries";
 
 export async function lookUpTrial(db: Db, study: Study, id: string): Promise<TrialDetail | undefined> {
@@ -34,4 +35,10 @@ export async function requireSummaries(db: Db, study: Study, ids: string[]): Pro
 export async function answersOf(db: Db, study: Study, view: View) {
   const [page, values] = await Promise.all([listTrials(db, study.id, view), studyValues(db, study)]);
   return { page, values, notices: unknownValueNotices(view, values) };
+}
+
+/** The list that a reader steps through from an answer. A bare link came from no list, so it gets the answer's own cell. */
+export async function listAround(db: Db, study: Study, trial: TrialSummary, view: View, bare: boolean) {
+  const list = bare ? { ...view, cell: trialCoordinates(trial.condition) } : view;
+  return { list, neighbours: await neighboursOf(db, study.id, list, trial.id) };
 }

@@ -1,74 +1,102 @@
-import path from "node:path";
+import boundaries from "eslint-plugin-boundaries";
 
-// Imports go one way. Paths are resolved first, so a relative import is held to the same rule as an `@/` one.
-
-const PURE = [
-  "lib/domain",
-  "lib/stats",
-  "lib/scoring",
-  "lib/formats",
-  "lib/findings",
-  "lib/compare",
-  "lib/harness",
-  "lib/view",
-  "lib/demo",
-  "lib/access",
-  "lib/backup",
-  "lib/log",
+/** A feature may import those before it, in lib/ and components/ alike, so no cycle can form between them. */
+const FEATURES = [
+  "access",
+  "studies",
+  "trials",
+  "heatmap",
+  "review",
+  "scoring",
+  "findings",
+  "import",
+  "sharing",
+  "runs",
+  "backup",
 ];
-const DATABASE = ["drizzle-orm", "postgres"];
-const EMBEDDED = ["@electric-sql"];
-const WEB = ["next", "react", "react-dom"];
-/** What opens a database. Next must not bundle it: the CLI does the opening, and `db/current` hands the result over. */
-const OPENING = ["db/open", "db/embedded"];
 
-/** Each layer's folders, the other folders it may import, and the modules and packages it may not. */
-const LAYERS = [
-  { folders: PURE, may: [], never: [...DATABASE, ...EMBEDDED, ...WEB] },
-  { folders: ["db"], may: PURE, never: WEB },
-  { folders: ["lib/services"], may: ["db", ...PURE], never: [...OPENING, ...EMBEDDED, ...WEB] },
-  { folders: ["lib/cli"], may: ["lib/services", "db", ...PURE], never: EMBEDDED },
-  { folders: ["components"], may: PURE, never: [...DATABASE, ...EMBEDDED] },
+/** @param {string} type @param {string[]} [feature] */
+const folder = (type, feature) => ({ element: { type, ...(feature && { captured: { feature } }) } });
+/** @param {string[]} categories */
+const files = (...categories) => ({ file: { categories } });
+/** @param {string[]} source */
+const packages = (...source) => ({ module: { origin: "external", source } });
+
+const DRIVERS = packages("drizzle-orm", "postgres");
+
+/** Of the policies that match an import, the last decides. */
+const policies = [
+  { allow: { to: [{ module: { origin: ["external", "core"] } }, folder("core"), files("manifest")] } },
+  { from: folder("db"), allow: { to: folder("db") } },
+  { from: folder("ui"), allow: { to: folder("ui") } },
+  ...FEATURES.flatMap((feature, place) => {
+    const below = FEATURES.slice(0, place + 1);
+    return [
+      { from: folder("lib", [feature]), allow: { to: [folder("db"), folder("lib", below)] } },
+      {
+        from: folder("components", [feature]),
+        allow: { to: [folder("ui"), folder("lib", below), folder("components", below)] },
+      },
+    ];
+  }),
+  { from: folder("cli"), allow: { to: [folder("cli"), folder("lib"), folder("db")] } },
+  { from: folder("app"), allow: { to: [folder("app"), folder("ui"), folder("components"), folder("lib")] } },
+  { from: folder("app"), allow: { to: files("handle") } },
   {
-    folders: ["app"],
-    may: ["components", "lib/services", "db/current", "db/connection", "db/queries", ...PURE],
-    never: [...DATABASE, ...EMBEDDED],
+    from: [
+      folder("core"),
+      folder("ui"),
+      folder("components"),
+      { ...folder("lib"), file: { path: "!**/*.{queries,service}.ts" } },
+    ],
+    disallow: { to: [folder("db"), files("queries", "service"), DRIVERS] },
+    message: "Of a feature, only a *.queries.ts or *.service.ts file may reach the database.",
   },
+  {
+    from: [folder("app"), folder("cli")],
+    disallow: { to: [files("queries", "tables"), DRIVERS] },
+    message: "Routes and commands call services, not queries.",
+  },
+  {
+    from: folder("lib"),
+    disallow: { to: files("opening") },
+    message: "Next must not bundle what opens a database. The CLI opens it, and db/current hands it over.",
+  },
+  { from: [folder("core"), folder("db"), folder("lib")], disallow: { to: packages("next", "react", "react-dom") } },
+  { disallow: { to: packages("@electric-sql/*") } },
+  { from: files("opening"), allow: { to: packages("@electric-sql/*") } },
 ];
 
-/** @param {string} target @param {string[]} prefixes */
-function within(target, prefixes) {
-  return prefixes.some((prefix) => target === prefix || target.startsWith(`${prefix}/`));
-}
-
-/** Why `file`, a path from the root, may not import `specifier`; or null. @param {string} file @param {string} specifier */
-export function objection(file, specifier) {
-  const layer = LAYERS.find(({ folders }) => within(file, folders));
-  if (!layer) return `${file} is in no layer. Add its folder to scripts/lint/layers.js.`;
-  const isOurs = specifier.startsWith(".") || specifier.startsWith("@/");
-  const target = specifier.startsWith(".")
-    ? path.posix.join(path.posix.dirname(file), specifier)
-    : specifier.replace(/^@\//, "");
-  const allowed = !isOurs || within(target, [...layer.folders, ...layer.may, "package.json"]);
-  return allowed && !within(target, layer.never) ? null : `Imports go one way: ${file} may not import ${target}.`;
-}
-
-/** @type {import("eslint").Rule.RuleModule} */
+/** @type {import("eslint").Linter.Config} */
 export const layers = {
-  meta: { type: "problem", schema: [] },
-  create(context) {
-    const file = path.relative(path.join(import.meta.dirname, "../.."), context.filename).replaceAll(path.sep, "/");
-    /** @param {{source?: import("estree").Expression | null}} node */
-    function check({ source }) {
-      if (source?.type !== "Literal" || typeof source.value !== "string") return;
-      const message = objection(file, source.value);
-      if (message) context.report({ node: source, message });
-    }
-    return {
-      ImportDeclaration: check,
-      ImportExpression: check,
-      ExportNamedDeclaration: check,
-      ExportAllDeclaration: check,
-    };
+  files: ["{app,components,db,lib}/**/*.{js,ts,tsx}"],
+  ignores: ["**/*.test.{ts,tsx}"],
+  plugins: { boundaries },
+  settings: {
+    "import/resolver": { typescript: true },
+    "boundaries/elements": [
+      { type: "app", pattern: "app" },
+      { type: "cli", pattern: "lib/cli" },
+      { type: "ui", pattern: "components/ui" },
+      { type: "components", pattern: `components/(${FEATURES.join("|")})`, capture: ["feature"] },
+      { type: "lib", pattern: `lib/(${FEATURES.join("|")})`, capture: ["feature"] },
+      { type: "db", pattern: "db" },
+      { type: "core", pattern: "lib/core" },
+    ].map((element) => ({ ...element, partialMatch: false })),
+    "boundaries/files": [
+      { category: "queries", pattern: "lib/**/*.queries.ts" },
+      { category: "service", pattern: "lib/**/*.service.ts" },
+      { category: "tables", pattern: "db/{ledger,schema}/**" },
+      { category: "opening", pattern: "db/{open.ts,embedded/**}" },
+      { category: "handle", pattern: "db/{current,connection}.ts" },
+      { category: "manifest", pattern: "package.json" },
+    ],
+  },
+  rules: {
+    "boundaries/no-unknown-files": "error",
+    "boundaries/dependencies": [
+      "error",
+      { default: "disallow", checkAllOrigins: true, checkInternals: true, checkUnknownLocals: true, policies },
+    ],
   },
 };

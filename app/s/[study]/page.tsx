@@ -1,5 +1,7 @@
 import type { Metadata } from "next";
+import { ControlWarning } from "@/components/findings/control-warning";
 import { HeatmapScreen } from "@/components/heatmap/heatmap-screen";
+import { ShareMenu } from "@/components/sharing/share-menu";
 import { viewTitle } from "@/lib/core/labels";
 import { uiLink } from "@/lib/core/links";
 import { keptBy } from "@/lib/core/view";
@@ -31,5 +33,13 @@ export default async function HeatmapPage(props: StudyPageProps) {
     data: panel,
   };
   const broken = brokenControls(controls).filter(({ at }) => keptBy(view.filters, at));
-  return <HeatmapScreen heatmap={heatmap} broken={broken} problems={problems} loadedPanel={loadedPanel} />;
+  return (
+    <HeatmapScreen
+      heatmap={heatmap}
+      warnings={<ControlWarning broken={broken} />}
+      share={<ShareMenu />}
+      problems={problems}
+      loadedPanel={loadedPanel}
+    />
+  );
 }

@@ -1,10 +1,8 @@
 import { createReadStream, openAsBlob } from "node:fs";
 import { access, constants, stat } from "node:fs/promises";
 import { Command } from "commander";
-import { readMigrations } from "@/db/migrate";
-import { restoreBackup } from "@/lib/backup/backup.service";
+import { checkRestorable, restoreBackup } from "@/lib/backup/backup.service";
 import { holdingsText, summarySchema } from "@/lib/backup/format";
-import { migrationsReached } from "@/lib/backup/load.queries";
 import { checkBackup } from "@/lib/backup/read";
 import { messageOf, UserError } from "@/lib/core/errors";
 import { formatTime } from "@/lib/core/format";
@@ -19,7 +17,7 @@ async function restore(file: string, { replace = false, check }: { replace?: boo
   if (!(await stat(file)).isFile()) throw new UserError("invalid", `${file} is not a file.`);
   const header = await checkBackup(createReadStream(file));
   const { summary } = header;
-  if (check) migrationsReached(header, readMigrations());
+  if (check) checkRestorable(header);
   const found = `${file} is whole. It is from ${formatTime(summary.createdAt)}, and holds ${holdingsText(summary)}.`;
   (check ? print : printAside)(found);
   if (check) return;

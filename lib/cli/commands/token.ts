@@ -1,7 +1,6 @@
 import { Command, Option } from "commander";
 import { madeTokenSchema, newTokenSchema, tokenSchema, tokensSchema } from "@/lib/access/people";
-import { listTokens } from "@/lib/access/tokens.queries";
-import { createToken, revokeToken } from "@/lib/access/tokens.service";
+import { createToken, revokeToken, teamTokens } from "@/lib/access/tokens.service";
 import { formatTime } from "@/lib/core/format";
 import { TOKEN_ROLES } from "@/lib/core/roles";
 import { validate } from "@/lib/core/validate";
@@ -45,7 +44,7 @@ tokenCommand
   .option("--json", "print what the tokens route answers")
   .action(async ({ json }: { json?: boolean }) => {
     const reply = await withBackend({
-      direct: async ({ db }) => ({ tokens: await listTokens(db) }),
+      direct: ({ db }) => teamTokens(db),
       viaServer: (server) => callRoute(server, tokensSchema, "GET", "tokens"),
     });
     const header = ["id", "name", "role", "owner", "status", "expires", "last used"];

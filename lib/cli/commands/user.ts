@@ -1,7 +1,6 @@
 import { Argument, Command, Option } from "commander";
 import { type Invitation, invitationSchema, newPersonSchema, peopleSchema, personSchema } from "@/lib/access/people";
-import { listPeople } from "@/lib/access/people.queries";
-import { addPerson, editPerson, invite } from "@/lib/access/people.service";
+import { addPerson, editPerson, invite, teamMembers } from "@/lib/access/people.service";
 import { formatTime } from "@/lib/core/format";
 import { type Role, ROLE_TEXTS, ROLES } from "@/lib/core/roles";
 import { validate } from "@/lib/core/validate";
@@ -66,7 +65,7 @@ userCommand
   .option("--json", "print what the people route answers")
   .action(async ({ json }: { json?: boolean }) => {
     const reply = await withBackend({
-      direct: async ({ db }) => ({ people: await listPeople(db) }),
+      direct: ({ db }) => teamMembers(db),
       viaServer: (server) => callRoute(server, peopleSchema, "GET", "people"),
     });
     const rows = reply.people.map(({ name, email, role, status }) => [name, email, role, status]);

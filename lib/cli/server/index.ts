@@ -8,7 +8,7 @@ import { openDatabase } from "@/db/open";
 import { packagePath } from "@/db/package-path";
 import { openSessions } from "@/lib/access/better-auth.service";
 import { setAccess } from "@/lib/access/current";
-import { listAdmins } from "@/lib/access/people.queries";
+import { hasAdmin } from "@/lib/access/people.service";
 import { newSecret } from "@/lib/access/secrets";
 import { type AccessFlags, type AccessSettings, accessSettings } from "@/lib/access/settings";
 import { messageOf, UserError } from "@/lib/core/errors";
@@ -129,7 +129,7 @@ async function serveUntilStopped(listening: Listening, settings: AccessSettings,
     const sessions = settings.team && (await openSessions(database.db, settings.url ?? url, settings.team));
     setDatabase(database);
     setAccess({ settings, sessions, commandSecret: database.kind === "embedded" ? secret : null });
-    warnOfOddities(settings, (await listAdmins(database.db)).length > 0);
+    warnOfOddities(settings, await hasAdmin(database.db));
 
     const next = await startNext(listening, settings.host, dev);
     app = { database, handle: next.getRequestHandler() };

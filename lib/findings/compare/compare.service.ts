@@ -1,8 +1,9 @@
 import { sql, type SQL } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { counted, inScope, stateCondition, stateTrial } from "@/db/ledger/scope";
+import { counted, inScope, isScored, stateCondition, stateTrial } from "@/db/ledger/scope";
 import { trialStates } from "@/db/schema/states";
 import { conditions, trials } from "@/db/schema/trials";
+import { type AskedSides, COMPARE_PARAMS, readSides } from "@/lib/core/compare-url";
 import { coordinateEntries, type Coordinates, type Dimension, DIMENSIONS } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
 import { unknownValueNotices } from "@/lib/core/notices";
@@ -31,7 +32,6 @@ import {
 } from "./sides";
 import { comparisonJson } from "./text";
 import { type Both, both, type Comparison, type PairCounts, type Side, type SideName, SIDES } from "./types";
-import { type AskedSides, COMPARE_PARAMS, readSides } from "./url";
 
 interface PairQuery extends Both<{ studyId: number; filters: Filters }> {
   /** The dimensions on which a pair's trials agree. */
@@ -50,7 +50,7 @@ function scoredTrials(query: PairQuery, side: SideName): SQL {
       ${trials.item} as item, ${trials.seed} collate "C" as seed, ${trials.contextHash} collate "C" as hash,
       ${trials.expected} collate "C" as expected, ${trialStates.trialId} || ' ' || ${outcome} as trial
     from ${trialStates} join ${conditions} on ${stateCondition} join ${trials} on ${stateTrial}
-    where ${counted(studyId)} and ${inScope(studyId, filters)} and ${outcome} in ('pass', 'fail')`;
+    where ${counted(studyId)} and ${inScope(studyId, filters)} and ${isScored(outcome)}`;
 }
 
 /**

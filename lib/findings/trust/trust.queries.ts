@@ -1,6 +1,15 @@
-import { and, count, eq, inArray, ne, sql } from "drizzle-orm";
+import { and, count, eq, ne, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { bucketCondition, counted, inScope, stateCondition, stateTrial, total, visible } from "@/db/ledger/scope";
+import {
+  bucketCondition,
+  counted,
+  inScope,
+  isScored,
+  stateCondition,
+  stateTrial,
+  total,
+  visible,
+} from "@/db/ledger/scope";
 import { rollup, trialStates } from "@/db/schema/states";
 import { conditions, trials } from "@/db/schema/trials";
 import type { Verdict } from "@/lib/core/trial";
@@ -30,7 +39,7 @@ export function countContexts(db: Db, studyId: number, filters: Filters, verdict
     .from(trialStates)
     .innerJoin(conditions, stateCondition)
     .innerJoin(trials, stateTrial)
-    .where(and(counted(studyId), inScope(studyId, filters), inArray(trialStates[verdict], ["pass", "fail"])))
+    .where(and(counted(studyId), inScope(studyId, filters), isScored(trialStates[verdict])))
     .groupBy(model, probe, mode);
 }
 
@@ -49,7 +58,7 @@ export function driftSums(db: Db, studyId: number, filters: Filters, verdict: Ve
       from ${trialStates} join ${conditions} on ${stateCondition} join ${trials} on ${stateTrial}
       where ${visible(studyId)} and ${trialStates.excluded} is distinct from 'superseded'
         and ${inScope(studyId, { ...filters, mode: ["present"] })}
-        and ${outcome} in ('pass', 'fail') and ${trials.collectedAt} is not null
+        and ${isScored(outcome)} and ${trials.collectedAt} is not null
     ), paired as (
       select *, item is not null and max(x) over same - min(x) over same >= ${FAR_APART}::float8 as alone
       from timed window same as (partition by id, item)
@@ -85,7 +94,7 @@ export async function itemSums(db: Db, studyId: number, { by, filters, verdict }
       select array[${sql.join(groups, sql`, `)}]::text[] as cell, ${trialStates.item}, count(*)::int as n,
         (count(*) filter (where ${outcome} = 'fail'))::int as failed
       from ${trialStates} join ${conditions} on ${stateCondition}
-      where ${counted(studyId)} and ${inScope(studyId, filters)} and ${outcome} in ('pass', 'fail')
+      where ${counted(studyId)} and ${inScope(studyId, filters)} and ${isScored(outcome)}
       group by ${sql.join([...groups, trialStates.item], sql`, `)}
     ), ranked as (
       select *, item is not null as named, row_number() over same as place,
@@ -156,7 +165,7 @@ export async function nonceProbes(db: Db, studyId: number): Promise<{ model: str
 export function secondOpinions(db: Db, studyId: number, filters: Filters): Promise<{ at: SeriesKey }[]> {
   const { model, probe, variant, unit } = conditions;
   const { logged, rescored, reviewed, rule } = trialStates;
-  const twice = sql`((${logged} in ('pass', 'fail') and ${rule} is not null) or ${rescored} <> ${reviewed})`;
+  const twice = sql`((${isScored(logged)} and ${rule} is not null) or ${rescored} <> ${reviewed})`;
   return db
     .selectDistinct({ at: { model, probe, variant, unit } })
     .from(trialStates)

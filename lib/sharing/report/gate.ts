@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { UserError } from "@/lib/core/errors";
+import { seriesLabel } from "@/lib/core/labels";
 import { SERIES_DIMENSIONS } from "@/lib/core/view";
-import { seriesLabel } from "@/lib/findings/sentences";
 import { seriesKey } from "@/lib/findings/series";
 import type { ControlMode } from "@/lib/findings/trust/controls";
 import { isBroken } from "@/lib/findings/trust/types";

@@ -1,9 +1,8 @@
 import { coordinateEntries, DIMENSIONS, MISSING } from "@/lib/core/condition";
 import { formatAccuracy, formatCount, percent, plural, uncounted } from "@/lib/core/format";
-import { type ProbeTitles, titleOf, valueLabel } from "@/lib/core/labels";
+import { type ProbeTitles, seriesLabel, titleOf, valueLabel } from "@/lib/core/labels";
 import type { Verdict } from "@/lib/core/trial";
 import * as say from "@/lib/findings/sentences";
-import { seriesLabel } from "@/lib/findings/sentences";
 import { type Control, CONTROL_MODES, CONTROL_NAMES, type ControlMode } from "@/lib/findings/trust/controls";
 import { isBroken } from "@/lib/findings/trust/types";
 import { type Phrase, phraseText, type StudyFinding } from "@/lib/findings/types";
@@ -150,13 +149,13 @@ function findingBlocks({ findings, verdict }: Report): Block[] {
   const items = told
     .filter(({ series, more }) => series.finding !== "underpowered" || more.length > 0)
     .map(({ series, more }) => ({
-      subject: say.seriesLabel(series.at),
+      subject: seriesLabel(series.at),
       tag: series.finding ? say.KIND_NAMES[series.finding] : "No finding",
       alarm: say.isAlarm(series.finding),
       text: [say.findingSentence(series, verdict), ...more].map(printed).join(" "),
     }));
   const weak = findings.filter(({ finding }) => finding === "underpowered");
-  const names = weak.map(({ at }) => say.seriesLabel(at)).join("; ");
+  const names = weak.map(({ at }) => seriesLabel(at)).join("; ");
   const summary = { subject: "Too few trials", text: `${say.underpoweredSummary(weak)} Series: ${names}.` };
   return [{ type: "list", items: [...items, ...(weak.length > 0 ? [summary] : [])] }];
 }
@@ -166,7 +165,7 @@ function concernBlocks({ concerns }: Report): Block[] {
   const items = concerns
     .filter(({ kind }) => kind !== "verdict")
     .map(({ at, phrase }) => ({
-      subject: coordinateEntries(at).length > 0 ? say.seriesLabel(at) : "The whole study",
+      subject: coordinateEntries(at).length > 0 ? seriesLabel(at) : "The whole study",
       text: phraseText(phrase),
     }));
   return items.length > 0 ? [heading(2, "Concerns"), { type: "list", items }] : [];
@@ -182,7 +181,7 @@ function lengthRow(series: StudyFinding) {
       ? { text: "none" }
       : { text: say.lengthLabel(at, length), detail: length === longest ? "(longest tested)" : undefined };
   const start = accuracyEntry({ ...shortest, errors: 0, unscored: 0 });
-  const named = [{ text: say.seriesLabel(at) }, { text: say.KIND_NAMES[finding] }];
+  const named = [{ text: seriesLabel(at) }, { text: say.KIND_NAMES[finding] }];
   return [[...named, start, reach(effectiveLength), reach(assuredLength)]];
 }
 

@@ -1,10 +1,9 @@
 import { json, route } from "@/app/api/_http/route";
 import { invitationSchema, newPersonSchema, peopleSchema } from "@/lib/access/people";
-import { listPeople } from "@/lib/access/people.queries";
-import { addPerson } from "@/lib/access/people.service";
+import { addPerson, teamMembers } from "@/lib/access/people.service";
 
 export const GET = route({ summary: "The people", needs: "accounts", reply: peopleSchema }, async ({ db }) =>
-  json({ people: await listPeople(db) }),
+  json(await teamMembers(db)),
 );
 
 export const POST = route(

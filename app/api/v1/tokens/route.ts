@@ -1,10 +1,9 @@
 import { json, route } from "@/app/api/_http/route";
 import { madeTokenSchema, newTokenSchema, tokensSchema } from "@/lib/access/people";
-import { listTokens } from "@/lib/access/tokens.queries";
-import { createToken } from "@/lib/access/tokens.service";
+import { createToken, teamTokens } from "@/lib/access/tokens.service";
 
 export const GET = route({ summary: "The API tokens", needs: "accounts", reply: tokensSchema }, async ({ db }) =>
-  json({ tokens: await listTokens(db) }),
+  json(await teamTokens(db)),
 );
 
 export const POST = route(

@@ -1,6 +1,6 @@
 import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
 import { QueueScreen } from "@/components/review/queue-screen";
-import { flagQueue } from "@/lib/review/flags.queries";
+import { queueOf } from "@/lib/review/flags.service";
 import { queueParams } from "@/lib/review/review";
 import { studyValues } from "@/lib/studies/studies.service";
 
@@ -12,13 +12,7 @@ export default async function ReviewPage(props: StudyPageProps) {
   const author = queueParams.read(query, "author", problems);
   const after = queueParams.read(query, "after", problems);
   const [queue, values] = await Promise.all([
-    flagQueue(db, study.id, {
-      state: state === "all" ? null : state,
-      author,
-      after,
-      filters: view.filters,
-      limit: view.limit,
-    }),
+    queueOf(db, study, view, { state, author, after }),
     studyValues(db, study),
   ]);
   return (

@@ -2,10 +2,9 @@ import type { Metadata } from "next";
 import { loadView, type StudyPageProps } from "@/app/s/[study]/load";
 import { ScorersScreen } from "@/components/scoring/scorers-screen";
 import { unknownValueNotices } from "@/lib/core/notices";
-import { scopeOf } from "@/lib/core/view";
 import { PREVIEW_PARAM } from "@/lib/scoring/comparison";
 import { findScorer } from "@/lib/scoring/registry";
-import { countAgreement, upheldAnswers } from "@/lib/scoring/scoring.queries";
+import { scorerOverview } from "@/lib/scoring/scorers.service";
 import { studyValues } from "@/lib/studies/studies.service";
 
 export async function generateMetadata(props: StudyPageProps): Promise<Metadata> {
@@ -16,16 +15,15 @@ export async function generateMetadata(props: StudyPageProps): Promise<Metadata>
 
 export default async function ScorersPage(props: StudyPageProps) {
   const { db, study, view, problems, query } = await loadView(props, [PREVIEW_PARAM]);
-  const [agreement, values, cases] = await Promise.all([
-    countAgreement(db, study.id, scopeOf({ ...view, cell: null })),
+  const [{ agreement, hasCases }, values] = await Promise.all([
+    scorerOverview(db, study, view),
     studyValues(db, study),
-    upheldAnswers(db, study.id, "", 1),
   ]);
   return (
     <ScorersScreen
       agreement={agreement}
       values={values}
-      hasCases={cases.length > 0}
+      hasCases={hasCases}
       preview={query.get(PREVIEW_PARAM) || null}
       notices={[...problems, ...unknownValueNotices(view, values)]}
     />

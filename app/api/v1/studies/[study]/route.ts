@@ -1,24 +1,24 @@
 import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
 import { log } from "@/lib/core/log";
-import { summariseStudy } from "@/lib/studies/studies.queries";
 import {
   deleteStudy,
   deletionSchema,
   editStudy,
   purgeDeletedStudies,
   studyEditSchema,
+  studySummary,
 } from "@/lib/studies/studies.service";
 
 export const GET = studyRoute({ summary: "A study", needs: "read", reply: replies.study }, async ({ db, study }) =>
-  json(await summariseStudy(db, study)),
+  json(await studySummary(db, study)),
 );
 
 export const PATCH = studyRoute(
   { summary: "Rename or describe a study", needs: "manage", body: studyEditSchema, reply: replies.study },
   async ({ database, db, study, body, author }) => {
     const edited = await editStudy(database, study, await body(), author);
-    return json(await summariseStudy(db, edited));
+    return json(await studySummary(db, edited));
   },
 );
 

@@ -1,7 +1,7 @@
 import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
 import { CompareScreen } from "@/components/findings/compare-screen";
+import { COMPARE_PARAMS, readSides } from "@/lib/core/compare-url";
 import { comparisonOf } from "@/lib/findings/compare/compare.service";
-import { COMPARE_PARAMS, readSides } from "@/lib/findings/compare/url";
 import { listStudies } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Compare");

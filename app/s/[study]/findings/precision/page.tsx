@@ -8,7 +8,7 @@ import { findingsOf } from "@/lib/findings/findings.service";
 import { findingsParams } from "@/lib/findings/params";
 import { precisionRows } from "@/lib/findings/precision";
 import { seriesFilters } from "@/lib/findings/series";
-import { countCells } from "@/lib/heatmap/counts.queries";
+import { currentCells } from "@/lib/heatmap/cells.service";
 import { studyValues } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Precision");
@@ -25,7 +25,7 @@ export default async function PrecisionPage(props: StudyPageProps) {
     filters: seriesFilters(asked.filters),
   };
   const [cells, findings, values] = await Promise.all([
-    countCells(db, study.id, { by: CELL, filters: scopeOf(view), verdict }),
+    currentCells(db, study, { by: CELL, filters: scopeOf(view), verdict }, view.level),
     findingsOf(db, study, view, margin / 100),
     studyValues(db, study),
   ]);

@@ -6,11 +6,11 @@ import { SeriesChoice } from "@/components/findings/series-choice";
 import { SeriesScreen } from "@/components/findings/series-screen";
 import { PageSection } from "@/components/ui/page-section";
 import { coordinateEntries } from "@/lib/core/condition";
+import { seriesLabel } from "@/lib/core/labels";
 import { scopeOf, SERIES_DIMENSIONS } from "@/lib/core/view";
 import { CURVE_KINDS, curveOf } from "@/lib/findings/curves";
 import { curveCellsOf, findingsOf } from "@/lib/findings/findings.service";
 import { findingsParams } from "@/lib/findings/params";
-import { seriesLabel } from "@/lib/findings/sentences";
 import { itemSpreadOf } from "@/lib/findings/trust/trust.service";
 import { studyValues } from "@/lib/studies/studies.service";
 

@@ -1,7 +1,7 @@
 import { json, studyRoute } from "@/app/api/_http/route";
+import { COMPARE_PARAMETERS } from "@/lib/core/compare-url";
 import { VIEW_PARAMETERS } from "@/lib/core/url";
 import { compareReply } from "@/lib/findings/compare/compare.service";
-import { COMPARE_PARAMETERS } from "@/lib/findings/compare/url";
 
 export const GET = studyRoute(
   {

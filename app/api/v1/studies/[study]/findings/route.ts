@@ -6,7 +6,7 @@ import { findingsOf } from "@/lib/findings/findings.service";
 import { findingJson } from "@/lib/findings/json";
 import { findingsParams } from "@/lib/findings/params";
 import { idleFilterNotices, seriesFilters } from "@/lib/findings/series";
-import { hasSimulated } from "@/lib/studies/factors.queries";
+import { currentlySimulated } from "@/lib/heatmap/cells.service";
 import { studyValues } from "@/lib/studies/studies.service";
 
 export const GET = studyRoute(
@@ -24,7 +24,7 @@ export const GET = studyRoute(
       findings: findings.map((series) => findingJson(series, view.verdict)),
       verdict: view.verdict,
       margin,
-      simulated: await hasSimulated(db, study.id, seriesFilters(view.filters)),
+      simulated: await currentlySimulated(db, study, seriesFilters(view.filters)),
       notices: [
         ...unknownValueNotices(view, await studyValues(db, study)),
         ...idleFilterNotices(view.filters),

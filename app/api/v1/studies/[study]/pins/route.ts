@@ -1,17 +1,10 @@
 import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
-import { pinLink } from "@/lib/sharing/pin";
-import { recentPins } from "@/lib/sharing/pins.queries";
-import { createPin, newPinSchema } from "@/lib/sharing/pins.service";
-
-const PINS_LISTED = 50;
+import { createPin, latestPins, newPinSchema } from "@/lib/sharing/pins.service";
 
 export const GET = studyRoute(
   { summary: "The latest pins", needs: "read", reply: replies.pins },
-  async ({ db, study }) => {
-    const pins = await recentPins(db, study.id, PINS_LISTED);
-    return json({ pins: pins.map((pin) => ({ ...pin, url: pinLink(study.slug, pin.id) })) });
-  },
+  async ({ db, study }) => json({ pins: await latestPins(db, study) }),
 );
 
 export const POST = studyRoute(

@@ -1,8 +1,8 @@
-import { coordinateEntries, type Coordinates } from "@/lib/core/condition";
-import { pageLink } from "@/lib/core/links";
-import { anyString, encodeValue, optional, ownParams } from "@/lib/core/params";
-import { coordinates } from "@/lib/core/url";
-import { carried, type View } from "@/lib/core/view";
+import { coordinateEntries, type Coordinates } from "./condition";
+import { pageLink } from "./links";
+import { anyString, encodeValue, optional, ownParams } from "./params";
+import { coordinates } from "./url";
+import { carried, type View } from "./view";
 
 export interface AskedSides {
   /** Null leaves the choice to the data. */
