@@ -107,7 +107,8 @@ function* spoilt({ path, address, body, spec }) {
 
 it("never answers a malformed path, parameter, cursor or body with a 500", async () => {
   const caller = routeCaller(database());
-  const [failures, statuses] = [[], new Set()];
+  const failures = [];
+  const statuses = new Set();
   for (const request of good.values()) {
     if (request.path.endsWith("/restore")) continue;
     for (const [address, body] of spoilt(request)) {

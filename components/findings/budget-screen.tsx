@@ -125,7 +125,9 @@ function BudgetTable({ series: all, verdict, window }: BudgetTableProps) {
         <tbody>
           {all.map((series) => {
             const { at, lengths } = series;
-            const [shortest, longest, why] = [lengths[0], lengths.at(-1), whyNoBudget(series)];
+            const shortest = lengths[0];
+            const longest = lengths.at(-1);
+            const why = whyNoBudget(series);
             const { probe, variant, unit } = at;
             return (
               <tr key={seriesKey(at)}>

@@ -73,7 +73,8 @@ interface CurvePlotProps {
 
 /** Memoised, because a redraw would replace the point that has the focus. */
 const CurvePlot = memo(function CurvePlot({ curve: { ticks, lines }, linkOf }: CurvePlotProps) {
-  const [first, last] = [ticks[0]?.x ?? 0, ticks.at(-1)?.x ?? 0];
+  const first = ticks[0]?.x ?? 0;
+  const last = ticks.at(-1)?.x ?? 0;
   const span = last - first || 1;
   const step = span * Math.min(DODGE, 1 / (ticks.length * (lines.length + 1)));
   const pad = span * 0.05 + (step * (lines.length - 1)) / 2;
@@ -206,7 +207,8 @@ export function CurveChart({ label, curve, at, values, view: { verdict, level } 
     router.push(href);
   }
   function move(event: KeyboardEvent) {
-    const [step, from] = [MOVES[event.key], pointUnder(event)?.getAttribute("data-point")];
+    const step = MOVES[event.key];
+    const from = pointUnder(event)?.getAttribute("data-point");
     if (!step || !from || event.altKey || event.metaKey) return;
     event.preventDefault();
     const [row = 0, index = 0] = from.split(" ").map(Number);

@@ -23,7 +23,9 @@ import { type Concern, DEFAULT_MARGIN, type Finding, type FindingKind, type Stud
 import { within } from "@/lib/heatmap/grid-layout";
 import { PhraseText } from "./phrase";
 
-const [WIDTH, HEIGHT, INSET] = [112, 44, 3];
+const WIDTH = 112;
+const HEIGHT = 44;
+const INSET = 3;
 
 /** Accuracy from 0 to 100% over a series' lengths, in its bounds. The sentence beside it gives the figures. */
 function Sparkline({ lengths }: Pick<Finding, "lengths">) {

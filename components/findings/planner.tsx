@@ -4,7 +4,7 @@ import { formatCount, percent, plural } from "@/lib/core/format";
 import { answersLink } from "@/lib/core/links";
 import { trialsToDetect } from "@/lib/core/stats/detectable-drop";
 import type { Verdict } from "@/lib/core/trial";
-import { planSeries } from "@/lib/findings/precision";
+import { trialsNeeded } from "@/lib/findings/precision";
 import { seriesKey } from "@/lib/findings/series";
 import type { Finding } from "@/lib/findings/types";
 
@@ -29,7 +29,7 @@ export function Planner({
   findings: Finding[];
   margin: number;
 }) {
-  const rows = findings.map((series) => ({ series, plan: planSeries(series, margin / 100) }));
+  const rows = findings.map((series) => ({ series, plan: trialsNeeded(series, margin / 100) }));
   const needs = rows.flatMap(({ plan }) => (plan.status === "needs" ? [plan] : []));
   const sum = (field: "trials" | "tokens") => needs.reduce((total, plan) => total + (plan[field] ?? 0), 0);
   return (

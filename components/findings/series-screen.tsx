@@ -61,15 +61,15 @@ function PCells({ test: { p, adjusted } }: { test: Adjusted<{ p: number }> }) {
   );
 }
 
-function TrendTable({ series: { anchorTrend, pooledTrend, arms, lengths } }: Pick<EvidenceProps, "series">) {
+function TrendTable({ series: { endTrend, pooledTrend, arms, lengths } }: Pick<EvidenceProps, "series">) {
   const untested = lengths.length < 2 ? "there is only one length" : "no stratum varies in both length and outcome";
-  const anchored = arms.some(({ arm }) => arm === "end");
+  const hasEnd = arms.some(({ arm }) => arm === "end");
   const rows = [
     {
-      term: "anchorTrend",
+      term: "endTrend",
       name: "Needle at the end",
-      trend: anchorTrend,
-      why: anchored ? untested : "there is no end arm",
+      trend: endTrend,
+      why: hasEnd ? untested : "there is no end arm",
     },
     { term: "pooledTrend", name: "All positions", trend: pooledTrend, why: untested },
   ] as const;

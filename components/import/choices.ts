@@ -53,7 +53,8 @@ export function commandLine(paths: string[], study: string, options: ImportOptio
     Object.entries(values).flatMap(([field, value]) => [flag, `${field}=${value}`]);
   const words = [
     ...paths.map((path) => (path.startsWith("-") ? `./${path}` : path)),
-    ...["--study", study],
+    "--study",
+    study,
     ...(options.format === undefined ? [] : ["--format", options.format]),
     ...assignments("--map", options.map),
     ...assignments("--set", options.set),

@@ -22,7 +22,7 @@ import { findScorer } from "@/lib/scoring/registry";
 import type { ScanProgress } from "@/lib/scoring/rescore-report";
 import { scan, ScanProgressBar } from "./scan-progress";
 
-interface Reading {
+interface PreviewState {
   url: string | null;
   data?: ScorerPreview;
   error?: string;
@@ -32,16 +32,15 @@ interface Reading {
 const isPreview = (value: unknown): value is ScorerPreview =>
   typeof value === "object" && value !== null && "flips" in value;
 
-/** Reads a preview again whenever the study changes, and stops a reading that nobody waits for any more. */
-function usePreview(url: string | null): Reading {
+/** Reads a preview again whenever the study changes, and stops a scan that nobody waits for any more. */
+function usePreview(url: string | null): PreviewState {
   const { sequence } = useStudy();
-  const [reading, setReading] = useState<Reading>({ url });
+  const [state, setState] = useState<PreviewState>({ url });
   useEffect(() => {
     if (url === null) return;
     const stop = new AbortController();
-    const update = (changes: Partial<Reading>) => {
-      if (!stop.signal.aborted)
-        setReading((old) => ({ ...(old.url === url && old), url, error: undefined, ...changes }));
+    const update = (changes: Partial<PreviewState>) => {
+      if (!stop.signal.aborted) setState((old) => ({ ...(old.url === url && old), url, error: undefined, ...changes }));
     };
     scan(url, { signal: stop.signal }, (progress) => update({ progress })).then(
       (data) => update(isPreview(data) ? { data } : { error: "The server’s reply was not a preview." }),
@@ -49,7 +48,7 @@ function usePreview(url: string | null): Reading {
     );
     return () => stop.abort();
   }, [url, sequence]);
-  return reading.url === url ? reading : { url };
+  return state.url === url ? state : { url };
 }
 
 function FlipList({ preview: { flips, flipped } }: { preview: ScorerPreview }) {

@@ -26,7 +26,7 @@ const GLOSSARY = {
   dip: "Lower at one length, with no trend. It is not adjusted for the many tests, so it is only a place to look.",
   underpowered: "No drop was detected, but there are too few trials to exclude one. This is not evidence of no rot.",
   noFinding: "A finding needs scored trials at two lengths or more.",
-  anchorTrend:
+  endTrend:
     "Mantel’s test for a trend with log length in the end arm, within each item and composition. Only volume changes there, so only this test can show rot.",
   pooledTrend: "Mantel’s test for a trend with log length over all trials, within each item, composition and position.",
   z: "The trend in standard errors. Below 0, accuracy falls with length.",

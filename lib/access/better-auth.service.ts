@@ -21,7 +21,8 @@ function providerConfig({ issuer, clientId, clientSecret }: ProviderSettings): G
   return {
     providerId: PROVIDER_ID,
     discoveryUrl: `${issuer}/.well-known/openid-configuration`,
-    ...{ clientId, clientSecret },
+    clientId,
+    clientSecret,
     // The method that every provider must support (RFC 6749, 2.3.1).
     authentication: "basic",
     scopes: ["openid", "email", "profile"],

@@ -30,7 +30,8 @@ export async function requirePerson(db: Db, email: string): Promise<Person> {
 export async function invite(db: Db, email: string): Promise<Invitation> {
   const person = await requirePerson(db, email);
   if (person.status === "disabled") throw new UserError("conflict", `${person.name} is disabled. Enable them first.`);
-  const [token, expiresAt] = [newSecret(), daysFromNow(INVITATION_DAYS)];
+  const token = newSecret();
+  const expiresAt = daysFromNow(INVITATION_DAYS);
   await storeInvitation(db, person.id, hashOf(token), expiresAt);
   return { person, link: joinLink(token), expiresAt: expiresAt.toISOString() };
 }

@@ -35,7 +35,8 @@ export async function createToken(db: Db, wanted: z.infer<typeof newTokenSchema>
   if (tokenGrants(role, owner.role).length < GRANTS[role].length)
     throw new UserError("invalid", `${owner.name} is a ${owner.role}, and cannot own a token with the role ${role}.`);
   // The prefix lets a secret scanner, and our own log, know one.
-  const [id, secret] = [randomId(8), `rotmap_${newSecret()}`];
+  const id = randomId(8);
+  const secret = `rotmap_${newSecret()}`;
   const expiresAt = days === undefined ? null : daysFromNow(days);
   await insertToken(db, { id, name, role, personId: owner.id, hash: hashOf(secret), expiresAt });
   return { ...(await requireToken(db, id)), secret };

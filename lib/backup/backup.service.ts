@@ -31,7 +31,8 @@ export function writeBackup({ db }: Database, file: string): Promise<void> {
 }
 
 async function refuseUnlessEmpty(tx: Db): Promise<void> {
-  const [held, mappings] = [await holdings(tx), (await listMappings(tx)).length];
+  const held = await holdings(tx);
+  const mappings = (await listMappings(tx)).length;
   if (held.studies + mappings === 0) return;
   const what = held.studies > 0 ? holdingsText(held) : plural(mappings, "saved mapping");
   throw new UserError(

@@ -8,7 +8,11 @@ const count = z.int().nonnegative();
 
 export const summarySchema = z.object({
   createdAt: z.string(),
-  ...{ studies: count, trials: count, flags: count, pins: count, people: count },
+  studies: count,
+  trials: count,
+  flags: count,
+  pins: count,
+  people: count,
 });
 export type BackupSummary = z.infer<typeof summarySchema>;
 

@@ -33,7 +33,8 @@ async function* linesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string
   const text: AsyncIterable<string> = pipeline(Readable.from(bytes), createGunzip(), () => undefined).setEncoding(
     "utf8",
   );
-  let [rest, begun] = ["", false];
+  let rest = "";
+  let begun = false;
   try {
     for await (const chunk of text) {
       const lines = chunk.split("\n");
@@ -70,7 +71,9 @@ function headerIn(line: string): BackupHeader {
 
 /** A backup's parts, the header first. It ends without an error only if the file is whole. */
 export async function* readBackup(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<BackupPart> {
-  let [number, total, size] = [0, 0, 0];
+  let number = 0;
+  let total = 0;
+  let size = 0;
   let rows: string[] = [];
   let trailer: { rows: number } | undefined;
   for await (const line of linesOf(bytes)) {

@@ -6,11 +6,31 @@ import type { Db } from "@/db/connection";
  * table that a migration drops stays listed, for older backups.
  */
 export const KEPT_TABLES = [
-  ...["studies", "changes", "former_slugs", "display_names", "gradings", "saved_mappings"],
-  ...["imports", "import_trials", "staged_flags", "staged_flag_events"],
-  ...["conditions", "trials", "decisions", "trial_states", "rollup", "rollup_changes"],
-  ...["flags", "flag_events", "batches", "confirmations", "pins"],
-  ...["people", "credentials", "invitations", "api_tokens"],
+  "studies",
+  "changes",
+  "former_slugs",
+  "display_names",
+  "gradings",
+  "saved_mappings",
+  "imports",
+  "import_trials",
+  "staged_flags",
+  "staged_flag_events",
+  "conditions",
+  "trials",
+  "decisions",
+  "trial_states",
+  "rollup",
+  "rollup_changes",
+  "flags",
+  "flag_events",
+  "batches",
+  "confirmations",
+  "pins",
+  "people",
+  "credentials",
+  "invitations",
+  "api_tokens",
 ];
 
 /** Left out of a backup, so a restore signs everyone out. */

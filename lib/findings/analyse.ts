@@ -94,7 +94,7 @@ function measureSeries(at: SeriesKey, all: readonly Observation[]): Finding {
     total: pooled(observations),
     lengths,
     arms,
-    anchorTrend: trendOf(byArm.get("end") ?? []),
+    endTrend: trendOf(byArm.get("end") ?? []),
     pooledTrend: trendOf(observations),
     drop: worstDrop(lengths),
     againstEnd: testsAgainstEnd(arms),
@@ -118,7 +118,7 @@ export function measureStudy(observations: readonly Observation[]): Finding[] {
     const { model, probe, variant, unit } = own[0].condition;
     return [measureSeries({ model, probe, variant, unit }, own)];
   });
-  adjustTogether(series.map((each) => each.anchorTrend));
+  adjustTogether(series.map((each) => each.endTrend));
   adjustTogether(series.map((each) => each.pooledTrend));
   adjustTogether(series.flatMap((each) => Object.values(each.againstEnd)));
   return series;
@@ -126,9 +126,9 @@ export function measureStudy(observations: readonly Observation[]): Finding[] {
 
 const falls = (trend: Finding["pooledTrend"]) => trend !== null && trend.z < 0 && trend.adjusted < ALPHA;
 
-function kindOf({ anchorTrend, pooledTrend, lengths: [shortest], drop }: Finding, margin: number): FindingKind | null {
+function kindOf({ endTrend, pooledTrend, lengths: [shortest], drop }: Finding, margin: number): FindingKind | null {
   if (!shortest || !drop) return null;
-  if (falls(anchorTrend)) return "rot";
+  if (falls(endTrend)) return "rot";
   if (falls(pooledTrend)) return "declines";
   if (shortest.estimate.upper < 0.5) return "floor";
   if (drop.upper <= margin) return "flat";

@@ -71,13 +71,13 @@ function axisOf(cells: Cell[], along: CurveKind): Axis {
   return { along, scale, ticks, axis: names[along] };
 }
 
-interface LinePlan extends Pick<CurveLine, "name" | "look"> {
+interface LineSource extends Pick<CurveLine, "name" | "look"> {
   cells: Cell[];
   at?: Coordinates;
   positions?: string[];
 }
 
-function draw({ along, scale, ...axis }: Axis, plans: LinePlan[], level: Level): Curve {
+function draw({ along, scale, ...axis }: Axis, plans: LineSource[], level: Level): Curve {
   const lines = plans.map(({ name, look, cells, at, positions }) => {
     const groups = groupBy(cells, (cell) => valueOf(cell, along));
     const points = [...scale].flatMap(([value, x]) => {
@@ -92,12 +92,12 @@ function draw({ along, scale, ...axis }: Axis, plans: LinePlan[], level: Level):
   return { ...axis, lines: lines.filter(({ points }) => points.length > 0) };
 }
 
-function lineFor(cells: Cell[], dimension: CurveKind, value: string, look: LinePlan["look"]): LinePlan {
+function lineFor(cells: Cell[], dimension: CurveKind, value: string, look: LineSource["look"]): LineSource {
   const own = cells.filter((cell) => valueOf(cell, dimension) === value);
   return { name: valueLabel(dimension, value), look, cells: own, at: { [dimension]: value } };
 }
 
-function positionLines(cells: Cell[]): LinePlan[] {
+function positionLines(cells: Cell[]): LineSource[] {
   const positions = valuesOf(cells, "position");
   if (positions.length > MOST_LINES) {
     return [...groupBy(positions, armOf)].map(([arm, own]) => ({

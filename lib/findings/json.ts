@@ -8,12 +8,16 @@ const lengthJson = (length: string | null) => (length === null ? null : (numberI
 
 /** A finding as the findings route gives it. */
 export function findingJson(series: StudyFinding, verdict: Verdict) {
-  const { at, total, anchorTrend, pooledTrend, drop, againstEnd, finding, positionEffect, byVerdict } = series;
+  const { at, total, endTrend, pooledTrend, drop, againstEnd, finding, positionEffect, byVerdict } = series;
   return {
     ...factorsJson(at),
-    ...{ finding, ...total, anchorTrend, pooledTrend },
+    finding,
+    ...total,
+    anchorTrend: endTrend,
+    pooledTrend,
     drop: drop && { ...drop, length: lengthJson(drop.length) },
-    ...{ againstEnd, positionEffect },
+    againstEnd,
+    positionEffect,
     effectiveLength: lengthJson(series.effectiveLength),
     assuredLength: lengthJson(series.assuredLength),
     byVerdict,

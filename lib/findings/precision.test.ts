@@ -3,7 +3,7 @@ import { BLANK_CONDITION } from "@/lib/core/condition";
 import { newcombeDifference } from "@/lib/core/stats/difference";
 import { seeded } from "@/lib/runs/demo/random";
 import { conclude, measureStudy } from "./analyse";
-import { planSeries, precisionRows, trialsToExclude } from "./precision";
+import { precisionRows, trialsNeeded, trialsToExclude } from "./precision";
 
 const seriesOf = (counts) => {
   const observations = Object.entries(counts).map(([length, [passed, n]]) => ({
@@ -16,7 +16,7 @@ const seriesOf = (counts) => {
 };
 
 it("plans exactly the trials that turn a wall of 100% flat", () => {
-  const plan = planSeries(seriesOf({ 1000: [24, 24], 9000: [10, 10] }), 0.05);
+  const plan = trialsNeeded(seriesOf({ 1000: [24, 24], 9000: [10, 10] }), 0.05);
   expect(plan).toEqual({ status: "needs", perLength: 73, trials: 49 + 63, tokens: 49 * 1000 + 63 * 9000 });
   expect(seriesOf({ 1000: [73, 73], 9000: [73, 73] }).finding).toBe("flat");
   expect(seriesOf({ 1000: [72, 72], 9000: [72, 72] }).finding).toBe("underpowered");
@@ -31,7 +31,7 @@ it("gives about an 80% chance below 100%", () => {
 });
 
 it("does not plan to exclude a fall that it has found", () => {
-  expect(planSeries(seriesOf({ 1000: [50, 50], 9000: [20, 50] }), 0.05).status).toBe("falls");
+  expect(trialsNeeded(seriesOf({ 1000: [50, 50], 9000: [20, 50] }), 0.05).status).toBe("falls");
 });
 
 it("gives the paper's figures for its smallest and largest cells", () => {

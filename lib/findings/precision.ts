@@ -38,7 +38,9 @@ function precisionOf({ passed, n }: Proportion): Precision {
 
 function rowOf(model: string | null, cells: Counted[]): PrecisionRow[] {
   const sorted = cells.toSorted((a, b) => a.n - b.n || a.passed - b.passed);
-  const [smallest, median, largest] = [sorted[0], sorted[(sorted.length - 1) >> 1], sorted.at(-1)];
+  const smallest = sorted[0];
+  const median = sorted[(sorted.length - 1) >> 1];
+  const largest = sorted.at(-1);
   if (!smallest || !median || !largest) return [];
   const placed = (cell: Counted) => ({ at: cell.at, ...precisionOf(cell) });
   return [
@@ -80,13 +82,13 @@ export function trialsToExclude(margin: number, accuracy: number): number {
   return high;
 }
 
-export type Plan =
+export type TrialsNeeded =
   /** `falls`: the data argue for a drop, so more of them will not exclude one. `unfit`: no series to plan for. */
   | { status: "excluded" | "falls" | "unfit" }
   | { status: "needs"; perLength: number; trials: number; tokens: number | null };
 
 /** What it takes for a series to exclude a drop of `margin`, if its accuracy stays where it is overall. */
-export function planSeries({ finding, drop, lengths, total, at }: Finding, margin: number): Plan {
+export function trialsNeeded({ finding, drop, lengths, total, at }: Finding, margin: number): TrialsNeeded {
   if (!drop || finding === "floor") return { status: "unfit" };
   if (drop.upper <= margin) return { status: "excluded" };
   const perLength = trialsToExclude(margin, total.passed / total.n);

@@ -54,7 +54,7 @@ export function findingSentence(series: Finding, verdict: Verdict): Phrase {
   switch (finding) {
     case "rot":
       return [
-        `Accuracy falls with volume alone, even with the needle next to the question (adjusted p ${formatP(series.anchorTrend?.adjusted ?? 1)}): over all positions, `,
+        `Accuracy falls with volume alone, even with the needle next to the question (adjusted p ${formatP(series.endTrend?.adjusted ?? 1)}): over all positions, `,
         ...fall,
         ".",
       ];

@@ -29,7 +29,7 @@ export interface Finding {
   lengths: (Scored & { length: string })[];
   /** Pooled over lengths, each with the positions that it stands for. */
   arms: (Scored & { arm: Arm; positions: string[] })[];
-  anchorTrend: Adjusted<Trend> | null;
+  endTrend: Adjusted<Trend> | null;
   pooledTrend: Adjusted<Trend> | null;
   drop: (Difference & { length: string }) | null;
   againstEnd: Partial<Record<Arm, Adjusted<{ p: number }>>>;

@@ -70,7 +70,8 @@ describe("importing again", () => {
   });
 
   it("gives the same ids in another study", async () => {
-    const [one, other] = [testStudy(database()), testStudy(database())];
+    const one = testStudy(database());
+    const other = testStudy(database());
     await Promise.all([one.importRows(rows(20)), other.importRows(rows(20))]);
     expect(await one.listAll()).toEqual(await other.listAll());
   });

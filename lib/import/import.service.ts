@@ -88,15 +88,25 @@ async function runJob(
 ): Promise<ImportReport> {
   const { slug, options, author = null, addsOnly = false } = request;
   const job: Job = {
-    ...{ db, studyId: study?.id ?? null, options, author, exportedGrading: null },
+    db,
+    studyId: study?.id ?? null,
+    options,
+    author,
+    exportedGrading: null,
     fixedScales:
       addsOnly && study && options.passMark !== undefined
         ? (await gradingOverview(db, study.id)).scales.map(({ name }) => name)
         : [],
-    ...{ addsOnly, batchRows: BATCH_ROWS[kind], checkLock },
+    addsOnly,
+    batchRows: BATCH_ROWS[kind],
+    checkLock,
     upload: study && options.continues ? await findUpload(db, study.id, request.files[0]?.path ?? "") : null,
     grading: study ? await gradingOf(db, study.id) : DEFAULT_GRADING,
-    ...{ names: new Map(), contents: new Map(), scales: new Set(), pooling: new Pooling(), preview: new Preview() },
+    names: new Map(),
+    contents: new Map(),
+    scales: new Set(),
+    pooling: new Pooling(),
+    preview: new Preview(),
   };
   if (addsOnly && study?.sequence && options.emptyAsError && !job.grading.emptyAsError)
     throw regradeRefusal("--empty-as-error");
@@ -107,12 +117,11 @@ async function runJob(
   return {
     study: slug,
     dryRun: options.dryRun,
-    ...{
-      rows: sum(taken, "rows"),
-      added: sum(taken, "added"),
-      existing: sum(taken, "existing"),
-      invalid: sum(files, "invalid"),
-    },
+
+    rows: sum(taken, "rows"),
+    added: sum(taken, "added"),
+    existing: sum(taken, "existing"),
+    invalid: sum(files, "invalid"),
     files,
     notes: study && !options.dryRun && taken.length > 0 ? await applySettings(job, study.id, study.sequence === 0) : [],
     preview: options.dryRun ? job.preview.heatmap() : null,

@@ -43,7 +43,11 @@ function cellsBy(all: Sums[], by: Dimension[]): Cell[] {
     const scored = { passed: sum("pass"), n: sum("pass") + sum("fail") };
     return {
       at: pickCoordinates(own[0]?.condition ?? {}, by),
-      ...{ ...scored, errors: sum("error"), unscored: sum("unscored"), flagged: 0, changed: sum("changed") },
+      ...scored,
+      errors: sum("error"),
+      unscored: sum("unscored"),
+      flagged: 0,
+      changed: sum("changed"),
       score: meanScore(sum("credit"), sum("graded"), otherScales.length === 0 ? scale : null),
       estimate: estimateOf(scored),
     };
@@ -102,8 +106,14 @@ export class Preview {
     const of = (name: Dimension) =>
       [...new Set(all.map(({ condition }) => condition[name]))].sort((a, b) => compareValues(name, a, b));
     const axes = axesOf(DEFAULT_VIEW, {
-      ...{ model: of("model"), probe: of("probe"), length: of("length"), position: of("position") },
-      ...{ mode: of("mode"), composition: of("composition"), variant: of("variant"), unit: of("unit") },
+      model: of("model"),
+      probe: of("probe"),
+      length: of("length"),
+      position: of("position"),
+      mode: of("mode"),
+      composition: of("composition"),
+      variant: of("variant"),
+      unit: of("unit"),
     });
     const cells = cellsBy(
       all.filter(({ condition }) => condition.mode === "present"),

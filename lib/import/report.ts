@@ -34,14 +34,13 @@ export type SampleRow = z.infer<typeof sampleRowSchema>;
 
 const cellSchema = z.object({
   at: z.partialRecord(z.enum(DIMENSIONS), z.string()),
-  ...{
-    n: z.number(),
-    passed: z.number(),
-    errors: z.number(),
-    unscored: z.number(),
-    flagged: z.number(),
-    changed: z.number(),
-  },
+
+  n: z.number(),
+  passed: z.number(),
+  errors: z.number(),
+  unscored: z.number(),
+  flagged: z.number(),
+  changed: z.number(),
   score: z
     .object({ mean: z.number(), min: z.number(), max: z.number(), graded: z.number(), mixed: z.boolean() })
     .nullable(),

@@ -20,7 +20,7 @@ export interface Batch {
   createdAt: string;
 }
 
-export interface BatchPlan {
+export interface BatchEffect {
   /** Trials that get a new flag. */
   raise: string[];
   /** Open flags that are upheld or rejected. */
@@ -28,7 +28,7 @@ export interface BatchPlan {
 }
 
 /** What a batch does to these trials, given their flags. It touches only flags that propose its outcome. */
-export function planBatch(action: BatchAction, proposed: Outcome, trialIds: string[], flags: Flag[]): BatchPlan {
+export function batchEffect(action: BatchAction, proposed: Outcome, trialIds: string[], flags: Flag[]): BatchEffect {
   // An upheld flag that a later one outranks no longer stands for its outcome.
   const winners = new Set([...groupBy(flags, (flag) => flag.trialId).values()].map(winningFlag));
   const standing = flags.filter((flag) => flag.proposed === proposed && (flag.state === "open" || winners.has(flag)));

@@ -11,7 +11,7 @@ import type { Study } from "@/lib/core/study";
 import { type Outcome, OUTCOMES } from "@/lib/core/trial";
 import { estimateCells } from "@/lib/heatmap/cells.service";
 import { requireSummaries } from "@/lib/trials/trials.service";
-import { type Batch, type BatchPreview, batchSummary, MAX_BATCH, planBatch } from "./batch";
+import { type Batch, batchEffect, type BatchPreview, batchSummary, MAX_BATCH } from "./batch";
 import {
   appendEvents,
   flagsOfBatch,
@@ -38,10 +38,10 @@ type BatchTarget = z.infer<typeof batchTargetSchema>;
 export const batchSchema = batchTargetSchema.extend(newFlagSchema.shape);
 
 /** Where a second person must uphold a flag, a batch upholds only the open flags of others. */
-async function loadPlan(db: Db, study: Study, target: BatchTarget, author: string, rules: ReviewRules) {
+async function loadEffect(db: Db, study: Study, target: BatchTarget, author: string, rules: ReviewRules) {
   const { action, proposed, trials: ids } = target;
   const trials = await requireSummaries(db, study, ids);
-  const plan = planBatch(action, proposed, ids, await flagsOnTrials(db, study.id, ids));
+  const plan = batchEffect(action, proposed, ids, await flagsOnTrials(db, study.id, ids));
   if (action !== "uphold" || !rules.secondReviewer) return { trials, ...plan };
   return { trials, raise: [], resolve: plan.resolve.filter((flag) => mayUphold(flag, author, rules)) };
 }
@@ -50,7 +50,7 @@ async function loadPlan(db: Db, study: Study, target: BatchTarget, author: strin
 export function applyBatch(db: Db, study: Study, request: z.infer<typeof batchSchema>, rules = NO_RULES) {
   const { action, proposed, reason, author } = request;
   return recordChange(db, study.id, async (change) => {
-    const { raise, resolve } = await loadPlan(change.tx, study, request, author, rules);
+    const { raise, resolve } = await loadEffect(change.tx, study, request, author, rules);
     const batch = { action, proposed, reason, author, flags: raise.length + resolve.length };
     if (batch.flags === 0 && action === "uphold" && rules.secondReviewer)
       throw new UserError("forbidden", `${SECOND_REVIEWER} These answers have no such open flag.`);
@@ -127,7 +127,7 @@ export async function previewBatch(
   author = "",
   rules = NO_RULES,
 ): Promise<BatchPreview> {
-  const { trials, raise, resolve } = await loadPlan(db, study, target, author, rules);
+  const { trials, raise, resolve } = await loadEffect(db, study, target, author, rules);
   const touched = new Set(target.action === "reject" ? [] : [...raise, ...resolve.map((flag) => flag.trialId)]);
   const moving = trials.filter(
     ({ id, counted, outcomes }) => touched.has(id) && counted && outcomes.reviewed !== target.proposed,

@@ -40,7 +40,8 @@ describe("a flag", () => {
 
   it("yields to a later upheld one, and counts again when that is reopened", async () => {
     const { ids, flag, act, trial } = await reviewing(failures(1));
-    const [raisedFirst, upheldFirst] = [await flag(ids[0], "error"), await flag(ids[0], "pass")];
+    const raisedFirst = await flag(ids[0], "error");
+    const upheldFirst = await flag(ids[0], "pass");
     await act(upheldFirst, "uphold");
     await act(raisedFirst, "uphold");
     expect((await trial(ids[0])).outcomes.reviewed).toBe("error");

@@ -23,7 +23,11 @@ export function estimateTasks(tasks: Task[]) {
     const tokens = own.reduce((sum, { recipe }) => sum + recipe.length, 0);
     const anchors = own.filter((task) => task.anchor).length;
     return {
-      ...{ model: model.name, variant: model.variant ?? null, trials: own.length - anchors, anchors, tokens },
+      model: model.name,
+      variant: model.variant ?? null,
+      trials: own.length - anchors,
+      anchors,
+      tokens,
       cost: costOf(model, {
         inputTokens: tokens,
         outputTokens: own.length * Math.min(USUAL_OUTPUT_TOKENS, model.maxOutputTokens),

@@ -20,7 +20,8 @@ function driftIn(anchors: RunFields[]): [kind: string, what: string][] {
   // The change can come anywhere, so the latest few are tried against all before them, as well as the halves.
   for (const later of new Set([3, 6, anchors.length >> 1])) {
     if (later < 1 || later >= anchors.length) continue;
-    const [before, after] = [passesIn(anchors.slice(0, -later)), passesIn(anchors.slice(-later))];
+    const before = passesIn(anchors.slice(0, -later));
+    const after = passesIn(anchors.slice(-later));
     if (fisherExact(before, after) >= DRIFT_P) continue;
     return [
       ...found,

@@ -33,7 +33,13 @@ export function runRecord({ task, context, ending, attempts, cost, finishedAt }:
   const outcome =
     error === null ? (scoreTrial({ ...answered, outcome: "unscored" }, recipe.probe)?.outcome ?? "unscored") : "error";
   const own: RunFields = {
-    ...{ rotmap_run: 1, slot: task.slot, try: task.rank, anchor: task.anchor, model: model.name, outcome, cost },
+    rotmap_run: 1,
+    slot: task.slot,
+    try: task.rank,
+    anchor: task.anchor,
+    model: model.name,
+    outcome,
+    cost,
     failure: failure?.kind ?? null,
     context_hash: context.hash,
     measured: reply?.usage?.inputTokens ?? context.tokens,
@@ -42,17 +48,28 @@ export function runRecord({ task, context, ending, attempts, cost, finishedAt }:
   };
   return {
     ...own,
-    ...{ probe: recipe.probe, length: recipe.length, position: recipe.position, mode: recipe.mode },
+    probe: recipe.probe,
+    length: recipe.length,
+    position: recipe.position,
+    mode: recipe.mode,
     composition: recipe.composition,
     variant: [model.variant, recipe.evidence === "spread" && "spread"].filter(Boolean).join(", ") || null,
-    ...{ item: recipe.item, seed: recipe.contentSeed, ...answered, error, simulated: model.provider === "simulated" },
-    ...{ recipe, context_tokens: context.tokens, context_characters: context.characters },
-    ...{ provider: model.provider, model_id: model.id, sampling_seed: task.samplingSeed, attempts },
-    ...{
-      temperature: model.temperature,
-      reasoning_effort: model.reasoningEffort,
-      max_output_tokens: model.maxOutputTokens,
-    },
+    item: recipe.item,
+    seed: recipe.contentSeed,
+    ...answered,
+    error,
+    simulated: model.provider === "simulated",
+    recipe,
+    context_tokens: context.tokens,
+    context_characters: context.characters,
+    provider: model.provider,
+    model_id: model.id,
+    sampling_seed: task.samplingSeed,
+    attempts,
+
+    temperature: model.temperature,
+    reasoning_effort: model.reasoningEffort,
+    max_output_tokens: model.maxOutputTokens,
     output_tokens: reply?.usage?.outputTokens ?? null,
   };
 }

@@ -33,7 +33,9 @@ async function run(study, provider, more = {}, store = (records) => study.import
   const providers = new Map([
     [planned, await createProvider({ ...planned, timeoutMs: plan.timeoutSeconds * 1000 }, { KEY })],
   ]);
-  const [never, warnings, saver] = [new AbortController().signal, [], new Saver(store, [1])];
+  const never = new AbortController().signal;
+  const warnings = [];
+  const saver = new Saver(store, [1]);
   const tasks = remainingTasks(plan, plannedTasks(plan), state);
   const listeners = { onProgress: () => undefined, onWarning: (text) => warnings.push(text) };
   return {

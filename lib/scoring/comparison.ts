@@ -63,10 +63,8 @@ export function rescoreHeadline({ dryRun, scored, appended, moves, cellsMoved }:
   const read = `Read ${plural(scored, "answer")}.`;
   if (appended === 0) return `${read} Every decision is up to date.`;
   const moved = moves.reduce((sum, { trials }) => sum + trials, 0);
-  const [decisions, effect] = [
-    plural(appended, "decision"),
-    `${plural(moved, "outcome")} and ${plural(cellsMoved, "cell")}`,
-  ];
+  const decisions = plural(appended, "decision");
+  const effect = `${plural(moved, "outcome")} and ${plural(cellsMoved, "cell")}`;
   return `${read} ${dryRun ? "Would append" : "Appended"} ${decisions}, moving ${effect}.`;
 }
 

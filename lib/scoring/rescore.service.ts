@@ -41,7 +41,8 @@ function countIn<Key extends object>(groups: (Key & { trials: number })[], key: 
 
 function note(report: RescoreReport, shifts: CellShifts, redecided: Redecided, grading: Grading): void {
   const { trial, decision } = redecided;
-  const [before, after] = [trial.outcomes, outcomesUnder(redecided, grading)];
+  const before = trial.outcomes;
+  const after = outcomesUnder(redecided, grading);
   report.appended++;
   countIn(report.versions, { scorer: decision.scorer, from: trial.decision?.version ?? null, to: decision.version });
   if (trial.upheld && decision.outcome !== "unscored" && decision.outcome !== after.reviewed) {
@@ -87,9 +88,18 @@ async function run(db: Db, study: Study, options: RescoreOptions): Promise<Resco
   const grading = await gradingOf(db, study.id);
   const shifts = new CellShifts(by);
   const report: RescoreReport = {
-    ...{ study: study.slug, dryRun, simulated: await hasSimulated(db, study.id, {}) },
-    ...{ scored: 0, skipped: 0, appended: 0, versions: [], moves: [] },
-    ...{ cellsMoved: 0, cells: [], flagsDisagreeing: 0, flags: [] },
+    study: study.slug,
+    dryRun,
+    simulated: await hasSimulated(db, study.id, {}),
+    scored: 0,
+    skipped: 0,
+    appended: 0,
+    versions: [],
+    moves: [],
+    cellsMoved: 0,
+    cells: [],
+    flagsDisagreeing: 0,
+    flags: [],
   };
   for await (const batch of scorableTrials(db, study.id)) {
     const decided = batch.flatMap((trial) => {

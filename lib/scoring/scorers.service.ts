@@ -22,7 +22,7 @@ export interface PreviewRequest {
   alternative: string;
   view: View;
   onProgress?: (progress: ScanProgress) => void;
-  /** Ends the reading early, once nobody waits for it. */
+  /** Ends the scan early, once nobody waits for it. */
   signal?: AbortSignal;
 }
 
@@ -60,13 +60,16 @@ export async function previewScorer(db: Db, study: Study, request: PreviewReques
   const grading = await gradingOf(db, study.id);
   const shifts = new CellShifts(by);
   const flips: Flip[] = [];
-  let [done, scored, flipped] = [0, 0, 0];
+  let done = 0;
+  let scored = 0;
+  let flipped = 0;
   for await (const batch of scorableTrials(db, study.id, scope)) {
     if (signal?.aborted) throw new UserError("unavailable", "The preview was cancelled.");
     for (const trial of batch) {
       const decision = scoreTrial(trial.input, trial.condition.probe, () => alternative);
       if (!decision || trial.excluded) continue;
-      const [before, after] = [trial.outcomes[verdict], outcomesUnder({ trial, decision }, grading)[verdict]];
+      const before = trial.outcomes[verdict];
+      const after = outcomesUnder({ trial, decision }, grading)[verdict];
       scored++;
       shifts.add(trial.condition, before, after);
       if (before === after || ++flipped > MOST_FLIPS) continue;
@@ -100,7 +103,9 @@ function caseOf({ probe, gold, answer, expected, why, question, truncated, score
   return {
     probe,
     ...(gold !== null && { gold }),
-    ...{ answer, expected, why },
+    answer,
+    expected,
+    why,
     ...(question !== null && { question }),
     ...(truncated && { truncated }),
     ...(scorer !== (PAPER_PROBES.get(probe)?.scorer ?? null) && { scorer }),

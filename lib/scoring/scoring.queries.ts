@@ -126,7 +126,14 @@ export function upheldAnswers(db: Db, studyId: number, after = "", limit = UPHEL
   const { probe, simulated } = conditions;
   return db
     .selectDistinctOn([flags.trialId], {
-      ...{ id, probe, answer, gold, question, truncated, scorer, simulated },
+      id,
+      probe,
+      answer,
+      gold,
+      question,
+      truncated,
+      scorer,
+      simulated,
       expected: flags.proposed,
       why: flags.reason,
     })

@@ -67,7 +67,8 @@ it("counts a superseded trial again while its successor is withdrawn", async () 
 });
 
 it("keeps an old slug for pins and imports, and from other studies", async () => {
-  const [tested, other] = [testStudy(database(), "old"), testStudy(database())];
+  const tested = testStudy(database(), "old");
+  const other = testStudy(database());
   await Promise.all([tested.importRows([row(1)]), other.importRows([row(1)])]);
   const before = await tested.study();
   const pin = await createPin(tested.db, before, { query: "by=model", note: "" });

@@ -15,8 +15,14 @@ it("gives after any run of flags and imports what a fresh reading gives", async 
   const random = seeded("cache");
   const rows = (count, from) =>
     Array.from({ length: count }, (_, i) => ({
-      ...{ id: from + i, model: `m${i % 2}`, probe: `p${i % 3}`, length: 1000 * (1 + (i % 5)), item: i % 7 },
-      ...{ context_hash: `${i % 40}`, measured: 1000 + from, outcome: random.chance(0.7) ? "pass" : "fail" },
+      id: from + i,
+      model: `m${i % 2}`,
+      probe: `p${i % 3}`,
+      length: 1000 * (1 + (i % 5)),
+      item: i % 7,
+      context_hash: `${i % 40}`,
+      measured: 1000 + from,
+      outcome: random.chance(0.7) ? "pass" : "fail",
       collected_at: new Date(Date.UTC(2026, 0, 1, 0, from + i)).toISOString(),
     }));
   const made = testStudy(database());

@@ -103,7 +103,8 @@ export async function placesAmong(
   const keys = [...trial, ...bucket];
   const expressions = expressionsOf(keys);
   const id = sql`${trialStates.trialId}`;
-  const [own, from] = [tuple(expressions), after && valueTuple(keys, after.keys)];
+  const own = tuple(expressions);
+  const from = after && valueTuple(keys, after.keys);
   const rest = after && sql`(${own} ${beyond(view)} ${from} or ${own} = ${from} and ${id} ${beyond(view)} ${after.id})`;
   const rows = await db.execute<{ id: string; keys: KeyValue[]; count: string }>(sql`
     select ${id} as id, json_build_array(${list(expressions)}) as keys, count(*) over () as count

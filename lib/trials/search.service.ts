@@ -53,7 +53,9 @@ export async function searchTrials(
   const cursorAt = (place: Place | null | undefined) => (place ? printCursor(view, place) : null);
 
   let page: Place[] = [];
-  let [searched, found, given] = [0, 0, 0];
+  let searched = 0;
+  let found = 0;
+  let given = 0;
   report({ searched, of: expected, found, trials: [], next: null });
   for (let more = true; more;) {
     if (signal.aborted) return null;

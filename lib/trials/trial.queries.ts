@@ -88,7 +88,15 @@ export async function findTrial(db: Db, studyId: number, id: string): Promise<Tr
   const [row] = await db
     .select({
       ...summaryColumns,
-      ...{ seed, question, answer, truncated, gold, error, contextHash, collectedAt, record },
+      seed,
+      question,
+      answer,
+      truncated,
+      gold,
+      error,
+      contextHash,
+      collectedAt,
+      record,
       stored: { reading: trials.reading, score: trials.score, scoreMin: trials.scoreMin, scoreMax: trials.scoreMax },
       excluded: trialStates.excluded,
     })

@@ -8,7 +8,10 @@ import { DEFAULT_VIEW, type View } from "@/lib/core/view";
 /** The cell that a trial falls in on the usual heatmap. */
 export function trialCoordinates({ model, probe, length, position, mode, variant, unit }: Condition): Coordinates {
   return {
-    ...{ model, probe, length, position },
+    model,
+    probe,
+    length,
+    position,
     ...(mode !== "present" && { mode }),
     ...(variant !== MISSING && { variant }),
     ...(unit !== MISSING && unit !== "tokens" && { unit }),

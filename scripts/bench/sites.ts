@@ -7,7 +7,7 @@ import { scratchFolder } from "./cleanup";
 import { Client } from "./client";
 import type { Cluster } from "./postgres";
 import { rotmap, serve, type Storage, type Usage } from "./processes";
-import { USUAL, writeStudy, type Shape } from "./studies";
+import { type Shape, USUAL, writeStudy } from "./studies";
 import { count } from "./table";
 import { during, medians } from "./timing";
 
@@ -86,7 +86,9 @@ export interface Ladder<T> {
 export async function climb<T>(sizes: number[], load: (size: number, isLargest: boolean) => Promise<T>) {
   const all: T[] = [];
   for (const size of sizes) all.push(await load(size, size === sizes.at(-1)));
-  const [smallest, middle, largest] = [all[0], all.at(-2), all.at(-1)];
+  const smallest = all[0];
+  const middle = all.at(-2);
+  const largest = all.at(-1);
   if (!smallest || !middle || !largest) throw new Error("Two sizes are needed for a comparison.");
   return { all, smallest, middle, largest };
 }

@@ -67,12 +67,20 @@ export const CELL = `model=${rotting.name}&probe=${retrieval.name}&length=150000
 function trial({ model, probe, length, position }: Spot, round: number, item: number): object {
   const mode = (probe.hasControls && CONTROL_ROUNDS[round % 10]) || "present";
   const keys = [probe.name, length, position, round];
-  const [built, random] = [seeded("context", ...keys), seeded(model.name, ...keys)];
+  const built = seeded("context", ...keys);
+  const random = seeded(model.name, ...keys);
   const risk = model.failureChance({ probe: probe.name, length, position });
   const passes = mode === "present" ? !random.chance(risk) : mode === "counterfactual";
   const { answer, ...asked } = probe.ask({ repository: makeRepository(item), mode, passes, random });
   const row = {
-    ...{ model: model.name, probe: probe.name, length, position, mode, item, seed: round, ...asked },
+    model: model.name,
+    probe: probe.name,
+    length,
+    position,
+    mode,
+    item,
+    seed: round,
+    ...asked,
     scorer: PAPER_PROBES.get(probe.name)?.scorer,
     measured: Math.round(length * (0.98 + 0.05 * built.next())),
     context_hash: built.hex(16),

@@ -37,7 +37,9 @@ function content(schema: z.ZodType | undefined, types: string[] = []) {
 
 function pathParameters(path: string) {
   return [...path.matchAll(/\[(\w+)\]/g)].map(([, name]) => ({
-    ...{ name, in: "path", required: true },
+    name,
+    in: "path",
+    required: true,
     schema: name === "action" ? { enum: IMPORT_ACTIONS } : { type: "string" },
   }));
 }

@@ -7,7 +7,9 @@ import { cellJsonSchema } from "@/lib/heatmap/reply-schemas";
 
 // The fields of each reply that scripts can rely on. A test holds the routes to them.
 
-const [text, count, outcome] = [z.string(), z.int(), z.enum(OUTCOMES)];
+const text = z.string();
+const count = z.int();
+const outcome = z.enum(OUTCOMES);
 const factor = z.union([text, z.number()]).nullable();
 const cells = z.array(cellJsonSchema);
 const notices = z.array(text);
@@ -23,7 +25,12 @@ export const study = z.object({
 
 const trial = z.object({
   id: text,
-  ...{ model: text, probe: factor, length: factor, position: factor, mode: text, item: text.nullable() },
+  model: text,
+  probe: factor,
+  length: factor,
+  position: factor,
+  mode: text,
+  item: text.nullable(),
   outcomes: z.object({ logged: outcome, rescored: outcome, reviewed: outcome }),
   preview: text.nullable(),
 });
@@ -37,13 +44,22 @@ export const answer = trial.extend({
   gold: z.unknown(),
   decisions: z.array(
     z.object({
-      ...{ scorer: text, version: count, outcome, rule: text, reason: text, unsure: z.boolean() },
+      scorer: text,
+      version: count,
+      outcome,
+      rule: text,
+      reason: text,
+      unsure: z.boolean(),
       spans: z.array(z.object({ start: count, end: count })),
     }),
   ),
   flags: z.array(
     z.object({
-      ...{ id: text, proposed: outcome, reason: text, state: z.enum(FLAG_STATES), ...signed },
+      id: text,
+      proposed: outcome,
+      reason: text,
+      state: z.enum(FLAG_STATES),
+      ...signed,
       events: z.array(z.object({ type: z.enum(FLAG_EVENT_TYPES), note: text, ...signed })),
     }),
   ),
@@ -60,8 +76,15 @@ export const pin = newPin.extend({ pinned: cells, current: cells });
 export const findings = z.object({
   findings: z.array(
     z.object({
-      ...{ model: text, probe: factor, finding: text.nullable(), n: count, passed: count, sentence: text },
-      ...{ positionEffect: z.boolean(), effectiveLength: factor, assuredLength: factor },
+      model: text,
+      probe: factor,
+      finding: text.nullable(),
+      n: count,
+      passed: count,
+      sentence: text,
+      positionEffect: z.boolean(),
+      effectiveLength: factor,
+      assuredLength: factor,
     }),
   ),
   verdict: z.enum(VERDICTS),

@@ -36,7 +36,9 @@ function layoutText({ file, mapping, sample }: FileReport): string {
   const rows = sample.map(({ line, condition, answer, gold, score, outcome }) => [
     String(line),
     ...given.map((name) => clipped(valueLabel(name, condition[name]))),
-    ...[clipped(answer), clipped(gold), score === null ? outcome : `${outcome} (${score})`],
+    clipped(answer),
+    clipped(gold),
+    score === null ? outcome : `${outcome} (${score})`,
   ]);
   return [
     `\n${displayLine(file)} is read as:`,

@@ -54,10 +54,17 @@ async function execute(plan: Plan, tasks: Task[], store: RunStore, { study, json
   const summary = (progress: RunProgress) =>
     progressText(progress, plan.models.some((model) => model.price) ? `${dollars(progress.spent)}${limit} spent` : "");
 
-  const [line, saver, startedAt] = [progressLine(), new Saver(store.save), Date.now()];
+  const line = progressLine();
+  const saver = new Saver(store.save);
+  const startedAt = Date.now();
   const { release, ...signals } = catchInterrupts();
   const result = await runTasks({
-    ...{ plan, tasks, providers, saver, state: store.state, ...signals },
+    plan,
+    tasks,
+    providers,
+    saver,
+    state: store.state,
+    ...signals,
     onProgress: (progress) => line.show(`${summary(progress)}, ${timeLeft(Date.now() - startedAt, progress.share)}`),
     onWarning(text) {
       line.clear();

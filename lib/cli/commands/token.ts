@@ -49,7 +49,11 @@ tokenCommand
     });
     const header = ["id", "name", "role", "owner", "status", "expires", "last used"];
     const rows = reply.tokens.map(({ id, name, role, owner, status, expiresAt, lastUsedAt }) => [
-      ...[id, name, role, owner, status],
+      id,
+      name,
+      role,
+      owner,
+      status,
       ...[expiresAt, lastUsedAt].map(when),
     ]);
     if (json) printJson(reply);

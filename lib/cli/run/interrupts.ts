@@ -6,7 +6,8 @@ const ECHO_MS = 500;
 
 /** The first Ctrl-C lets the calls in flight finish, as they are paid for. Another, or time, gives them up. */
 export function catchInterrupts() {
-  const [interrupt, abandon] = [new AbortController(), new AbortController()];
+  const interrupt = new AbortController();
+  const abandon = new AbortController();
   let firstAt: number | null = null;
   function onSignal() {
     if (firstAt === null) {

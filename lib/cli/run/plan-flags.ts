@@ -73,7 +73,9 @@ export async function planOf(file: string | undefined, flags: PlanFlags): Promis
     flags[name] === undefined ? [] : [[name, flags[name].trim() === "" ? NaN : Number(flags[name])] as const],
   );
   const plan = {
-    ...{ ...preset, ...written, ...Object.fromEntries(numbers) },
+    ...preset,
+    ...written,
+    ...Object.fromEntries(numbers),
     grid: { ...preset?.grid, ...written.grid },
     models: models.map((model) => ({ ...model, ...everyModel })),
   };

@@ -22,8 +22,10 @@ function wilson({ passed, n }: Proportion, z: number): Bounds {
 export function newcombeDifference(a: Proportion, b: Proportion, level = 0.95): Difference {
   checkProbability("level", level);
   const z = normalQuantile((1 + level) / 2, 0, 1);
-  const [boundsA, boundsB] = [wilson(a, z), wilson(b, z)];
-  const [shareA, shareB] = [a.passed / a.n, b.passed / b.n];
+  const boundsA = wilson(a, z);
+  const boundsB = wilson(b, z);
+  const shareA = a.passed / a.n;
+  const shareB = b.passed / b.n;
   const estimate = shareA - shareB;
   return {
     estimate,

@@ -18,7 +18,8 @@ export function fisherExact(a: Proportion, b: Proportion): number {
   for (let k = mode, weight = 1; weight > 1e-305; weight /= ratioToNext(--k)) weights.set(k, weight);
 
   const observed = (weights.get(a.passed) ?? 0) * TIE_TOLERANCE;
-  let [extreme, all] = [0, 0];
+  let extreme = 0;
+  let all = 0;
   for (const weight of weights.values()) {
     all += weight;
     if (weight <= observed) extreme += weight;

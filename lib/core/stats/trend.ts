@@ -13,7 +13,8 @@ export interface Trend {
 /** A stratum's score U and its variance V. */
 function scoreOf(points: readonly TrendPoint[]): [number, number] {
   const sum = (term: (point: TrendPoint) => number) => points.reduce((total, point) => total + term(point), 0);
-  const [n, passed] = [sum((point) => point.n), sum((point) => point.passed)];
+  const n = sum((point) => point.n);
+  const passed = sum((point) => point.passed);
   // At one x the mean can differ from it by rounding, which must not pass for spread.
   if (new Set(points.filter((point) => point.n > 0).map((point) => point.x)).size < 2) return [0, 0];
   const mean = sum((point) => point.x * point.n) / n;
@@ -23,7 +24,8 @@ function scoreOf(points: readonly TrendPoint[]): [number, number] {
 
 /** Mantel's (1963) stratified test for linear trend, two-sided. Null when no stratum varies in both x and outcome. */
 export function mantelTrend(strata: Iterable<readonly TrendPoint[]>): Trend | null {
-  let [u, v] = [0, 0];
+  let u = 0;
+  let v = 0;
   for (const stratum of strata) {
     const [score, variance] = scoreOf(stratum);
     u += score;

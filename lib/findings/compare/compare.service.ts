@@ -186,7 +186,9 @@ export async function comparisonOf(db: Db, study: Study, view: View, asked: Aske
   const pairable = !identical && differing.every((name) => name === "model" || name === "variant");
   const pairQuery = (cell: Coordinates | null): PairQuery => ({
     ...both((side) => ({ studyId: studies[side].id, filters: scopeOf({ filters: sides[side].scope, cell }) })),
-    ...{ free, verdict, needsHash: differing.includes("variant") },
+    free,
+    verdict,
+    needsHash: differing.includes("variant"),
   });
   const pairs = pairable ? await cachedPairs(db, studies, pairQuery(null)) : new Map<string, PairCounts>();
   const strata = strataOf(counts, free, pairs);

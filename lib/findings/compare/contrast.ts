@@ -12,10 +12,10 @@ import {
   type Contrast,
   type Counted,
   type Figures,
+  type OutcomeCounts,
   type PairCounts,
   SIDES,
   type Stratum,
-  type Tally,
   type Test,
 } from "./types";
 
@@ -41,8 +41,8 @@ function totals<Key extends string>(items: (Record<Key, number> | null)[]) {
   return (key: Key) => items.reduce((sum, item) => sum + (item?.[key] ?? 0), 0);
 }
 
-function figuresOf(tallies: (Tally | null)[], level: Level): Figures {
-  const sum = totals<keyof Tally>(tallies);
+function figuresOf(tallies: (OutcomeCounts | null)[], level: Level): Figures {
+  const sum = totals<keyof OutcomeCounts>(tallies);
   const tally = { n: sum("n"), passed: sum("passed"), errors: sum("errors"), unscored: sum("unscored") };
   return { ...tally, estimate: estimateOf(tally, level) };
 }
@@ -50,12 +50,17 @@ function figuresOf(tallies: (Tally | null)[], level: Level): Figures {
 function pairsOf(strata: Stratum[]): PairCounts {
   const sum = totals<keyof PairCounts>(strata.map(({ pairs }) => pairs));
   return {
-    ...{ pairs: sum("pairs"), onlyA: sum("onlyA"), onlyB: sum("onlyB"), hashed: sum("hashed") },
-    ...{ coveredA: sum("coveredA"), coveredB: sum("coveredB"), conflicts: sum("conflicts") },
+    pairs: sum("pairs"),
+    onlyA: sum("onlyA"),
+    onlyB: sum("onlyB"),
+    hashed: sum("hashed"),
+    coveredA: sum("coveredA"),
+    coveredB: sum("coveredB"),
+    conflicts: sum("conflicts"),
   };
 }
 
-function testOf({ a, b }: Both<Tally>, pairs: PairCounts, level: Level): Test {
+function testOf({ a, b }: Both<OutcomeCounts>, pairs: PairCounts, level: Level): Test {
   const fisher = fisherExact(a, b);
   const mcnemar = pairs.pairs > 0 ? mcnemarExact(pairs.onlyA, pairs.onlyB) : null;
   const paired = mcnemar !== null && Math.min(pairs.coveredA / a.n, pairs.coveredB / b.n) >= PAIRED_SHARE;
@@ -89,7 +94,7 @@ function contrastOf(strata: Stratum[], by: Dimension[], level: Level): Contrast 
     test: comparable ? testOf(figures, pairs, level) : null,
     pairs,
     leftOut: both((side) => {
-      const sum = totals<keyof Tally>(others.map((each) => each[side]));
+      const sum = totals<keyof OutcomeCounts>(others.map((each) => each[side]));
       return sum("n") + sum("errors") + sum("unscored");
     }),
     uneven: gaps.reduce((sum, gap) => sum + gap, 0) / 2 > UNEVEN_FROM,

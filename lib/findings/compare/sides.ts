@@ -16,8 +16,14 @@ import { both, type Both, type Counted } from "./types";
 export function valuesBy(of: (dimension: Dimension) => string[]): FactorValues {
   const each = (name: Dimension) => [...new Set(of(name))].sort((a, b) => compareValues(name, a, b));
   return {
-    ...{ model: each("model"), probe: each("probe"), length: each("length"), position: each("position") },
-    ...{ mode: each("mode"), composition: each("composition"), variant: each("variant"), unit: each("unit") },
+    model: each("model"),
+    probe: each("probe"),
+    length: each("length"),
+    position: each("position"),
+    mode: each("mode"),
+    composition: each("composition"),
+    variant: each("variant"),
+    unit: each("unit"),
   };
 }
 

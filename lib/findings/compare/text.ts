@@ -52,9 +52,18 @@ function contrastJson(contrast: Contrast) {
   return {
     ...factorsJson(at),
     ...both((side) => figuresJson(contrast[side])),
-    ...{ difference: estimate, lower, upper, fisher, mcnemar, method, p, adjusted },
+    difference: estimate,
+    lower,
+    upper,
+    fisher,
+    mcnemar,
+    method,
+    p,
+    adjusted,
     significant: adjusted === null ? null : isSignificant(contrast),
-    ...{ paired: pairs, leftOut, uneven },
+    paired: pairs,
+    leftOut,
+    uneven,
   };
 }
 

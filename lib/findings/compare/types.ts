@@ -11,9 +11,9 @@ export type Both<T> = Record<SideName, T>;
 
 export const both = <T>(of: (side: SideName) => T): Both<T> => ({ a: of("a"), b: of("b") });
 
-export type Tally = Pick<Cell, "n" | "passed" | "errors" | "unscored">;
-export type Figures = Tally & Pick<Cell, "estimate">;
-export type Counted = Tally & { at: Coordinates };
+export type OutcomeCounts = Pick<Cell, "n" | "passed" | "errors" | "unscored">;
+export type Figures = OutcomeCounts & Pick<Cell, "estimate">;
+export type Counted = OutcomeCounts & { at: Coordinates };
 
 export interface PairCounts {
   pairs: number;
@@ -30,7 +30,7 @@ export interface PairCounts {
 }
 
 /** One value of every factor that the sides leave free, with what each side has there. */
-export interface Stratum extends Both<Tally | null> {
+export interface Stratum extends Both<OutcomeCounts | null> {
   at: Coordinates;
   pairs: PairCounts | null;
 }

@@ -18,8 +18,8 @@ export const COUNTERFACTUAL_FLOOR = 0.95;
 export const CONTROL_MODES = ["absent", "counterfactual"] as const;
 export type ControlMode = (typeof CONTROL_MODES)[number];
 
-export type Tally = Pick<Cell, "at" | "n" | "passed" | "errors" | "unscored">;
-export type Accuracy = Tally & { estimate: Estimate | null };
+export type ControlCounts = Pick<Cell, "at" | "n" | "passed" | "errors" | "unscored">;
+export type Accuracy = ControlCounts & { estimate: Estimate | null };
 
 export interface Control extends Accuracy {
   mode: ControlMode;
@@ -36,20 +36,20 @@ export type ProbeControls = { at: { model: string; probe: string } } & Record<Co
 
 const PROBE: Dimension[] = ["model", "probe"];
 
-function sum(at: Coordinates, cells: Tally[]): Accuracy {
-  const add = (name: keyof Counts & keyof Tally) => cells.reduce((total, cell) => total + cell[name], 0);
+function sum(at: Coordinates, cells: ControlCounts[]): Accuracy {
+  const add = (name: keyof Counts & keyof ControlCounts) => cells.reduce((total, cell) => total + cell[name], 0);
   const counts = { n: add("n"), passed: add("passed"), errors: add("errors"), unscored: add("unscored") };
   return { at, ...counts, estimate: estimateOf(counts) };
 }
 
-function split(at: Coordinates, cells: Tally[], by: Dimension[]): Accuracy[] {
+function split(at: Coordinates, cells: ControlCounts[], by: Dimension[]): Accuracy[] {
   return [...groupBy(cells, (cell) => coordinatesKey(cell.at, by)).values()]
     .map((own) => sum({ ...at, ...Object.fromEntries(by.map((name) => [name, own[0]?.at[name]])) }, own))
     .sort((a, b) => compareCoordinates(by, a.at, b.at));
 }
 
 /** The strata in which length alone varies. */
-function lengthStrata(cells: Tally[]) {
+function lengthStrata(cells: ControlCounts[]) {
   const placed = cells.filter(({ at, n }) => n > 0 && at.length !== MISSING);
   return [...groupBy(placed, ({ at }) => at.unit).values()].flatMap((own) => {
     const scale = lengthScale(own.map(({ at }) => at.length ?? MISSING));
@@ -64,7 +64,7 @@ const rises = (trend: Trend | null): trend is Trend => trend !== null && trend.z
 const aboveChance = ({ estimate, chance }: Pick<Control, "estimate" | "chance">) =>
   estimate !== null && chance !== null && estimate.lower > chance + LEAK_MARGIN;
 
-function judge(probe: Coordinates, mode: ControlMode, all: Tally[], chance: number | null): Control {
+function judge(probe: Coordinates, mode: ControlMode, all: ControlCounts[], chance: number | null): Control {
   const at = { ...probe, mode };
   const cells = all.filter((cell) => cell.at.mode === mode);
   const total = sum(at, cells);
@@ -77,12 +77,13 @@ function judge(probe: Coordinates, mode: ControlMode, all: Tally[], chance: numb
     if (aboveChance({ ...total, chance }) || rises(trend)) return "leaks";
     return chance === null && strata.length === 0 ? "not judged" : "holds";
   }
-  const [byLength, byComposition] = [split(at, cells, ["unit", "length"]), split(at, cells, ["composition"])];
+  const byLength = split(at, cells, ["unit", "length"]);
+  const byComposition = split(at, cells, ["composition"]);
   return { ...total, mode, status: status(), chance, trend, byLength, byComposition };
 }
 
 /** `cells` has one entry for each condition. `nonces` has the `probeKey`s whose no-needle trials ask for a nonce. */
-export function judgeControls(cells: Tally[], nonces: ReadonlySet<string>): ProbeControls[] {
+export function judgeControls(cells: ControlCounts[], nonces: ReadonlySet<string>): ProbeControls[] {
   return [...groupBy(cells, ({ at }) => probeKey(at))]
     .map(([key, own]) => {
       const at = { model: own[0]?.at.model ?? MISSING, probe: own[0]?.at.probe ?? MISSING };

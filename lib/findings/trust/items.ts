@@ -73,7 +73,8 @@ export function checkItems(spreads: ItemSpreadData[]): Result[] {
   const adjusted = adjustAmong(spreads.map(({ failed }, index) => (failed > 0 ? (found[index]?.p ?? 1) : undefined)));
   return spreads.map((spread, index): Result => {
     const { at, verdict, failed, items } = spread;
-    const [why, few] = [whyUnchecked(spread), found[index]];
+    const why = whyUnchecked(spread);
+    const few = found[index];
     if (why) return { at, status: "unchecked", phrase: [why] };
     if (failed === 0) return { at, status: "clear", phrase: ["There are no failures."] };
     if (!few || (adjusted[index] ?? 1) >= CHECK_ALPHA) {

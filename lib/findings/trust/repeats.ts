@@ -31,7 +31,8 @@ export function checkRepeats(contexts: Contexts[]): Result[] {
       ]);
       return { at, status: "concern", phrase: [...parts, ", so their bounds may be too narrow."] };
     }
-    const [trials, hashed] = [add(own, "trials"), add(own, "hashed")];
+    const trials = add(own, "trials");
+    const hashed = add(own, "hashed");
     if (hashed === 0) return { at, status: "unchecked", phrase: ["The log has no context hashes."] };
     if (trials - hashed > REPEAT_SHARE * trials) {
       const phrase = [`Only ${formatCount(hashed)} of ${plural(trials, "trial")} have a context hash.`];
@@ -45,7 +46,8 @@ export function checkRepeats(contexts: Contexts[]): Result[] {
 /** One sentence for each mode that has repeats, over all models and probes. */
 export function repeatTotals(contexts: Contexts[]): string[] {
   return [...groupBy(contexts, ({ mode }) => mode)].flatMap(([mode, own]) => {
-    const [hashed, distinct] = [add(own, "hashed"), add(own, "distinct")];
+    const hashed = add(own, "hashed");
+    const distinct = add(own, "distinct");
     return distinct < hashed ? [`In all, ${trialsOf(hashed, mode)} are ${plural(distinct, "context")}.`] : [];
   });
 }

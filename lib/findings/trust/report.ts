@@ -50,7 +50,10 @@ export const CHECK_TEXTS: Record<Check["kind"], { title: string; about: string }
 };
 
 const countsJson = ({ n, passed, errors, unscored, estimate }: Accuracy) => ({
-  ...{ n, passed, errors, unscored },
+  n,
+  passed,
+  errors,
+  unscored,
   ...(estimate ?? { accuracy: null, lower: null, upper: null }),
 });
 
@@ -82,7 +85,13 @@ export function trustJson({ verdict, checks, controls, spreads, contexts }: Trus
     })),
     items: spreads.map(({ at, items, n, failed, withoutItem, standardError, rough, worst }) => ({
       ...factorsJson(at),
-      ...{ items, n, failed, withoutItem, clusteredStandardError: standardError, rough, worst },
+      items,
+      n,
+      failed,
+      withoutItem,
+      clusteredStandardError: standardError,
+      rough,
+      worst,
     })),
     contexts: contexts.map(({ at, ...counts }) => ({ ...factorsJson(at), ...counts })),
   };

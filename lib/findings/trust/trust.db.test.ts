@@ -135,7 +135,8 @@ describe("each check", () => {
       const factors = { model: "m", item: anchor ? "anchor" : i, length: anchor ? 500 : 1000 * Math.floor(i / 15) };
       return { ...factors, ...time(i), ...outcome(i < 105 || lastPass) };
     });
-    const [source, made] = [testStudy(database()), testStudy(database())];
+    const source = testStudy(database());
+    const made = testStudy(database());
     await source.importRows(rows);
     let text = "";
     for await (const chunk of await exportTrials(source.db, await source.study(), viewOf(), "jsonl")) text += chunk;

@@ -74,7 +74,8 @@ export function describeFile(file: SourceFile, sample: Sample): string {
   const { head, text, table, records } = sample;
   if (records.length > 0) return `a table that no format reads (columns: ${listColumns(columnsOf(sample)) || "none"})`;
   if (table?.kind === "csv" || table?.kind === "xlsx") return "a table with a header and no row that fits it";
-  const [byName, byBytes] = [describeName(file.path), describeBytes(head, text)];
+  const byName = describeName(file.path);
+  const byBytes = describeBytes(head, text);
   // Many kinds of document are zips, so there the name says more.
   const known = text.startsWith("PK") ? (byName ?? byBytes) : (byBytes ?? byName);
   if (known) return known;

@@ -30,7 +30,8 @@ const completion = z.object({
  * templates put the opening tag in the prompt, and the output limit can fall before the closing one.
  */
 function withoutThinking(text: string): string {
-  const [opening, closing] = ["<think>", "</think>"];
+  const opening = "<think>";
+  const closing = "</think>";
   const opensFirst = text.trimStart().startsWith(opening);
   const end = text.indexOf(closing);
   if (end < 0) return opensFirst ? "" : text;

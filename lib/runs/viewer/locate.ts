@@ -32,7 +32,8 @@ function needlesOf(text: string, trial: Known): string[] {
   const { record } = trial;
   const golds = goldsOf(trial);
   const documents = valueAt(record, "model_documents");
-  const [key, value] = [valueAt(record, "key"), valueAt(record, "value")];
+  const key = valueAt(record, "key");
+  const value = valueAt(record, "value");
   return [
     ...named(record, "needle"),
     ...named(record, "needles"),
@@ -81,7 +82,8 @@ export function locateParts(text: string, trial: Known): { segments: Part[]; not
   function mark(kind: Part["kind"], label: string, texts: string[]): void {
     const given = [...new Set(texts.map((each) => each.trim()))].filter(Boolean);
     const sought = given.filter((each) => each.length >= MIN_SOUGHT_CHARS).sort((a, b) => b.length - a.length);
-    let [occurs, marked] = [false, 0];
+    let occurs = false;
+    let marked = 0;
     for (const each of sought) {
       for (const start of starts(text, each)) {
         const end = start + each.length;

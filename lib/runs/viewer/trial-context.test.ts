@@ -10,8 +10,16 @@ const marked = ({ text, segments }) =>
 
 describe("a recipe", async () => {
   const recipe = {
-    ...{ generator: 1, tokenizer: "cl100k_base", probe: "A", length: 5000, position: "mid" },
-    ...{ composition: "diverse", mode: "present", evidence: "together", item: 0, contentSeed: 1 },
+    generator: 1,
+    tokenizer: "cl100k_base",
+    probe: "A",
+    length: 5000,
+    position: "mid",
+    composition: "diverse",
+    mode: "present",
+    evidence: "together",
+    item: 0,
+    contentSeed: 1,
   };
   const { text, hash, tokens } = await buildContext(recipe);
 
@@ -52,7 +60,10 @@ describe("a logged prompt", () => {
     [
       "Inspect's messages, less the answer",
       {
-        ...{ epoch: 1, target: "", input: "before the template", attachments: { a1: hay } },
+        epoch: 1,
+        target: "",
+        input: "before the template",
+        attachments: { a1: hay },
         messages: [
           { role: "user", content: [{ type: "text", text: "attachment://a1" }] },
           { role: "assistant", content: "green" },

@@ -1,7 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { editLog } from "./edit-log";
 
-const [A, B, C] = ["src/mod_1_0.py", "src/mod_1_2.py", "src/mod_1_3.py"];
+const A = "src/mod_1_0.py";
+const B = "src/mod_1_2.py";
+const C = "src/mod_1_3.py";
 const gold = [
   { file: A, change: "renamed" },
   { file: B, change: "logged" },

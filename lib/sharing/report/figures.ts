@@ -12,7 +12,8 @@ import { heatmapSvg } from "@/lib/heatmap/svg";
 import type { Report } from "./model";
 import { accuracyOf, splitBy } from "./tables";
 
-const [WIDTH, HEIGHT] = [300, 176];
+const WIDTH = 300;
+const HEIGHT = 176;
 const PLOT = { left: 52, right: 278, top: 8, bottom: 140 };
 
 /** Dashes tell the lines apart without colour, and a nudge keeps equal points from hiding each other. */

@@ -17,7 +17,9 @@ const controlJson = (control: Control) => ({
 
 function tableJson({ across, set, at, columns, rows }: AccuracyTable) {
   return {
-    ...{ across, set, ...factorsJson(at) },
+    across,
+    set,
+    ...factorsJson(at),
     rows: rows.map(({ model, cells, overall }) => ({
       model,
       cells: cells.flatMap((cell, column) =>
@@ -31,16 +33,14 @@ function tableJson({ across, set, at, columns, rows }: AccuracyTable) {
 export function reportJson(report: Report) {
   const { study, simulated, verdict, margin, filters } = report;
   return {
-    ...{
-      study: study.slug,
-      title: study.title,
-      sequence: study.sequence,
-      simulated,
-      verdict,
-      level: 95,
-      margin,
-      filters,
-    },
+    study: study.slug,
+    title: study.title,
+    sequence: study.sequence,
+    simulated,
+    verdict,
+    level: 95,
+    margin,
+    filters,
     total: accuracyJson(report.total),
     findings: report.findings.map((series) => findingJson(series, verdict)),
     controls: report.controls.map(({ at, absent, counterfactual }) => ({

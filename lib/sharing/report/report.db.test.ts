@@ -79,7 +79,12 @@ describe("a report on a made-up study", () => {
   const model = "<b>x</b>|[a](b)";
   const trials = (passed, fields) =>
     Array.from({ length: 40 }, (_, index) => ({
-      ...{ model, probe: "A", position: "end", simulated: true, item: `i${index}`, ...fields },
+      model,
+      probe: "A",
+      position: "end",
+      simulated: true,
+      item: `i${index}`,
+      ...fields,
       outcome: index < passed ? "pass" : "fail",
     }));
   let own;

@@ -34,7 +34,15 @@ async function reportOf(db: Db, study: Study, { verdict, filters, margin }: Repo
     hasSimulated(db, study.id, { ...filters, mode: [...MODES] }),
   ]);
   return {
-    ...{ study, verdict, margin, filters, simulated, grid, titles, cells, findings },
+    study,
+    verdict,
+    margin,
+    filters,
+    simulated,
+    grid,
+    titles,
+    cells,
+    findings,
     total: accuracyOf(cells),
     controls: controls.filter(({ at }) => keptBy(filters, at)),
     concerns: concerns.filter(({ at }) => keptBy(filters, at)),

@@ -4,7 +4,10 @@ import { decimals, lengthTables, probeTables } from "./tables";
 
 const cell = (at, passed, n, errors = 0) => ({
   at: { model: "m", probe: "A", variant: "", unit: "tokens", length: "1000", ...at },
-  ...{ passed, n, errors, unscored: 0 },
+  passed,
+  n,
+  errors,
+  unscored: 0,
 });
 
 it.each([

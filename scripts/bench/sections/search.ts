@@ -70,7 +70,9 @@ export async function* searchRows({ servers }: Bench): AsyncGenerator<Row> {
       runs.slice(1).map((run) => run[key]),
       0.5,
     );
-  const [first, end, scan] = [median("first"), median("end"), median("scan")];
+  const first = median("first");
+  const end = median("end");
+  const scan = median("scan");
   const lingered = await workAfterCancel(site);
   // A search that ends this soon by itself cannot show that cancelling stopped it.
   const stops = end - first > 2 * STOP_MS ? lingered <= STOP_MS : undefined;

@@ -14,8 +14,12 @@ const YES_OR_NO = ["true", "false"];
 
 export const POST = route(
   {
-    ...{ summary: "Restore a backup", needs: "accounts", query: [choice("replace", YES_OR_NO)] },
-    ...{ takes: ["application/gzip"], reply: summarySchema, gives: [NDJSON] },
+    summary: "Restore a backup",
+    needs: "accounts",
+    query: [choice("replace", YES_OR_NO)],
+    takes: ["application/gzip"],
+    reply: summarySchema,
+    gives: [NDJSON],
   },
   async ({ database, request, query, visitor }) => {
     const replace = validate(z.enum(YES_OR_NO), query.get("replace") ?? "false", '"replace"') === "true";

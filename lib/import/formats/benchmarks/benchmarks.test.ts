@@ -117,7 +117,8 @@ describe("babilong", () => {
 
   it("names the prompt, and shares items between lengths", async () => {
     const name = (length) => `babilong_evals/acme/tiny/qa1_${length}_instruction_yes_examples_no_chat_template_yes.csv`;
-    const [short, long] = [await read(name("0k"), csv), await read(name("10M"), csv)];
+    const short = await read(name("0k"), csv);
+    const long = await read(name("10M"), csv);
     expect(long.trials[0].condition).toMatchObject({
       model: "tiny",
       length: "10000000",

@@ -65,7 +65,20 @@ export function readExportRow(record: JsonObject): { trial: Trial; history: Hist
   const { id, item, seed, question, answer, truncated, gold, outcome, error, scorer, measured } = row;
   const { simulated, anchor, slot, decisions, flags } = row;
   const trial: Trial = {
-    ...{ id, item, seed, question, answer, truncated, gold, outcome, error, scorer, measured, simulated, anchor, slot },
+    id,
+    item,
+    seed,
+    question,
+    answer,
+    truncated,
+    gold,
+    outcome,
+    error,
+    scorer,
+    measured,
+    simulated,
+    anchor,
+    slot,
     condition: readCondition(record),
     score: scoreIn(row),
     contextHash: row.context_hash,

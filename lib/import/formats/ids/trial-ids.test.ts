@@ -27,7 +27,8 @@ describe("trial ids", () => {
 
   it("depend on the file's name only where a row has no id or time", async () => {
     const text = jsonLines(ROW, { ...ROW, id: 0 }, { ...ROW, collected_at: 1 });
-    const [first, other] = [await ids(text), await ids(text, { path: "other.jsonl" })];
+    const first = await ids(text);
+    const other = await ids(text, { path: "other.jsonl" });
     expect(first.map((id, at) => id === other[at])).toEqual([false, true, true]);
     expect(await ids(text, { path: "upload", name: "run.jsonl" })).toEqual(first);
   });

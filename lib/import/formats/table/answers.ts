@@ -12,7 +12,8 @@ export function guessAnswers(plan: Plan): void {
   plan.guess("answer", NAMES.answer, (column) => column.lists === 0 && !column.outer);
   plan.guess("gold", NAMES.gold, (column) => column.filled > 0);
   const [column] = plan.named([/^answer$/]);
-  const [noReply, noGold] = [plan.isOpen("answer"), plan.isOpen("gold")];
+  const noReply = plan.isOpen("answer");
+  const noGold = plan.isOpen("gold");
   if (column && noReply && noGold && !plan.native && plan.named([/^(outcome|needle)$/]).length === 0) {
     plan.take(column);
     plan.questions.push(

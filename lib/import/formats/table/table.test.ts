@@ -69,14 +69,16 @@ describe("any table", () => {
           path: "a.json",
         }),
       );
-    const [a, b] = [await read("a"), await read("b")];
+    const a = await read("a");
+    const b = await read("b");
     expect(a.trials).toMatchObject([{ outcome: "pass", condition: { model: "a" } }, { outcome: "fail" }]);
     expect(a.trials[0]?.id).not.toBe(b.trials[0]?.id);
   });
 
   it("keeps ids when columns are remapped", async () => {
     const read = (map: object) => csv("who,em,contains\na,1,1\nb,0,1", { map }, "gpt-4.1/a.csv");
-    const [a, b] = [await read({ outcome: "em" }), await read({ outcome: "contains", model: "who" })];
+    const a = await read({ outcome: "em" });
+    const b = await read({ outcome: "contains", model: "who" });
     expect(b.trials[1]).toMatchObject({ id: a.trials[1]?.id, outcome: "pass", condition: { model: "b" } });
   });
 

@@ -143,7 +143,9 @@ function toolCalls(text: string): Write[] {
   let read = 0;
   const finish = () => {
     if (writing && path) writes.push({ ...path, kind: "tool call" });
-    [writing, reading, path] = [false, false, null];
+    writing = false;
+    reading = false;
+    path = null;
   };
   for (const match of text.matchAll(TOOL_FIELD)) {
     for (; read < match.index; read++) {

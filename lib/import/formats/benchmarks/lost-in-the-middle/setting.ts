@@ -30,7 +30,8 @@ export function settingInPath(file: SourceFile): Setting {
   const number = (pattern: RegExp) => names.map((name) => pattern.exec(name)?.[1]).find(Boolean);
   // Closed-book runs read the oracle's questions, and carry both words.
   if (names.some((name) => CLOSED_BOOK.test(name))) return { count: 0, index: null };
-  const [count, index] = [number(COUNT), number(INDEX)];
+  const count = number(COUNT);
+  const index = number(INDEX);
   if (!index && names.slice(0, 2).some((name) => ORACLE.test(name))) return { count: 1, index: null };
   return { count: count ? Number(count) : null, index: index ? Number(index) : null };
 }

@@ -37,7 +37,8 @@ export function perTrialSources(header: Header): Sources {
     score:
       header.source("fract per turn") ??
       derived("retrieved needles over total needles", (record) => {
-        const [found, total] = [count(record, "retrieved needles"), count(record, "total needles")];
+        const found = count(record, "retrieved needles");
+        const total = count(record, "total needles");
         return found === undefined || !total ? undefined : found / total;
       }),
     score_max: fixed(1, "The score is the share of the needles that were found, and the depth is the first needle's."),
