@@ -1,4 +1,4 @@
-# Untested: this image has not been built. See docs/deploying.md.
+# Untested: this image has not been built. See docs/deploy.md.
 FROM node:20-bookworm-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json ./

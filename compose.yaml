@@ -1,4 +1,4 @@
-# Untested: this has not been run. See docs/deploying.md. Settings come from a .env file beside this one.
+# Untested: this has not been run. See docs/deploy.md. Settings come from a .env file beside this one.
 services:
   rotmap:
     build: .

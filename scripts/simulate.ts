@@ -1,7 +1,7 @@
 import { rotRate } from "@/lib/findings/simulation";
 import { seeded } from "@/lib/runs/demo/random";
 
-// Prints the table of false alarms and power in docs/statistics.md.
+// Prints the table of false alarms and power in docs/findings.md.
 
 const STUDIES = 1000;
 const DROPS = [0, 0.1, 0.2, 0.3];

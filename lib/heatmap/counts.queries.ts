@@ -18,7 +18,7 @@ export interface CellQuery {
   verdict: Verdict;
 }
 
-/** The one aggregation: every count on a page, in the API, from the CLI or in an export comes from here. */
+/** Sums the rollup into cells, so that a cell has the same counts on a page, in the API, the CLI and an export. */
 export async function countCells(db: Db, studyId: number, query: CellQuery): Promise<(Counts & { at: Coordinates })[]> {
   const outcome = rollup[query.verdict];
   const groups = query.by.map((dimension) => conditions[dimension]);
