@@ -41,6 +41,8 @@ export const gridCell = (page, name) => page.getByRole("gridcell", { name: `${na
 export async function copiedText(page, button) {
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   const copy = page.getByRole("button", { name: button });
+  // A disabled stand-in may hold its place while the text loads.
+  await expect(copy).toBeEnabled();
   // "Copied" shows only for a moment, so the page itself watches for it.
   const watch = await copy.evaluateHandle((element) => {
     const seen = { copied: false };
