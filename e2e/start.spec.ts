@@ -7,7 +7,7 @@ const api = (route) => `${server().url}/api/v1/${route}`;
 test("an empty database gets a demo that says it is simulated", async ({ page, request }) => {
   const { studies } = await (await request.get(api("studies"))).json();
   expect(studies).toMatchObject([{ slug: "demo", simulated: true }]);
-  expect(studies[0].trials).toBeGreaterThan(9000);
+  expect(studies[0].trials).toBeGreaterThan(7000);
   await visit(page, server().url);
   await expect(page.getByText("Simulated data")).toBeVisible();
   await expectAccessible(page);

@@ -1,5 +1,5 @@
 import { rotRate } from "@/lib/findings/simulation";
-import { seeded } from "@/lib/runs/demo/random";
+import { seeded } from "@/lib/runs/simulated/random";
 
 // Prints the table of false alarms and power in docs/findings.md.
 

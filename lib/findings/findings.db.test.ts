@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { demoRows } from "@/lib/runs/demo/study";
+import { demoRows } from "@/lib/runs/simulated/demo";
 import { near } from "@/test/close";
 import { useDatabase } from "@/test/database";
 import { describeShared, sharedPath } from "@/test/shared";

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { BLANK_CONDITION } from "@/lib/core/condition";
 import { newcombeDifference } from "@/lib/core/stats/difference";
-import { seeded } from "@/lib/runs/demo/random";
+import { seeded } from "@/lib/runs/simulated/random";
 import { conclude, measureStudy } from "./analyse";
 import { precisionRows, trialsNeeded, trialsToExclude } from "./precision";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { seeded } from "@/lib/runs/demo/random";
+import { seeded } from "@/lib/runs/simulated/random";
 import { rotRate } from "./simulation";
 
 it("reports rot in at most 5% of studies that have none", () => {

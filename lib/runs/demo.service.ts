@@ -4,7 +4,7 @@ import { importFailure, importOptionsSchema } from "@/lib/import/report";
 import { memoryFile } from "@/lib/import/sources";
 import { allStudies, describeStudy } from "@/lib/studies/studies.queries";
 import { requireStudy } from "@/lib/studies/studies.service";
-import { demoRows } from "./demo/study";
+import { demoRows } from "./simulated/demo";
 
 const DEMO_SLUG = "demo";
 

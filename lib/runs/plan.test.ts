@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { validate } from "@/lib/core/validate";
 import { driftWarnings } from "./drift";
 import { planSchema } from "./plan";
-import { PRESETS } from "./presets";
+import { PRESETS } from "./plan";
 import { plannedTasks } from "./schedule";
 
 const planOf = (more = {}) => validate(planSchema, { ...PRESETS.quick, models: ["sim-steady"], ...more }, "The plan");

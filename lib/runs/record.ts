@@ -2,13 +2,13 @@ import { PAPER_PROBES } from "@/lib/core/condition";
 import type { RunFields } from "@/lib/core/run-record";
 import { scoreTrial } from "@/lib/scoring/registry";
 import type { Context } from "./context/types";
-import type { Failure, Reply } from "./providers/types";
+import type { Ending } from "./providers/types";
 import type { Task } from "./schedule";
 
 export interface Result {
   task: Task;
   context: Context;
-  ending: { reply: Reply } | { failure: Failure };
+  ending: Ending;
   attempts: number;
   /** Of all its attempts; null where the model has no price. */
   cost: number | null;

@@ -2,7 +2,7 @@ import { afterEach, describe, expect, it } from "vitest";
 import { useDatabase } from "@/test/database";
 import { startModelServer } from "@/test/model-server";
 import { testStudy } from "@/test/studies";
-import { readContext } from "./context/read";
+import { solveContext } from "./context/solve";
 import { planSchema } from "./plan";
 import { createProvider } from "./providers";
 import { runTasks } from "./run.service";
@@ -15,7 +15,7 @@ const KEY = "sk-test-not-a-real-key";
 let server;
 afterEach(() => server?.close());
 
-const solve = ({ system, prompt }) => readContext(system, prompt).answer;
+const solve = ({ system, prompt }) => solveContext(system, prompt).answer;
 
 async function run(study, provider, more = {}, store = (records) => study.importRows(records)) {
   const model = {

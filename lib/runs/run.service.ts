@@ -1,10 +1,9 @@
 import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@/lib/core/errors";
 import type { Outcome } from "@/lib/core/trial";
-import { Budget } from "./budget";
 import { buildContext } from "./context";
 import type { Context } from "./context/types";
-import { costOf, TOKENIZER_MARGIN, worstCost } from "./cost";
+import { Budget, costOf, TOKENIZER_MARGIN, worstCost } from "./cost";
 import { driftWarnings } from "./drift";
 import type { Plan, PlannedModel } from "./plan";
 import type { Provider } from "./providers/types";
@@ -41,7 +40,9 @@ function callerOf(provider: Provider, { budget, retries, stopping, abandon, onOv
   return async function call(task: Task, context: Context): Promise<Result | null> {
     const { model } = task;
     let result: Result | null = null;
-    for (let attempts = 1, retryAt = 0, cost = 0; attempts <= retries + 1; attempts++) {
+    let retryAt = 0;
+    let cost = 0;
+    for (let attempts = 1; attempts <= retries + 1; attempts++) {
       await waitUntil(retryAt);
       const worst = worstCost(model, context.tokens, margin) ?? 0;
       const settle = stopping.aborted ? null : await budget.reserve(worst);

@@ -3,7 +3,7 @@ import { contentId, sha256 } from "@/lib/core/ids";
 import { GENERATOR_VERSION } from "./context";
 import { normalise } from "./context/rules";
 import type { Plan, PlannedModel } from "./plan";
-import type { Recipe } from "./recipe";
+import type { Recipe } from "./context/recipe";
 import type { RunState } from "./run-state";
 
 const MOST_TRIALS = 1_000_000;
@@ -77,15 +77,18 @@ export function plannedTasks(plan: Plan): Task[] {
 
 /** The same easy context each time, so that any change in the answers is the provider's. */
 function anchorRecipe({ tokenizer, contentSeed, grid }: Plan): Recipe {
-  const fixed = {
+  return {
+    generator: GENERATOR_VERSION,
+    tokenizer,
+    contentSeed,
+    length: Math.min(...grid.lengths),
     probe: "A",
     position: "end",
     composition: "diverse",
     mode: "present",
     evidence: "together",
     item: 0,
-  } as const;
-  return { generator: GENERATOR_VERSION, tokenizer, contentSeed, length: Math.min(...grid.lengths), ...fixed };
+  };
 }
 
 /** The tasks that the study lacks or has only as errors, with a drift anchor at intervals for each model. */

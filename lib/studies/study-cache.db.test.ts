@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { findingsOf } from "@/lib/findings/findings.service";
 import { trustOf } from "@/lib/findings/trust/trust.service";
 import { actOnFlag, raiseFlag } from "@/lib/review/flags.service";
-import { seeded } from "@/lib/runs/demo/random";
+import { seeded } from "@/lib/runs/simulated/random";
 import { useDatabase } from "@/test/database";
 import { testStudy, viewOf } from "@/test/studies";
 

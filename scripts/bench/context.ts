@@ -1,6 +1,6 @@
 import { buildContext, GENERATOR_VERSION } from "@/lib/runs/context";
 import { loadTokenizer } from "@/lib/runs/context/tokenizer";
-import type { Recipe } from "@/lib/runs/recipe";
+import type { Recipe } from "@/lib/runs/context/recipe";
 
 const WARM_UPS = 3;
 const RUNS = 15;

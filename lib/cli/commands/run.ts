@@ -4,14 +4,12 @@ import { UserError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
 import { jsonLine } from "@/lib/import/formats/export/write";
 import { estimateTasks } from "@/lib/runs/cost";
-import type { Plan } from "@/lib/runs/plan";
-import { PRESETS } from "@/lib/runs/presets";
+import { type Plan, type PlannedModel, PRESETS } from "@/lib/runs/plan";
 import { createProvider } from "@/lib/runs/providers";
 import { type RunProgress, type RunStop, runTasks } from "@/lib/runs/run.service";
 import { Saver } from "@/lib/runs/saver";
 import { plannedTasks, remainingTasks, type Task } from "@/lib/runs/schedule";
 import { repeatable, studyOption } from "../options";
-import { catchInterrupts } from "../run/interrupts";
 import { type PlanFlags, planOf } from "../run/plan-flags";
 import { type RunStore, withRunStore } from "../run/store";
 import { dollars, estimateText, progressText, timeLeft } from "../run/text";
@@ -21,6 +19,32 @@ interface Flags extends PlanFlags {
   study: string;
   estimate?: boolean;
   json?: boolean;
+}
+
+const GRACE_MS = 20_000;
+/** Under npm one Ctrl-C arrives twice: from the terminal, and passed on. */
+const ECHO_MS = 500;
+
+/** The first Ctrl-C lets the calls in flight finish, as they are paid for. Another, or time, gives them up. */
+function catchInterrupts() {
+  const interrupt = new AbortController();
+  const abandon = new AbortController();
+  let firstAt: number | null = null;
+  function onSignal() {
+    if (firstAt === null) {
+      firstAt = Date.now();
+      printAside("\nStopping once the calls in flight have ended. Press Ctrl-C again to give them up.");
+      interrupt.abort();
+      setTimeout(() => abandon.abort(), GRACE_MS).unref();
+    } else if (Date.now() - firstAt > ECHO_MS) abandon.abort();
+  }
+  const signals = ["SIGINT", "SIGTERM"];
+  for (const signal of signals) process.on(signal, onSignal);
+  return {
+    interrupt: interrupt.signal,
+    abandon: abandon.signal,
+    release: () => signals.forEach((signal) => process.off(signal, onSignal)),
+  };
 }
 
 function stopMessage({ why, message = "" }: RunStop, { budget = 0 }: Plan): string {
@@ -40,7 +64,7 @@ async function rescue({ unsaved }: Saver, slug: string): Promise<void> {
 }
 
 async function execute(plan: Plan, tasks: Task[], store: RunStore, { study, json }: Flags): Promise<void> {
-  const connect = async (model: Plan["models"][number]) =>
+  const connect = async (model: PlannedModel) =>
     [model, await createProvider({ ...model, timeoutMs: plan.timeoutSeconds * 1000 }, process.env)] as const;
   const providers = new Map(await Promise.all(plan.models.map(connect)));
   printAside(store.watch);

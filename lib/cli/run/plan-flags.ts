@@ -3,8 +3,7 @@ import { parse } from "yaml";
 import { z } from "zod";
 import { messageOf, UserError } from "@/lib/core/errors";
 import { validate } from "@/lib/core/validate";
-import { type Plan, planSchema } from "@/lib/runs/plan";
-import { PRESETS } from "@/lib/runs/presets";
+import { type Plan, planSchema, PRESETS } from "@/lib/runs/plan";
 import { PROVIDER_NAMES } from "@/lib/runs/providers/types";
 
 export interface PlanFlags {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, it } from "vitest";
-import { demoRows } from "@/lib/runs/demo/study";
+import { demoRows } from "@/lib/runs/simulated/demo";
 import { exportTrials } from "@/lib/sharing/export.service";
 import { useDatabase } from "@/test/database";
 import { describeShared, sharedPath } from "@/test/shared";

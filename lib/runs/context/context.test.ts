@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { isUserError } from "@/lib/core/errors";
 import { findScorer } from "@/lib/scoring/registry";
-import { COMPOSITIONS, EVIDENCE, MIN_LENGTH, PROBES, TOKENIZERS } from "../recipe";
+import { COMPOSITIONS, EVIDENCE, MIN_LENGTH, PROBES, TOKENIZERS } from "./recipe";
 import { buildContext, GENERATOR_VERSION } from ".";
-import { readContext } from "./read";
+import { solveContext } from "./solve";
 import { normalise } from "./rules";
 import { loadTokenizer } from "./tokenizer";
 
@@ -128,13 +128,13 @@ describe("every context", { timeout: 60_000 }, () => {
     forAll(
       recipes(),
       (context, { probe, mode }) => {
-        const reading = readContext(context.system, context.prompt);
-        expect(reading.probe).toBe(probe);
-        if (mode === "absent") expect(reading).toMatchObject({ answer: null, evidence: [] });
-        else expect(score(context, probe, reading.answer)).toMatchObject({ outcome: "pass", unsure: false });
-        expect(reading.wrong.length).toBeGreaterThan(0);
-        expect(reading.wrong[0].kind === "stale").toBe(mode === "counterfactual");
-        for (const { answer } of reading.wrong) expect(score(context, probe, answer).outcome).toBe("fail");
+        const solution = solveContext(context.system, context.prompt);
+        expect(solution.probe).toBe(probe);
+        if (mode === "absent") expect(solution).toMatchObject({ answer: null, evidence: [] });
+        else expect(score(context, probe, solution.answer)).toMatchObject({ outcome: "pass", unsure: false });
+        expect(solution.wrong.length).toBeGreaterThan(0);
+        expect(solution.wrong[0].kind === "stale").toBe(mode === "counterfactual");
+        for (const { answer } of solution.wrong) expect(score(context, probe, answer).outcome).toBe("fail");
       },
       300,
     ));
@@ -147,11 +147,11 @@ test.each([
   [{ evidence: "spread" }, [1 / 6, 0.5, 5 / 6]],
 ])("the solver finds the hops of %o where they were put", async (fixed, shares) => {
   const { system, prompt } = await buildContext({ ...BASE, probe: "A3", length: 30_000, ...fixed });
-  expect(readContext(system, prompt).evidence).toEqual(shares.map((share) => expect.closeTo(share, 1)));
+  expect(solveContext(system, prompt).evidence).toEqual(shares.map((share) => expect.closeTo(share, 1)));
 });
 
 test("the solver does not guess at a question that is not ours", () => {
-  expect(readContext("", "User: What is the capital of France?")).toBeNull();
+  expect(solveContext("", "User: What is the capital of France?")).toBeNull();
 });
 
 test("nonces vary with item and seed, and B2's count and kind with the seed", async () => {

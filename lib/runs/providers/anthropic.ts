@@ -1,10 +1,9 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
-import { oneAttempt, type Result } from "./attempt";
-import { effortAmong } from "./effort";
+import { effortAmong, oneAttempt } from "./attempt";
 import type { Endpoint } from "./endpoint";
 import { unanswered } from "./failure";
-import type { ModelSettings, Provider } from "./types";
+import type { Ending, ModelSettings, Provider } from "./types";
 
 const EFFORTS = ["none", "low", "medium", "high", "xhigh", "max"] as const;
 
@@ -24,7 +23,7 @@ const message = z.object({
     .catch(null),
 });
 
-function readMessage(body: unknown): Result {
+function readMessage(body: unknown): Ending {
   const { model, content, stop_reason: stop, usage } = message.parse(body);
   // This is a safety classifier stepping in. A model that declines does so in text, and ends its turn.
   if (stop === "refusal") return unanswered("rejected", "the provider's content filter withheld the answer");

@@ -1,8 +1,7 @@
+import { UserError } from "@/lib/core/errors";
 import type { Endpoint } from "./endpoint";
 import { connectionFailure, type Received, responseFailure, unanswered, unsent } from "./failure";
-import type { Ask, Provider } from "./types";
-
-export type Result = Awaited<ReturnType<Provider>>;
+import type { Ask, Ending, ModelSettings, Provider } from "./types";
 
 /** The options that both SDKs' clients take. */
 export interface ClientOptions {
@@ -14,7 +13,7 @@ export interface ClientOptions {
 }
 
 /** Asks through an SDK and reads its reply. It throws if there is none to read. */
-type Send = (ask: Ask, options: ClientOptions) => Promise<Result>;
+type Send = (ask: Ask, options: ClientOptions) => Promise<Ending>;
 
 const MESSAGE_LIMIT = 500;
 /** A shorter key is a placeholder, such as "test", and striking it from answers would change their scores. */
@@ -27,23 +26,23 @@ function strike(text: string, key: string | null): string {
   return [...spellings].reduce((struck, spelling) => struck.replaceAll(spelling, "[key]"), text);
 }
 
-function withoutKey(result: Result, key: string | null): Result {
-  if ("failure" in result) {
+function withoutKey(ending: Ending, key: string | null): Ending {
+  if ("failure" in ending) {
     // Struck before it is shortened, or the start of a key could survive.
-    const line = strike(result.failure.message, key).replace(/[\s\p{Cc}]+/gu, " ");
+    const line = strike(ending.failure.message, key).replace(/[\s\p{Cc}]+/gu, " ");
     const message = line.length > MESSAGE_LIMIT ? `${line.slice(0, MESSAGE_LIMIT)}…` : line;
-    return { failure: { ...result.failure, message } };
+    return { failure: { ...ending.failure, message } };
   }
-  if (key === null || key.length < SHORTEST_SECRET) return result;
-  const { answer, modelVersion } = result.reply;
+  if (key === null || key.length < SHORTEST_SECRET) return ending;
+  const { answer, modelVersion } = ending.reply;
   return {
-    reply: { ...result.reply, answer: strike(answer, key), modelVersion: modelVersion && strike(modelVersion, key) },
+    reply: { ...ending.reply, answer: strike(answer, key), modelVersion: modelVersion && strike(modelVersion, key) },
   };
 }
 
 /** What every remote provider shares: one try, one deadline, named failures, and no key in what comes back. */
 export function oneAttempt({ url, key }: Endpoint, timeoutMs: number, send: Send): Provider {
-  async function attempt(ask: Ask): Promise<Result> {
+  async function attempt(ask: Ask): Promise<Ending> {
     const stopped = "the request was stopped";
     if (ask.signal.aborted) return unsent("transient", stopped);
     const controller = new AbortController();
@@ -80,4 +79,18 @@ export function oneAttempt({ url, key }: Endpoint, timeoutMs: number, send: Send
 
 function wasStopped({ signal }: Ask): boolean {
   return signal.aborted;
+}
+
+/** The model's reasoning effort, if it has one, as one of the provider's `levels`. */
+export function effortAmong<T extends string>(
+  levels: readonly T[],
+  { id, reasoningEffort }: ModelSettings,
+): T | undefined {
+  if (reasoningEffort === undefined) return undefined;
+  const level = levels.find((known) => known === reasoningEffort);
+  if (level) return level;
+  throw new UserError(
+    "invalid",
+    `The reasoningEffort of ${id} is "${reasoningEffort}". Use one of ${levels.join(", ")}.`,
+  );
 }

@@ -1,10 +1,9 @@
 import OpenAI from "openai";
 import { z } from "zod";
-import { oneAttempt, type Result } from "./attempt";
-import { effortAmong } from "./effort";
+import { effortAmong, oneAttempt } from "./attempt";
 import type { Endpoint } from "./endpoint";
 import { unanswered } from "./failure";
-import type { ModelSettings, Provider } from "./types";
+import type { Ending, ModelSettings, Provider } from "./types";
 
 const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
 
@@ -39,7 +38,7 @@ function withoutThinking(text: string): string {
   return text.slice(end + closing.length).trimStart();
 }
 
-function readCompletion(body: unknown): Result {
+function readCompletion(body: unknown): Ending {
   const { model, choices, usage } = completion.parse(body);
   const [{ message, finish_reason: finish }] = choices;
   if (finish === "content_filter") return unanswered("rejected", "the provider's content filter withheld the answer");

@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { PAPER_PROBES } from "@/lib/core/condition";
 import { findScorer } from "@/lib/scoring/registry";
 import { buildContext, GENERATOR_VERSION } from "../context";
-import { readContext } from "../context/read";
-import { seeded } from "../demo/random";
-import { WORDINGS } from "../demo/wording";
-import { COMPOSITIONS, PROBES } from "../recipe";
+import { solveContext } from "../context/solve";
+import { seeded } from "../simulated/random";
+import { WORDINGS } from "../simulated/respond";
+import { COMPOSITIONS, PROBES } from "../context/recipe";
 import { createProvider } from ".";
 
 const RECIPE = {
@@ -40,11 +40,11 @@ test.each(PROBES)("the scorer grades every wording of %s as intended", async (pr
   for (const composition of COMPOSITIONS) {
     for (let item = 0; item < 5; item++) {
       const context = await buildContext({ ...RECIPE, probe, composition, item });
-      const reading = readContext(context.system, context.prompt);
-      expect(reading.wrong.map(({ kind }) => kind)).not.toContain("stale");
+      const solution = solveContext(context.system, context.prompt);
+      expect(solution.wrong.map(({ kind }) => kind)).not.toContain("stale");
       for (let seed = 0; seed < 40; seed++) {
         const intended = seed % 2 === 0;
-        const answer = WORDINGS[probe](reading, intended, seeded(item, seed));
+        const answer = WORDINGS[probe](solution, intended, seeded(item, seed));
         expect(passes(context, probe, answer), answer).toBe(intended);
       }
     }

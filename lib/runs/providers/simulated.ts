@@ -1,9 +1,9 @@
 import { UserError } from "@/lib/core/errors";
-import { readContext } from "../context/read";
+import { solveContext } from "../context/solve";
 import { loadTokenizer } from "../context/tokenizer";
-import { SIMULATED_MODELS } from "../demo/models/registry";
-import { seeded } from "../demo/random";
-import { respond } from "../demo/respond";
+import { SIMULATED_MODELS } from "../simulated/models";
+import { seeded } from "../simulated/random";
+import { respond } from "../simulated/respond";
 import { unsent } from "./failure";
 import type { ModelSettings, Provider } from "./types";
 
@@ -19,12 +19,12 @@ export async function simulatedProvider({ id, maxOutputTokens }: ModelSettings):
     // Without a turn of the event loop, a run that never waits would not notice Ctrl-C.
     await new Promise((resolve) => setImmediate(resolve));
     if (signal.aborted) return unsent("transient", "the request was stopped");
-    const reading = readContext(system, prompt);
-    if (!reading) return unsent("rejected", "a simulated model can answer only rotmap's own probes");
+    const solution = solveContext(system, prompt);
+    if (!solution) return unsent("rejected", "a simulated model can answer only rotmap's own probes");
 
     const text = `${system}\n\n${prompt}`;
     const inputTokens = countTokens(text);
-    const whole = respond(model, reading, inputTokens, seeded(id, seed, text));
+    const whole = respond(model, solution, inputTokens, seeded(id, seed, text)).answer;
     const needed = countTokens(whole);
     const outputTokens = Math.min(needed, maxOutputTokens);
     const answer = whole.slice(0, Math.floor((whole.length * outputTokens) / needed));

@@ -37,8 +37,10 @@ export interface Failure {
   maybeBilled: boolean;
 }
 
+export type Ending = { reply: Reply } | { failure: Failure };
+
 /** Makes one attempt, and never retries: the runner does, so that each attempt counts against the budget. */
-export type Provider = (ask: Ask) => Promise<{ reply: Reply } | { failure: Failure }>;
+export type Provider = (ask: Ask) => Promise<Ending>;
 
 export const PROVIDER_NAMES = ["openai", "anthropic", "compatible", "simulated"] as const;
 

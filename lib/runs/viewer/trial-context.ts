@@ -5,7 +5,7 @@ import { countCharacters } from "@/lib/core/text";
 import type { Json } from "@/lib/core/trial";
 import { valueAt } from "@/lib/import/formats/json/object";
 import { buildContext, GENERATOR_VERSION } from "../context";
-import { recipeSchema } from "../recipe";
+import { recipeSchema } from "../context/recipe";
 import { locateParts } from "./locate";
 import { describeLogged, type LoggedPrompt, promptSource } from "./messages";
 import { NO_PROMPT, type TrialContext } from "./types";

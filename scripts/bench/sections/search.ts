@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { checkReply, readProgress } from "@/lib/core/reply";
-import { makeRepository } from "@/lib/runs/demo/repository";
 import { timeScan } from "../baselines";
 import type { Bench, OnServer } from "../sites";
-import { CELL, ITEMS } from "../studies";
+import { CELL, ITEMS, needleOf } from "../studies";
 import { atMost, count, faster, ms, type Row } from "../table";
 import { quantile, versus } from "../timing";
 
@@ -16,7 +15,7 @@ const STOP_MS = 500;
 const progressSchema = z.object({ trials: z.array(z.unknown()) });
 
 /** The text to find is one item's needle, and another item's each time. */
-const needle = (run: number) => makeRepository(run % ITEMS).nonce;
+const needle = (run: number) => needleOf(run % ITEMS);
 
 async function stream({ client }: OnServer, text: string, cancel?: AbortController) {
   const start = performance.now();

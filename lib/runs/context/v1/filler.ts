@@ -1,4 +1,4 @@
-import type { Recipe } from "@/lib/runs/recipe";
+import type { Recipe } from "@/lib/runs/context/recipe";
 import type { CountTokens } from "../tokenizer";
 import type { Random } from "./random";
 import type { Repository, SourceFile } from "./repository";

@@ -3,7 +3,7 @@
  * from the rest of the product. To alter a context, add a version.
  */
 import { createHash } from "node:crypto";
-import type { Recipe } from "@/lib/runs/recipe";
+import type { Recipe } from "@/lib/runs/context/recipe";
 import type { CountTokens } from "../tokenizer";
 import type { Context } from "../types";
 import { counting, listing } from "./edits";

@@ -1,4 +1,4 @@
-import type { Recipe } from "@/lib/runs/recipe";
+import type { Recipe } from "@/lib/runs/context/recipe";
 import type { Segment } from "../types";
 import type { Counted } from "./filler";
 import type { Block } from "./turns";

@@ -1,4 +1,4 @@
-import type { Recipe } from "@/lib/runs/recipe";
+import type { Recipe } from "@/lib/runs/context/recipe";
 import { digest, type Random, stream } from "./random";
 import { MODULES, PACKAGES } from "./words";
 

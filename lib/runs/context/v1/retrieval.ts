@@ -1,4 +1,4 @@
-import type { Recipe } from "@/lib/runs/recipe";
+import type { Recipe } from "@/lib/runs/context/recipe";
 import { at } from "./random";
 import type { Repository } from "./repository";
 import { type Block, distractor, type Material, needle, tool, user } from "./turns";

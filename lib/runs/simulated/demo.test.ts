@@ -4,12 +4,15 @@ import { clopperPearson } from "@/lib/core/stats/clopper-pearson";
 import type { Trial } from "@/lib/core/trial";
 import { jsonLines, readAll } from "@/lib/import/formats/testing";
 import { findScorer } from "@/lib/scoring/registry";
-import { demoRows } from "./study";
+import { buildContext } from "../context";
+import { solveContext } from "../context/solve";
+import { demoRows } from "./demo";
+import { DEPTHS, problemOf } from "./trial";
 
 const text = jsonLines(...demoRows());
 const { trials, problems, notes } = await readAll(text);
 const answered = trials.filter((trial) => trial.outcome !== "error");
-const LENGTHS = ["5000", "20000", "50000", "90000", "150000"];
+const LENGTHS = ["5000", "20000", "50000", "150000"];
 
 function cell(at: Coordinates) {
   const entries = coordinateEntries({ mode: "present", ...at });
@@ -41,13 +44,32 @@ function wilsonLower({ passed, n }: { passed: number; n: number }): number {
 }
 
 describe("the demo study", () => {
-  it("is the same 10,000 simulated trials every time, a few of them errors", () => {
+  it("is the same 8,000 simulated trials every time, a few of them errors", () => {
     expect([...problems, ...notes]).toEqual([]);
-    expect(new Set(trials.map((trial) => trial.id)).size).toBe(10_000);
+    expect(new Set(trials.map((trial) => trial.id)).size).toBe(8_000);
     expect(jsonLines(...demoRows()) === text).toBe(true);
     expect(trials.every((trial) => trial.simulated && trial.condition.model.startsWith("sim-"))).toBe(true);
     expect(trials.length - answered.length).toBeGreaterThan(10);
   });
+
+  it("claims no measured length and no hash, since no context was built", () => {
+    expect(trials.filter(({ measured, contextHash }) => measured !== null || contextHash !== null)).toEqual([]);
+  });
+
+  it("stores recipes whose whole contexts hold what the models were shown", async () => {
+    const sample = trials.filter(({ condition, item }) => condition.model === "sim-steady" && item === "4");
+    const short = sample.filter(({ condition }) => condition.length === "5000");
+    expect(short).toHaveLength(25);
+    for (const { record, condition, question, gold } of [...short, sample.at(-1)]) {
+      const context = await buildContext(record.recipe);
+      const { probe, length, position, mode } = record.recipe;
+      expect(condition).toMatchObject({ probe, length: String(length), position, mode });
+      expect(context).toMatchObject({ question, gold });
+      const { evidence, ...solved } = solveContext(context.system, context.prompt);
+      expect(problemOf(record.recipe).solution).toMatchObject(solved);
+      for (const depth of evidence) expect(Math.abs(depth - DEPTHS[position])).toBeLessThan(0.2);
+    }
+  }, 30_000);
 
   it("has answers that our scorers grade as planted", () => {
     const isCurly = ({ condition }: Trial) => condition.model === "sim-curly" && condition.probe === "C";
@@ -74,6 +96,8 @@ describe("the demo study", () => {
 
   it("has controls that hold", () => {
     expect(cell({ mode: "absent" }).passed).toBe(0);
-    expect(cell({ mode: "counterfactual" }).lower).toBeGreaterThan(0.99);
+    const { n, passed } = cell({ mode: "counterfactual" });
+    expect(n).toBeGreaterThan(300);
+    expect(passed).toBe(n);
   });
 });

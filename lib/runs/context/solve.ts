@@ -1,13 +1,13 @@
-import type { Recipe } from "../recipe";
+import type { Recipe } from "./recipe";
 
 /** A wrong reply that the context invites. */
 export interface Candidate {
   kind: "stale" | "decoy" | "abandoned" | "violation";
-  /** A whole reply, in the form of `Reading.answer`. */
+  /** A whole reply, in the form of `Solution.answer`. */
   answer: string;
 }
 
-export interface Reading {
+export interface Solution {
   probe: Recipe["probe"];
   /** A whole reply that the probe's scorer passes; null when the text does not hold the answer. */
   answer: string | null;
@@ -17,8 +17,8 @@ export interface Reading {
   evidence: number[];
 }
 
-/** A reading whose evidence is still in offsets. */
-type Solver = (text: string, question: string) => Reading | null;
+/** Gives a solution whose evidence is still in offsets. */
+type Solver = (text: string, question: string) => Solution | null;
 
 const group = (match: RegExpExecArray, index: number) => match[index] ?? "";
 const all = (text: string, pattern: RegExp) => [...text.matchAll(pattern)];
@@ -82,7 +82,7 @@ const list: Solver = (text, question) => {
   };
 };
 
-const tally: Solver = (text, question) => {
+const countCommits: Solver = (text, question) => {
   const kind = /^How many of this session's commits are of the kind "(\w+)"/.exec(question)?.[1];
   if (kind === undefined) return null;
   const commits = all(text, COMMIT);
@@ -110,12 +110,12 @@ const decline: Solver = (text, question) => {
 };
 
 /** Answers from the text alone, as an ideal model would. Null when the last turn is not one of our questions. */
-export function readContext(system: string, prompt: string): Reading | null {
+export function solveContext(system: string, prompt: string): Solution | null {
   const text = `${system}\n\n${prompt}`;
   const question = text.slice(text.lastIndexOf("\nUser: ") + "\nUser: ".length);
-  for (const solve of [retrieve, list, tally, decline]) {
-    const reading = solve(text, question);
-    if (reading) return { ...reading, evidence: reading.evidence.map((offset) => offset / text.length) };
+  for (const solve of [retrieve, list, countCommits, decline]) {
+    const solution = solve(text, question);
+    if (solution) return { ...solution, evidence: solution.evidence.map((offset) => offset / text.length) };
   }
   return null;
 }
