@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import type { Db } from "@/db/connection";
 import { contentId } from "@/lib/core/ids";
-import type { Reading, SourceFile } from "./formats/types";
+import type { OpenedFile, SourceFile } from "./formats/types";
 import { findSameContent, importsNamed } from "./imports.queries";
 import type { Job } from "./job.service";
 
@@ -16,7 +16,7 @@ async function digestOf(file: SourceFile): Promise<string> {
 }
 
 /** Its base name; or, as a namesake of an earlier file is another run, as much of its path as tells the two apart. */
-function nameAmong(names: Job["names"], path: string, context: Reading["context"]): string {
+function nameAmong(names: Job["names"], path: string, context: OpenedFile["context"]): string {
   const name = posix.basename(path);
   const key = keyOf(name, sorted(context));
   const first = names.get(key)?.split("/");
@@ -34,7 +34,11 @@ async function nameLastUsed(db: Db, studyId: number, { path, origin = path }: So
 }
 
 /** What a file is known by, and the import that has its bytes already, if one does. */
-export async function identify({ db, studyId, options, names }: Job, file: SourceFile, { format, context }: Reading) {
+export async function identify(
+  { db, studyId, options, names }: Job,
+  file: SourceFile,
+  { format, context }: OpenedFile,
+) {
   const contentKey = keyOf(await digestOf(file), sorted(context));
   const optionsKey = keyOf(format, sorted(options.map), sorted(options.set));
   const earlier = studyId === null ? undefined : await findSameContent(db, studyId, contentKey);

@@ -4,7 +4,7 @@ import { analyzeCounts, analyzeTrials, outgrewStatistics } from "@/db/ledger/ana
 import { isUserError, UserError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
 import { openSource } from "./formats/registry";
-import type { Layout, Reading, SourceFile } from "./formats/types";
+import type { Layout, OpenedFile, SourceFile } from "./formats/types";
 import { identify } from "./identify.service";
 import { beginImport, findNamesake, type NewImport, sweepImports } from "./imports.queries";
 import type { Job } from "./job.service";
@@ -38,16 +38,16 @@ function noteLayout({ options }: Job, report: FileReport, { columns = [], mappin
   Object.assign(report, { mapping, columns: options.dryRun ? columns : [] });
 }
 
-function reader(job: Job, reading: Reading, report: FileReport, bytesRead: () => number, onBatch: OnBatch): ReadAll {
+function reader(job: Job, opened: OpenedFile, report: FileReport, bytesRead: () => number, onBatch: OnBatch): ReadAll {
   const refused = () => report.invalid > 0 && !job.options.skipInvalid;
   return async (take) => {
     const scales = new Set<string | null>();
-    const pooling = job.pooling.watch(report.file, reading.format);
+    const pooling = job.pooling.watch(report.file, opened.format);
     let exported = job.exportedGrading;
     let taking: Promise<void> | undefined;
     try {
       // After a bad row the rest is still read, so that one run reports every problem.
-      for await (const batch of readBatches(reading, report, bytesRead, job.batchRows)) {
+      for await (const batch of readBatches(opened, report, bytesRead, job.batchRows)) {
         if (job.addsOnly && batch.some(({ history }) => history?.flags.length))
           throw new UserError("forbidden", "It carries flags under people's names, which only an admin can import.");
         for (const scored of batch) scales.add(scaleOf(job, scored));
@@ -64,7 +64,7 @@ function reader(job: Job, reading: Reading, report: FileReport, bytesRead: () =>
     } finally {
       await taking;
     }
-    noteLayout(job, report, reading);
+    noteLayout(job, report, opened);
     if (refused() || report.rows === 0) throw badRowsError(report);
     for (const scale of scales) if (scale !== null) job.scales.add(scale);
     job.exportedGrading = exported;
@@ -131,12 +131,12 @@ async function run(job: Job, file: SourceFile, report: FileReport, onBatch: OnBa
   const { studyId, options } = job;
   const { source, bytesRead } = metered(file);
   let opened = await openSource(source, options);
-  noteLayout(job, report, "reading" in opened ? opened.reading : opened);
+  noteLayout(job, report, opened);
   if ("skipped" in opened) return { ...report, status: file.named ? "failed" : "skipped", reason: opened.skipped };
   if ("question" in opened) return { ...report, reason: opened.question };
-  report.format = opened.reading.format;
+  report.format = opened.format;
 
-  const { identity, twin } = await identify(job, file, opened.reading);
+  const { identity, twin } = await identify(job, file, opened);
   const original = twin?.path ?? job.contents.get(identity.contentKey);
   if (original !== undefined) {
     const reason = `It has the same bytes as ${original}${twin ? ", which is in the study already" : ""}.`;
@@ -144,9 +144,9 @@ async function run(job: Job, file: SourceFile, report: FileReport, onBatch: OnBa
   }
   if (identity.name !== posix.basename(file.path))
     opened = await openSource({ ...source, name: identity.name }, options);
-  if (!("reading" in opened)) throw new UserError("unreadable", "The file changed while it was being read.");
+  if (!("rows" in opened)) throw new UserError("unreadable", "The file changed while it was being read.");
 
-  const readAll = reader(job, opened.reading, report, bytesRead, onBatch);
+  const readAll = reader(job, opened, report, bytesRead, onBatch);
   if (studyId !== null && !options.dryRun) return store(job, studyId, identity, readAll, report);
   job.contents.set(identity.contentKey, file.path);
   return preview(job, readAll, report);

@@ -31,7 +31,7 @@ async function filesWithOwnModel(files: SourceFile[], options: ImportOptions) {
   for (const file of model === undefined || files.length < 2 ? [] : files) {
     const reads = (tried: ImportOptions) =>
       openSource(file, tried).then(
-        (opened) => "reading" in opened,
+        (opened) => "rows" in opened,
         (error: unknown) => {
           if (!isUserError(error)) throw error;
           return false;

@@ -2,7 +2,7 @@ import type { Decision } from "@/lib/core/decision";
 import type { History } from "@/lib/core/flag";
 import type { Trial } from "@/lib/core/trial";
 import { scoreTrial } from "@/lib/scoring/registry";
-import type { Reading, SourceFile } from "./formats/types";
+import type { OpenedFile, SourceFile } from "./formats/types";
 import type { FileReport } from "./report";
 
 export interface ScoredTrial {
@@ -21,14 +21,14 @@ const MOST_PROBLEMS_LISTED = 100;
 
 /** Scores a file's good rows and yields them in batches, counting the good and the bad into `report`. */
 export async function* readBatches(
-  reading: Reading,
+  opened: OpenedFile,
   report: FileReport,
   bytesRead: () => number,
   rows: number,
 ): AsyncGenerator<ScoredTrial[]> {
   let batch: ScoredTrial[] = [];
   let startedAt = bytesRead();
-  for await (const row of reading.rows()) {
+  for await (const row of opened.rows()) {
     if ("problem" in row) {
       if (++report.invalid <= MOST_PROBLEMS_LISTED) report.problems.push({ line: row.line, message: row.problem });
       continue;
@@ -43,7 +43,7 @@ export async function* readBatches(
     startedAt = bytesRead();
   }
   if (batch.length > 0) yield batch;
-  report.notes.push(...reading.notes);
+  report.notes.push(...opened.notes);
 }
 
 /** The file, and how far its latest reader has got. */

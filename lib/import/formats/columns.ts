@@ -1,8 +1,8 @@
 import type { Json } from "@/lib/core/trial";
-import { isObject, type JsonObject, valueAt } from "./json/object";
+import { isObject, valueAt, type JsonObject } from "./json/object";
 
 /** Records keyed by ids would otherwise give a column for every row. */
-export const MAX_COLUMNS = 1000;
+export const MAX_LISTED_COLUMNS = 1000;
 const MAX_DEPTH = 6;
 
 /** A column's name without its case, spaces and punctuation: "Context Length" and "contextLength" are `context_length`. */
@@ -24,6 +24,10 @@ export function leavesOf(record: JsonObject, prefix = "", depth = 1, leaves: [st
     else leaves.push([prefix + key, value]);
   }
   return leaves;
+}
+
+export function leafPaths(record: JsonObject): string[] {
+  return leavesOf(record).map(([path]) => path);
 }
 
 /** The value in a column that a person named, who may not have typed its case and spaces as the header has them. */

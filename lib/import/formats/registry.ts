@@ -6,14 +6,14 @@ import { lostInTheMiddle } from "./benchmarks/lost-in-the-middle";
 import { nolima } from "./benchmarks/nolima";
 import { ruler } from "./benchmarks/ruler";
 import { describeFile } from "./describe";
-import { rotmapExport } from "./export";
-import { readOverrides } from "./fields/options";
+import { readOverrides } from "./engine/overrides";
+import { rotmapExport } from "./export/read";
 import { native } from "./native";
 import { quoted } from "./problem";
 import { rotTax } from "./rot-tax";
 import { rotmapRun } from "./run";
 import { hasJsonLinesName, readSample } from "./sample";
-import { table } from "./table";
+import { anyTable } from "./table";
 import { chroma } from "./tools/chroma";
 import { inspect } from "./tools/inspect";
 import { kamradt } from "./tools/kamradt";
@@ -37,7 +37,7 @@ const FORMATS: readonly Format[] = [
   lostInTheMiddle,
   longbench,
   native,
-  table,
+  anyTable,
 ];
 
 export const FORMAT_NAMES = FORMATS.map((format) => format.name);

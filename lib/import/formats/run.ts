@@ -1,39 +1,37 @@
 import { runFieldsSchema } from "@/lib/core/run-record";
+import type { Trial } from "@/lib/core/trial";
+import { openFile, type FileSpec } from "./engine/open-file";
+import type { Sources } from "./engine/sources";
 import { FIELDS } from "./fields/fields";
-import { readOverrides } from "./fields/options";
 import { readJsonLines } from "./json/json-lines";
-import { readRecords, type RecordFormat } from "./reading";
-import type { Format, Row } from "./types";
+import type { JsonObject } from "./json/object";
+import { RowProblem } from "./problem";
+import type { Format } from "./types";
 
-const RECORDS: RecordFormat = {
-  name: "rotmap-run",
-  records: readJsonLines,
-  fields: (record, overridden) => ({
-    ...Object.fromEntries(FIELDS.map((field) => [field, record[field]])),
-    ...overridden,
-  }),
-};
+const NAME = "rotmap-run";
 
-async function* withSlots(rows: AsyncIterable<Row>): AsyncGenerator<Row> {
-  for await (const row of rows) {
-    const own = "trial" in row ? runFieldsSchema.safeParse(row.trial.record) : null;
-    if (!own || !("trial" in row)) yield row;
-    else if (!own.success)
-      yield { line: row.line, problem: `the run's row is damaged, in ${String(own.error.issues[0]?.path[0])}` };
-    else
-      yield {
-        ...row,
-        trial: { ...row.trial, anchor: own.data.anchor, slot: { key: own.data.slot, rank: own.data.try } },
-      };
-  }
+const SOURCES: Sources = Object.fromEntries(
+  FIELDS.map((field) => [field, { read: (record: JsonObject) => record[field] }]),
+);
+
+function slotOf(record: JsonObject): Trial["slot"] {
+  const own = runFieldsSchema.safeParse(record);
+  if (!own.success) throw new RowProblem(`the run's row is damaged, in ${String(own.error.issues[0]?.path[0])}`);
+  return { key: own.data.slot, rank: own.data.try };
 }
 
 /** What `rotmap run` stores: native columns, with the slot that a retry supersedes and the mark of a drift anchor. */
 export const rotmapRun: Format = {
-  name: RECORDS.name,
+  name: NAME,
   open(file, { records }, options) {
-    if (options.format !== RECORDS.name && !records.some((record) => "rotmap_run" in record)) return null;
-    const reading = readRecords(RECORDS, file, readOverrides(options));
-    return { reading: { ...reading, rows: () => withSlots(reading.rows()) } };
+    if (options.format !== NAME && !records.some((record) => "rotmap_run" in record)) return null;
+    const spec: FileSpec = {
+      format: NAME,
+      records: () => readJsonLines(file),
+      sources: SOURCES,
+      slots: () => slotOf,
+      isAnchor: (record) => record.anchor === true,
+    };
+    return openFile(spec, file, options);
   },
 };

@@ -27,10 +27,10 @@ export async function readAll(source: string | SourceFile, options: Partial<Read
   const problems: string[] = [];
   if ("skipped" in opened) return { skipped: opened.skipped, trials, problems, notes: [] };
   if ("question" in opened) return { question: opened.question, trials, problems, notes: [] };
-  for await (const row of opened.reading.rows()) {
+  for await (const row of opened.rows()) {
     if ("trial" in row) trials.push(row.trial);
     else problems.push(`${row.line}: ${row.problem}`);
   }
-  const { format, context, notes } = opened.reading;
+  const { format, context, notes } = opened;
   return { format, context, trials, problems, notes };
 }

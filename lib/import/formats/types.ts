@@ -41,7 +41,7 @@ export interface Layout {
 }
 
 /** A file whose format is known. */
-export interface Reading extends Layout {
+export interface OpenedFile extends Layout {
   format: string;
   /**
    * The factors from outside the file's bytes (its path, `--set`) that went into its trials' ids. The file's name is
@@ -54,8 +54,10 @@ export interface Reading extends Layout {
   notes: string[];
 }
 
-/** `skipped` says what the file is instead. `question`: it holds trials, but a flag must settle how to read them. */
-export type Opened = { reading: Reading } | ({ skipped: string } & Layout) | ({ question: string } & Layout);
+/** `skipped` says what the file is instead. `question`: it holds trials, but an option must settle how to read them. */
+export type Unopened = ({ skipped: string } | { question: string }) & Layout;
+
+export type Opened = OpenedFile | Unopened;
 
 export interface Format {
   name: string;

@@ -2,10 +2,12 @@ import { contentId } from "@/lib/core/ids";
 import { isBabilongTarget } from "@/lib/scoring/scorers/benchmarks/babilong";
 import { columnValue } from "../columns";
 import { columnsOf } from "../describe";
+import { hasColumns, textOrEmpty } from "../engine/records";
+import { converted, derived, fixed, fromPath, looseColumn, type Source } from "../engine/sources";
 import type { Sample } from "../sample";
 import type { Format, SourceFile } from "../types";
-import { isGeneric, modelFolder, partsOf, runFolder, variantOf } from "./path";
-import { hasColumns, openPlan, type Plan, textOf } from "./plan";
+import { modelSource, openBenchmark, type Benchmark } from "./benchmark";
+import { isGeneric, modelFolder, partsOf, rivalFolders, variantOf } from "./path";
 
 const NAME = /(?:^|[ _-])(qa\d{1,2})[_-](\d+[km]?)(?![a-z\d])(.*)$/i;
 const RESULTS_PATH = /qa\d{1,2}[_-]\d[^/]*$/i;
@@ -28,7 +30,7 @@ function looksLikeResults(sample: Sample): boolean {
   return (
     hasColumns(sample, "question") &&
     columnsOf(sample).every((column) => OWN_COLUMN.test(column) || INDEX_COLUMN.test(column)) &&
-    sample.records.every((record) => isBabilongTarget(textOf(columnValue(record, "target"))))
+    sample.records.every((record) => isBabilongTarget(textOrEmpty(columnValue(record, "target"))))
   );
 }
 
@@ -38,31 +40,41 @@ function modelOf(file: SourceFile): string | null {
   return folders.slice(-3, -1).includes("babilong_evals") && !isGeneric(own) ? own : modelFolder(file, 1);
 }
 
-function planOf(file: SourceFile, sample: Sample): Plan {
+function benchmarkOf(file: SourceFile, sample: Sample): Benchmark {
   const [, task, length, suffix = ""] = NAME.exec(partsOf(file).stem) ?? [];
   const index = columnsOf(sample).find((column) => INDEX_COLUMN.test(column));
-  const variant = variantOf(promptOf(suffix), runFolder(file, 1, RESULTS_PATH));
+  const variant = variantOf(promptOf(suffix), rivalFolders(file, 1, RESULTS_PATH));
+  const itemOf: Source["read"] = (record, { probe, question, gold }) => {
+    if (index === undefined) return null;
+    // The sets of 100 and of 1,000 questions number different stories alike.
+    const story = contentId(`${textOrEmpty(question).trim()}\n${textOrEmpty(gold)}`, 4);
+    return `${textOrEmpty(probe)}/${textOrEmpty(record[index])}/${story}`;
+  };
   return {
-    name: "babilong",
+    format: "babilong",
     title: "BABILong",
-    columns: { question: "question", answer: "output", gold: "target" },
-    path: { model: modelOf(file), probe: task?.toLowerCase(), length, variant },
-    derive(record, { probe, question, gold, answer }) {
-      // The sets of 100 and of 1,000 questions number different stories alike.
-      const story = contentId(`${textOf(question).trim()}\n${textOf(gold)}`, 4);
-      const item = index === undefined ? null : `${textOf(probe)}/${textOf(record[index])}/${story}`;
-      return { item, answer: answer ?? "", scorer: "babilong" };
-    },
-    derived: { item: "(the task, row number, question and target)", scorer: "(babilong)" },
-    notes: {
-      probe:
+    sources: {
+      model: modelSource(sample, modelOf(file)),
+      probe: fromPath(
+        task?.toLowerCase(),
         !task && "The file’s name gives no task, so the labels are those that fit each target. Use --set probe=qa1.",
-      length: length
-        ? /^0k?$/.test(length) && "0k is the facts with no filler text, and is read as length 0."
-        : "The file’s name gives no length. Use --set length=N.",
-      scorer:
+      ),
+      length: fromPath(
+        length,
+        length
+          ? /^0k?$/.test(length) && "0k is the facts with no filler text, and is read as length 0."
+          : "The file’s name gives no length. Use --set length=N.",
+      ),
+      variant: fromPath(variant),
+      question: looseColumn("question"),
+      answer: converted(looseColumn("output"), (answer) => answer ?? ""),
+      gold: looseColumn("target"),
+      item: derived("the task, row number, question and target", itemOf),
+      scorer: fixed(
+        "babilong",
         "BABILong logs no verdict, so its own rule scores each answer: the target must be the only label of the " +
-        "task in the first sentence, apart from those in the question. An empty answer fails.",
+          "task in the first sentence, apart from those in the question. An empty answer fails.",
+      ),
     },
   };
 }
@@ -76,6 +88,8 @@ export const babilong: Format = {
       return { skipped: "the settings of a BABILong run, not trials: those are in the CSV of the same name" };
     }
     const found = hasResults && (named || looksLikeResults(sample));
-    return found || options.format === "babilong" ? openPlan(planOf(file, sample), file, sample, options) : null;
+    return found || options.format === "babilong"
+      ? openBenchmark(benchmarkOf(file, sample), file, sample, options)
+      : null;
   },
 };

@@ -1,10 +1,15 @@
+import type { Json } from "@/lib/core/trial";
 import type { Table } from "../containers/table";
+import { isOverridden } from "../engine/overrides";
+import { textOrEmpty } from "../engine/records";
+import { derived, looseColumn, type Sources } from "../engine/sources";
 import type { RecordLine } from "../json/json-lines";
-import { isObject, type JsonObject, valueAt } from "../json/object";
+import { isObject, valueAt, type JsonObject } from "../json/object";
 import { quoted } from "../problem";
-import type { Format } from "../types";
+import type { Sample } from "../sample";
+import type { Format, ReadOptions } from "../types";
+import { modelSource, openBenchmark, type Benchmark } from "./benchmark";
 import { variantOf } from "./path";
-import { openPlan, type Plan, textOf } from "./plan";
 
 const QUESTION_TYPE = /_((?:one|two)hop\d*|direct)$/;
 const NAME_SLOT = "{CHAR}";
@@ -29,49 +34,54 @@ async function* results(table: Table): AsyncGenerator<RecordLine> {
   }
 }
 
-function planOf(table: Table, run: JsonObject): Plan {
-  const metric = textOf(run.metric);
+const settingOf = (record: JsonObject, name: string) => textOrEmpty(valueAt(record, `run.${name}`));
+
+function probeOf(record: JsonObject): string {
+  const test = settingOf(record, "test_name");
+  return QUESTION_TYPE.exec(test)?.[1] ?? test;
+}
+
+function setUpOf(record: JsonObject): string | null {
+  const metric = settingOf(record, "metric");
+  return variantOf(settingOf(record, "distractor") !== "" && "with distractor", metric !== "contains" && metric);
+}
+
+function questionOf(record: JsonObject): string {
+  return settingOf(record, "retrieval_question").replaceAll(NAME_SLOT, () => textOrEmpty(record.selected_character));
+}
+
+function goldOf(record: JsonObject): Json | undefined {
+  const character = textOrEmpty(record.selected_character);
+  return character === "" ? valueAt(record, "run.gold_answers") : [character];
+}
+
+function scorerOf(record: JsonObject): string | null {
+  return settingOf(record, "metric") === "contains" && Array.isArray(goldOf(record)) ? "nolima" : null;
+}
+
+function sourcesOf(sample: Sample, run: JsonObject, options: ReadOptions): Sources {
+  const metric = textOrEmpty(run.metric);
   return {
-    name: "nolima",
-    title: "NoLiMa",
-    records: () => results(table),
-    columns: {
-      ...(run.model_name === undefined ? {} : { model: "run.model_name" }),
-      length: "run.context_length",
-      position: "placement_metadata.depth",
-      item: "run.test_name",
-      seed: "run.seed",
-      answer: "response",
-      outcome: "metric",
-      error: "error",
-      measured: "prompt_tokens",
-    },
-    path: {},
-    derive(record) {
-      const setting = (name: string) => textOf(valueAt(record, `run.${name}`));
-      const character = textOf(record.selected_character);
-      const gold = character === "" ? valueAt(record, "run.gold_answers") : [character];
-      const rule = setting("metric");
-      return {
-        probe: QUESTION_TYPE.exec(setting("test_name"))?.[1] ?? setting("test_name"),
-        position_unit: "fraction",
-        variant: variantOf(setting("distractor") !== "" && "with distractor", rule !== "contains" && rule),
-        question: setting("retrieval_question").replaceAll(NAME_SLOT, () => character),
-        gold,
-        scorer: rule === "contains" && Array.isArray(gold) ? "nolima" : null,
-      };
-    },
-    derived: {
-      probe: "(the question type that ends run.test_name)",
-      variant: "(a distractor, and any metric but contains)",
-      question: "run.retrieval_question",
-      gold: "(selected_character, or else run.gold_answers)",
-    },
-    notes: {
-      probe: "The probe is the question type, such as onehop. Use --map probe=run.test_name for one probe a test.",
-      position: "NoLiMa’s depths run from 0 to 1, and are shown as percents.",
-      outcome: metric !== "" && `The verdicts are those of NoLiMa’s metric ${quoted(metric)}.`,
-    },
+    model: run.model_name === undefined ? modelSource(sample, null) : looseColumn("run.model_name"),
+    probe: derived(
+      "the question type that ends run.test_name",
+      probeOf,
+      "The probe is the question type, such as onehop. Use --map probe=run.test_name for one probe a test.",
+    ),
+    length: looseColumn("run.context_length"),
+    position: looseColumn("placement_metadata.depth", "NoLiMa’s depths run from 0 to 1, and are shown as percents."),
+    // NoLiMa's unit says nothing of a position that `--map` or `--set` gives.
+    position_unit: isOverridden(options, "position") ? undefined : { read: () => "fraction" },
+    variant: derived("a distractor, and any metric but contains", setUpOf),
+    item: looseColumn("run.test_name"),
+    seed: looseColumn("run.seed"),
+    question: { from: "run.retrieval_question", read: questionOf },
+    answer: looseColumn("response"),
+    gold: derived("selected_character, or else run.gold_answers", goldOf),
+    outcome: looseColumn("metric", metric !== "" && `The verdicts are those of NoLiMa’s metric ${quoted(metric)}.`),
+    error: looseColumn("error"),
+    scorer: { read: scorerOf },
+    measured: looseColumn("prompt_tokens"),
   };
 }
 
@@ -85,6 +95,12 @@ export const nolima: Format = {
     const placed = isObject(valueAt(first, nested ? "results.0.placement_metadata" : "placement_metadata"));
     const found = placed && "context_length" in run && ("retrieval_question" in run || "needle" in run);
     if (!table || !(found || options.format === "nolima")) return null;
-    return openPlan(planOf(table, run), file, sample, options);
+    const benchmark: Benchmark = {
+      format: "nolima",
+      title: "NoLiMa",
+      records: () => results(table),
+      sources: sourcesOf(sample, run, options),
+    };
+    return openBenchmark(benchmark, file, sample, options);
   },
 };

@@ -14,7 +14,7 @@ const PUBLISHERS = new Set(
 const GENERIC_WORD =
   /^(\d*|v\d|results?|outputs?|out|preds?|predictions?|data|runs?|evals?|logs?|downloads|desktop|documents|te?mp|copy|my|new|old|final|test|all|benchmark|root|ruler|babilong|longbench(v2)?)$/i;
 
-export interface PathParts {
+interface PathParts {
   /** From the outermost in. */
   folders: string[];
   /** The file's name without its extensions, or the mark that a copy gets. */
@@ -52,7 +52,7 @@ export function modelFolder(file: SourceFile, up: number): string | null {
  * Where one import holds the model's folder (`up` levels above the file) in several places, the folders that tell
  * them apart. `kin` matches the paths of the benchmark's own results.
  */
-export function runFolder(file: SourceFile, up: number, kin: RegExp): string | null {
+export function rivalFolders(file: SourceFile, up: number, kin: RegExp): string | null {
   const fromModel = (source: SourceFile) =>
     partsOf(source)
       .folders.reverse()

@@ -1,10 +1,22 @@
-import { type CarriedFlag, type FlagState, type History, STATE_AFTER } from "@/lib/core/flag";
+import { UserError } from "@/lib/core/errors";
+import { STATE_AFTER, type CarriedFlag, type FlagState, type History } from "@/lib/core/flag";
+import { sha256 } from "@/lib/core/ids";
 import { deriveState, isEmpty } from "@/lib/core/state";
-import { type Score, type Trial, VERDICTS } from "@/lib/core/trial";
+import { VERDICTS, type Score, type Trial } from "@/lib/core/trial";
+import { orProblem } from "../engine/open-file";
 import { readCondition } from "../fields/condition";
+import { Occurrences } from "../ids/occurrences";
+import { trialIds } from "../ids/trial-ids";
+import { readJsonLines } from "../json/json-lines";
 import type { JsonObject } from "../json/object";
 import { printable, quoted, RowProblem } from "../problem";
-import { EXPORT_VERSION, type ExportRow, exportRowSchema } from "./row";
+import type { Format, Row, SourceFile } from "../types";
+import { EXPORT_VERSION, exportRowSchema, isExported, type ExportRow } from "./row";
+
+const NAME = "rotmap-export";
+
+/** Tells an export whose rows are too large, too deep or too damaged to be sampled. */
+const OPENING = /^\{"rotmap_export":\d+,"id":"\w+","simulated":/;
 
 function damaged(cause: string): never {
   throw new RowProblem(`the exported row is damaged: ${printable(cause)}`);
@@ -60,25 +72,24 @@ function checkOutcomes({ outcomes, decisions, flags, grading }: ExportRow, trial
 }
 
 /** The trial as it was stored: nothing is inferred, not even a scorer. Throws a `RowProblem`. */
-export function readExportRow(record: JsonObject): { trial: Trial; history: History } {
+function readExportRow(record: JsonObject): { trial: Trial; history: History } {
   const row = parseRow(record);
-  const { id, item, seed, question, answer, truncated, gold, outcome, error, scorer, measured } = row;
-  const { simulated, anchor, slot, decisions, flags } = row;
+  const { answer, decisions, flags } = row;
   const trial: Trial = {
-    id,
-    item,
-    seed,
-    question,
+    id: row.id,
+    item: row.item,
+    seed: row.seed,
+    question: row.question,
     answer,
-    truncated,
-    gold,
-    outcome,
-    error,
-    scorer,
-    measured,
-    simulated,
-    anchor,
-    slot,
+    truncated: row.truncated,
+    gold: row.gold,
+    outcome: row.outcome,
+    error: row.error,
+    scorer: row.scorer,
+    measured: row.measured,
+    simulated: row.simulated,
+    anchor: row.anchor,
+    slot: row.slot,
     condition: readCondition(record),
     score: scoreIn(row),
     contextHash: row.context_hash,
@@ -91,3 +102,38 @@ export function readExportRow(record: JsonObject): { trial: Trial; history: Hist
   checkOutcomes(row, trial);
   return { trial, history: { decisions, flags, grading: row.grading } };
 }
+
+async function* rowsOf(file: SourceFile): AsyncGenerator<Row> {
+  const idOf = trialIds(file, {});
+  const flagIds = new Occurrences();
+
+  function toRow(line: number, record: JsonObject): Row {
+    const { trial, history } = readExportRow(record);
+    const id = idOf(record);
+    const repeated = history.flags.find((flag) => flagIds.next(sha256(flag.id)) > 0);
+    if (repeated) throw new RowProblem(`an earlier flag has the same id, ${repeated.id}`);
+    return { line, trial: { ...trial, id }, history };
+  }
+
+  for await (const read of readJsonLines(file, true)) {
+    yield "problem" in read ? read : orProblem(read.line, () => toRow(read.line, read.record));
+  }
+}
+
+/** What `rotmap export` writes as JSON Lines. */
+export const rotmapExport: Format = {
+  name: NAME,
+  open(file, { text, records }, options) {
+    if (options.format !== NAME && text.startsWith("rotmap_export,"))
+      return { skipped: "a CSV export, which is for spreadsheets. To move trials, export them as JSON Lines" };
+    if (options.format !== NAME && !OPENING.test(text) && !records.some(isExported)) return null;
+    if (Object.keys({ ...options.map, ...options.set }).length > 0) {
+      throw new UserError(
+        "unreadable",
+        "It is a rotmap export, which is restored as it is, with no --map or --set. " +
+          "Add --format native to read its columns anew, without its decisions and flags.",
+      );
+    }
+    return { format: NAME, context: {}, notes: [], rows: () => rowsOf(file) };
+  },
+};

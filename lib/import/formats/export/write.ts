@@ -1,9 +1,10 @@
+import { stringify } from "csv-stringify/sync";
 import { MISSING, numberIn } from "@/lib/core/condition";
 import type { CarriedFlag, Flag, History } from "@/lib/core/flag";
 import type { Grading } from "@/lib/core/grading";
 import type { Exclusion } from "@/lib/core/state";
-import type { Outcome, Outcomes, Trial } from "@/lib/core/trial";
-import { EXPORT_VERSION, type ExportRow } from "./row";
+import { VERDICTS, type Outcome, type Outcomes, type Trial } from "@/lib/core/trial";
+import { EXPORT_VERSION, exportRowSchema, type ExportRow } from "./row";
 
 export interface ExportedTrial {
   trial: Trial;
@@ -75,4 +76,34 @@ const UNSAFE_IN_A_LINE = /[\x7f-\x9f\u2028\u2029]/g;
 export function jsonLine(value: unknown): string {
   const escape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return `${JSON.stringify(value).replace(UNSAFE_IN_A_LINE, escape)}\n`;
+}
+
+/** What starts a formula (OWASP, "CSV Injection"), with the full-width forms, after any apostrophes. */
+const FORMULA = /^'*[=+\-@\t\r\n＝＋－＠]/;
+
+/** Text that already looks escaped gets an apostrophe too, so dropping the first one always gives the text back. */
+export function escapeFormula(text: string): string {
+  return FORMULA.test(text) ? `'${text}` : text;
+}
+
+const COLUMNS = exportRowSchema.keyof().options;
+
+function cell(value: ExportRow[keyof ExportRow]): string | number | null {
+  if (value === null || typeof value === "number") return value;
+  return typeof value === "string" ? escapeFormula(value) : JSON.stringify(value);
+}
+
+export const CSV_HEADER = stringify(
+  [COLUMNS.flatMap((column): readonly string[] => (column === "outcomes" ? VERDICTS : [column]))],
+  { record_delimiter: "windows" },
+);
+
+export function csvLines(rows: ExportRow[]): string {
+  const cells = rows.map((row) =>
+    COLUMNS.flatMap((column) =>
+      column === "outcomes" ? VERDICTS.map((verdict) => row.outcomes[verdict]) : [cell(row[column])],
+    ),
+  );
+  // Quoting all text tells an empty answer from a missing one, and keeps it whole where a spreadsheet splits at ";".
+  return stringify(cells, { record_delimiter: "windows", quoted_string: true });
 }

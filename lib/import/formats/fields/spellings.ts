@@ -1,3 +1,4 @@
+import type { MODES, POSITION_WORDS, UNITS } from "@/lib/core/condition";
 import type { Json, Outcome } from "@/lib/core/trial";
 
 export const DECIMAL_MARKS = ["point", "comma"] as const;
@@ -13,7 +14,10 @@ const OUTCOME_WORDS: [Outcome, RegExp][] = [
   ["error", /^(error|errored|err|api[ _]error|timeout|timed[ _]out|exception|rate[ _]limit(ed)?)$/],
   ["unscored", /^(unscored|ungraded|skip|skipped|-1([.,]0+)?)$/],
 ];
-/** No spelling above is longer, so a whole answer is never lower-cased to find out. */
+/** How scripts write a failed call where its answer would be. */
+export const FAILED_CALL =
+  /^\s*([[<(]?((API|FUTURE)[_ ])?ERROR([\]>):_]|$)|(Error|Exception): |Error code: \d{3}|\w*(API|Timeout|RateLimit|Connection)\w*Error\b)/;
+/** No word for a truth or an outcome is longer, so a whole answer is never lower-cased to find out. */
 const WORD_CHARS = 40;
 
 function wordOf(value: Json): string {
@@ -92,4 +96,46 @@ export function listIn(value: Json | undefined): Json | undefined {
       item.slice(1, -1).replace(/\\([n'"\\])/g, (_, char: string) => (char === "n" ? "\n" : char)),
     );
   }
+}
+
+/** Each of our words, with the ways that people write it. */
+export type Words<Word> = readonly (readonly [Word, RegExp])[];
+
+export const MODE_WORDS: Words<(typeof MODES)[number]> = [
+  ["present", /^((needle_)?present|(with_)?needle)$/],
+  [
+    "absent",
+    /^((needle_)?absent|(no|without)_?needle(_control)?|needle_(removed|missing)|control_(absent|no_needle))$/,
+  ],
+  ["counterfactual", /^(needle_)?counter_?factual$/],
+];
+
+export const UNIT_WORDS: Words<(typeof UNITS)[number]> = [
+  ["tokens", /^tok(en)?s?$/],
+  ["characters", /^char(acter)?s?$/],
+  ["words", /^words?$/],
+  ["documents", /^doc(ument)?s?$/],
+  ["label", /^label$/],
+];
+
+export const PLACE_WORDS: Words<(typeof POSITION_WORDS)[number]> = [
+  ["front", /^(front|start|begin|beginning|top|first|early|head)$/],
+  ["mid", /^(mid|middle|center|centre)$/],
+  ["end", /^(end|bottom|last|late|back|tail)$/],
+  ["na", /^(na|n\/a|nan|none|null|-|-1([.,]0+)?)$/],
+];
+
+export const POSITION_UNITS: Words<"percent" | "fraction" | "index" | "ordinal" | "offset"> = [
+  ["percent", /^(percent|pct|%)$/],
+  ["fraction", /^fraction$/],
+  ["index", /^(index|documents?)$/],
+  ["ordinal", /^ordinal$/],
+  ["offset", /^(offset|tokens|characters)$/],
+];
+
+export function wordFor<Word>(value: Json, words: Words<Word>): Word | null {
+  if (typeof value === "object") return null;
+  const text = String(value).trim().toLowerCase();
+  const joined = text.replace(/(?<=\p{L})[ -]/gu, "_");
+  return words.find(([, spellings]) => spellings.test(joined))?.[0] ?? null;
 }

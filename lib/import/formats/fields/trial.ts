@@ -1,48 +1,120 @@
-import { canonicalNumber, type Condition, numberIn } from "@/lib/core/condition";
-import { BLANK_TRIAL, type Trial } from "@/lib/core/trial";
-import { binLength } from "./bins";
-import { readCondition } from "./condition";
-import type { Fields } from "./fields";
-import { readGrading } from "./grading";
-import { readBoolean, readLabel, readNumber, readText, readTime, refuse } from "./values";
+import { numberIn, PAPER_PROBES } from "@/lib/core/condition";
+import {
+  BLANK_TRIAL,
+  type Gold,
+  type Json,
+  type LoggedEdit,
+  type Outcome,
+  type Score,
+  type Trial,
+} from "@/lib/core/trial";
+import { findScorer, SCORERS } from "@/lib/scoring/registry";
+import { isObject } from "../json/object";
+import { binLength, readCondition, steppedPosition } from "./condition";
+import { PLAIN_FIELDS, type Fields } from "./fields";
+import { booleanOf, isNothing, outcomeOf } from "./spellings";
+import { given, readBoolean, readCount, readLabel, readNumber, readText, readTime, refuse } from "./values";
 
-/** The largest 32-bit integer, and far longer than any context. */
-const MAX_MEASURED = 2 ** 31 - 1;
+type UnidentifiedTrial = Omit<Trial, "id" | "record">;
 
 /** Checks one row's fields, and throws a `RowProblem` for the first that is wrong. */
-export function readTrial(fields: Fields): Omit<Trial, "id" | "record"> {
+export function readTrial(fields: Fields): UnidentifiedTrial {
   const condition = readCondition(fields);
   const exact = readBoolean(fields, "length_bins") ? numberIn(condition.length) : null;
-  return {
+  const trial: UnidentifiedTrial = {
     ...BLANK_TRIAL,
     ...readGrading(fields, condition.probe),
     condition: {
       ...condition,
       length: exact === null ? condition.length : String(binLength(exact)),
-      position: stepped(fields, condition),
+      position: steppedPosition(fields, condition),
     },
-    item: readLabel(fields, "item"),
-    seed: readLabel(fields, "seed"),
-    question: readText(fields, "question"),
-    answer: readText(fields, "answer"),
-    truncated: readBoolean(fields, "truncated"),
-    measured: readMeasured(exact === null ? fields : { measured: Math.round(exact) }),
-    contextHash: readLabel(fields, "context_hash"),
-    collectedAt: readTime(fields, "collected_at"),
-    simulated: readBoolean(fields, "simulated"),
   };
+  readPlainFields(exact === null ? fields : { ...fields, measured: Math.round(exact) }, trial);
+  return trial;
 }
 
-function stepped(fields: Fields, { position }: Condition): string {
-  const step = readNumber(fields, "position_step") ?? 0;
-  if (step < 0 || step > 100) refuse(fields, "position_step", "from 0 to 100");
-  const depth = numberIn(position);
-  if (depth === null || step === 0) return position;
-  return canonicalNumber(Math.min(100, Math.round(depth / step) * step).toFixed(6)) ?? position;
+function readPlainFields(fields: Fields, trial: UnidentifiedTrial): void {
+  for (const [field, { kind, into }] of PLAIN_FIELDS) {
+    switch (kind) {
+      case "label":
+        trial[into] = readLabel(fields, field);
+        break;
+      case "text":
+        trial[into] = readText(fields, field);
+        break;
+      case "count":
+        trial[into] = readCount(fields, field);
+        break;
+      case "time":
+        trial[into] = readTime(fields, field);
+        break;
+      case "boolean":
+        trial[into] = readBoolean(fields, field);
+        break;
+    }
+  }
 }
 
-function readMeasured(fields: Fields): number | null {
-  const value = readNumber(fields, "measured", "count");
-  if (value === null || (Number.isInteger(value) && value >= 0 && value <= MAX_MEASURED)) return value;
-  return refuse(fields, "measured", `a whole number from 0 to ${MAX_MEASURED}`);
+function readGrading(fields: Fields, probe: string): Pick<Trial, "gold" | "outcome" | "score" | "error" | "scorer"> {
+  const gold = readGold(fields);
+  const error = readError(fields);
+  // A failed call may have anything where its verdict would be.
+  const logged = error === null ? readOutcome(fields) : "error";
+  const score = logged === "error" ? null : readScore(fields);
+  const named = readScorer(fields);
+  if (logged === "error") return { gold, outcome: "error", score: null, error, scorer: null };
+  // A team's own probe may share a name with one of the paper's, so the name alone never overrules their grading.
+  const implied = logged === "unscored" && score === null ? PAPER_PROBES.get(probe)?.scorer : undefined;
+  return { gold, outcome: logged, score, error, scorer: named ?? implied ?? null };
+}
+
+function readOutcome(fields: Fields): Outcome {
+  const expected = "pass, fail, error or unscored, or a spelling such as true, 0 or yes; map a graded column to score";
+  return outcomeOf(given(fields, "outcome")) ?? refuse(fields, "outcome", expected);
+}
+
+function readError(fields: Fields): string | null {
+  const value = given(fields, "error");
+  if (isNothing(value) || booleanOf(value) === false) return null;
+  if (booleanOf(value)) return "the call failed";
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  return text === "{}" || text === "[]" ? null : text.toWellFormed().replaceAll("\0", "\uFFFD");
+}
+
+function readScore(fields: Fields): Score | null {
+  const logged = given(fields, "score");
+  const value = readNumber(typeof logged === "boolean" ? { score: Number(logged) } : fields, "score");
+  const min = readNumber(fields, "score_min") ?? 0;
+  const max = readNumber(fields, "score_max") ?? 1;
+  // Harnesses write -1 for "not applicable".
+  if (value === null || (value === -1 && min >= 0)) return null;
+  if (max <= min) refuse(fields, "score_max", `above score_min, which is ${min}`);
+  if (value >= min && value <= max) return { value, min, max };
+  return refuse(fields, "score", `from ${min} to ${max}; for another scale, use --set score_min=N --set score_max=N`);
+}
+
+function readScorer(fields: Fields): string | null {
+  const name = readLabel(fields, "scorer");
+  if (name === null || findScorer(name)) return name;
+  const names = SCORERS.map((scorer) => scorer.name).join(", ");
+  return refuse(fields, "scorer", `one of ${names}; to leave the column unread, use --set scorer=`);
+}
+
+function editOf(part: Json): LoggedEdit[] {
+  const { file, change } = isObject(part) ? part : { file: null, change: null };
+  return typeof file === "string" && typeof change === "string" ? [{ file, change }] : [];
+}
+
+function readGold(fields: Fields): Gold | null {
+  const value = given(fields, "gold");
+  if (value === null) return null;
+  if (typeof value !== "object") return String(value);
+  if (Array.isArray(value)) {
+    if (value.length === 0) return null;
+    if (value.every((part) => typeof part !== "object")) return value.map(String);
+    const edits = value.flatMap(editOf);
+    if (edits.length === value.length) return edits;
+  }
+  return refuse(fields, "gold", "a string, a list of strings or a list of {file, change}");
 }

@@ -2,7 +2,7 @@ import type { Json } from "@/lib/core/trial";
 import { MAX_LABEL_CHARS } from "../limits";
 import { printable, quoted, RowProblem } from "../problem";
 import type { Field, Fields } from "./fields";
-import { booleanOf, DECIMAL_MARKS, isNothing, plainNumber } from "./spellings";
+import { booleanOf, DECIMAL_MARKS, isNothing, plainNumber, wordFor, type Words } from "./spellings";
 
 // Each reader also takes its value spelled as text, which is how `--set` gives it.
 
@@ -11,6 +11,8 @@ const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[
 /** As seconds this is the year 5138, and as milliseconds 1973, so no real time is in doubt. */
 const FIRST_MILLISECONDS = 1e11;
 const LAST_TIME = Date.UTC(9999, 11, 31);
+/** The largest 32-bit integer, and far longer than any context. */
+const MAX_COUNT = 2 ** 31 - 1;
 
 export function refuse(fields: Fields, field: Field, expected: string): never {
   throw new RowProblem(`${field} is ${quoted(fields[field] ?? null)}, but must be ${expected}`);
@@ -40,11 +42,17 @@ export function readLabel(fields: Fields, field: Field): string | null {
   return printable(text);
 }
 
-export function readChoice<Word extends string>(fields: Fields, field: Field, words: readonly Word[]): Word | null {
+function readChoice<Word extends string>(fields: Fields, field: Field, words: readonly Word[]): Word | null {
   const value = given(fields, field);
   if (value === null) return null;
   const text = typeof value === "object" ? null : String(value).trim().toLowerCase();
   return words.find((word) => word === text) ?? refuse(fields, field, `one of ${words.join(", ")}`);
+}
+
+export function readWord<Word extends string>(fields: Fields, field: Field, words: Words<Word>): Word | null {
+  const value = given(fields, field);
+  if (value === null) return null;
+  return wordFor(value, words) ?? refuse(fields, field, `one of ${words.map(([word]) => word).join(", ")}`);
 }
 
 export function readBoolean(fields: Fields, field: Field): boolean {
@@ -69,6 +77,12 @@ export function readNumber(fields: Fields, field: Field, kind: "count" | "real" 
   if (isNothing(value)) return null;
   const number = numberOf(typeof value === "string" ? numberText(fields, field, value, kind) : value);
   return Number.isFinite(number) ? number : refuse(fields, field, "a number");
+}
+
+export function readCount(fields: Fields, field: Field): number | null {
+  const value = readNumber(fields, field, "count");
+  if (value === null || (Number.isInteger(value) && value >= 0 && value <= MAX_COUNT)) return value;
+  return refuse(fields, field, `a whole number from 0 to ${MAX_COUNT}`);
 }
 
 /** A time with no zone is UTC, so that it reads the same on every machine. */

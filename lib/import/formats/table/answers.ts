@@ -1,40 +1,40 @@
 import type { Json } from "@/lib/core/trial";
-import { booleanOf, isNothing, listIn, outcomeOf } from "../fields/spellings";
-import { type Column, FAILED_CALL } from "./column";
+import { booleanOf, FAILED_CALL, isNothing, listIn, outcomeOf } from "../fields/spellings";
+import type { Guesses } from "./guesses";
 import { CALL_STATUS, NAMES } from "./names";
-import type { Plan } from "./plan";
+import type { Column } from "./survey";
 
-const CALL_WORKED = /^(ok|success|succeeded|completed?|done|finished|200)$/i;
-const CALL_FAILED = /error|fail|time_?d?[ _]?out|limit|exception|cancel|^[45]\d\d$/i;
+const GOOD_STATUS = /^(ok|success|succeeded|completed?|done|finished|200)$/i;
+const BAD_STATUS = /error|fail|time_?d?[ _]?out|limit|exception|cancel|^[45]\d\d$/i;
 
 /** Finds the reply and the expected answer. A column called `answer` is whichever of them no other column is. */
-export function guessAnswers(plan: Plan): void {
-  plan.guess("answer", NAMES.answer, (column) => column.lists === 0 && !column.outer);
-  plan.guess("gold", NAMES.gold, (column) => column.filled > 0);
-  const [column] = plan.named([/^answer$/]);
-  const noReply = plan.isOpen("answer");
-  const noGold = plan.isOpen("gold");
-  if (column && noReply && noGold && !plan.native && plan.named([/^(outcome|needle)$/]).length === 0) {
-    plan.take(column);
-    plan.questions.push(
+export function guessAnswers(guesses: Guesses): void {
+  guesses.guess("answer", NAMES.answer, (column) => column.lists === 0 && !column.outer);
+  guesses.guess("gold", NAMES.gold, (column) => column.filled > 0);
+  const [column] = guesses.named([/^answer$/]);
+  const noReply = guesses.isOpen("answer");
+  const noGold = guesses.isOpen("gold");
+  if (column && noReply && noGold && !guesses.native && guesses.named([/^(outcome|needle)$/]).length === 0) {
+    guesses.take(column);
+    guesses.questions.push(
       `Is ${column.shown} the model's reply or the expected answer? Add --map answer=${column.typed} for the reply, or --map gold=${column.typed}.`,
     );
   } else if (column && (noReply || noGold)) {
-    plan.use(noReply ? "answer" : "gold", column);
-    plan.notes.push(
+    guesses.use(noReply ? "answer" : "gold", column);
+    guesses.notes.push(
       `${column.shown} was read as ${noReply ? "the model's reply" : "the expected answer, as another column is the reply"}.`,
     );
   }
-  plan.guess("gold", [/^needle$/], (own) => own.filled > 0 && !own.binary);
-  readGoldLists(plan);
+  guesses.guess("gold", [/^needle$/], (own) => own.filled > 0 && !own.binary);
+  readGoldLists(guesses);
 }
 
-function readGoldLists(plan: Plan): void {
-  const column = plan.columns.get("gold");
+function readGoldLists(guesses: Guesses): void {
+  const column = guesses.columns.get("gold");
   if (!column) return;
   const barred = column.is(/s$/) && !column.every((value) => !value.includes("|"));
-  if (barred) plan.notes.push(`${column.shown} was split at "|" into several expected answers.`);
-  plan.steps.push((fields) => {
+  if (barred) guesses.notes.push(`${column.shown} was split at "|" into several expected answers.`);
+  guesses.steps.push((fields) => {
     const gold = listIn(fields.gold);
     fields.gold =
       barred && typeof gold === "string" && gold.includes("|")
@@ -48,13 +48,13 @@ function readGoldLists(plan: Plan): void {
 
 type Sign = [column: Column, error: (value: Json) => Json];
 
-function signsOfFailure(plan: Plan): Sign[] {
-  const inRows = (names: RegExp[]) => plan.named(names).filter((column) => !column.outer);
+function signsOfFailure(guesses: Guesses): Sign[] {
+  const inRows = (names: RegExp[]) => guesses.named(names).filter((column) => !column.outer);
   const flagged = (column: Column, when: boolean): Sign => [
     column,
     (value) => (booleanOf(value) === when ? `${column.path} is ${when}` : null),
   ];
-  const isStatus = (column: Column) => column.every((value) => CALL_WORKED.test(value) || CALL_FAILED.test(value));
+  const isStatus = (column: Column) => column.every((value) => GOOD_STATUS.test(value) || BAD_STATUS.test(value));
   return [
     // A number called `error` or `timeout` is a distance or a limit, unless it is an HTTP status.
     ...inRows(NAMES.error)
@@ -79,41 +79,46 @@ function signsOfFailure(plan: Plan): Sign[] {
       .filter(isStatus)
       .map((column): Sign => [
         column,
-        (value) => (typeof value !== "object" && CALL_FAILED.test(String(value)) ? String(value) : null),
+        (value) => (typeof value !== "object" && BAD_STATUS.test(String(value)) ? String(value) : null),
       ]),
   ];
 }
 
 /** A failed call is an error, whatever its verdict column says. */
-export function guessErrors(plan: Plan): void {
-  if (!plan.isOpen("error")) return;
-  const signs = signsOfFailure(plan);
-  for (const [column] of signs) plan.take(column);
-  const [first, second] = signs.map(([column]) => column);
-  if (first) {
-    plan.derived.error = second ? `(${signs.map(([column]) => column.path).join(" or ")})` : first.path;
-    plan.notes.push(
+export function guessErrors(guesses: Guesses): void {
+  if (!guesses.isOpen("error")) return;
+  const signs = signsOfFailure(guesses);
+  for (const [column] of signs) guesses.take(column);
+  if (signs.length > 0) {
+    guesses.notes.push(
       `Rows that ${signs.map(([column]) => column.shown).join(" or ")} marks as failed calls are errors, not failures.`,
     );
   }
-  const [unclear] = plan.named([/^(failed|is_failed|failure)$/]).filter((column) => column.binary && column.passes > 0);
+  const [unclear] = guesses
+    .named([/^(failed|is_failed|failure)$/])
+    .filter((column) => column.binary && column.passes > 0);
   if (unclear) {
-    plan.take(unclear);
-    plan.questions.push(
+    guesses.take(unclear);
+    guesses.questions.push(
       `Does ${unclear.shown} mark failed calls? Add --map error=${unclear.typed} if so, or --set error= if not.`,
     );
   }
-  const replies = plan.columns.get("answer");
+  const replies = guesses.columns.get("answer");
   if (replies?.failedCalls) {
-    plan.notes.push(
+    guesses.notes.push(
       `${replies.failedCalls} answers begin like an error message. Unless they passed, they were read as failed calls. Use --set error= to keep their verdicts.`,
     );
   }
-  plan.steps.push((fields, cell) => {
-    const { answer, outcome = null } = fields;
-    const written = [outcome, outcomeOf(outcome) === "pass" ? null : answer].find(
-      (text) => typeof text === "string" && FAILED_CALL.test(text),
-    );
-    fields.error = signs.map(([column, error]) => error(cell(column))).find((error) => error !== null) ?? written;
-  });
+  const paths = signs.map(([column]) => column.path);
+  guesses.derived.error = {
+    from: paths.length > 1 ? `(${paths.join(" or ")})` : paths[0],
+    read(record, { answer, outcome = null }) {
+      const written = [outcome, outcomeOf(outcome) === "pass" ? null : answer].find(
+        (text) => typeof text === "string" && FAILED_CALL.test(text),
+      );
+      return (
+        signs.map(([column, error]) => error(guesses.cell(record, column))).find((error) => error !== null) ?? written
+      );
+    },
+  };
 }

@@ -1,11 +1,11 @@
 import type { Json } from "@/lib/core/trial";
-import { type Field, FIELDS } from "../fields/fields";
-import { booleanOf, isNothing } from "../fields/spellings";
-import { MODE_WORDS, PLACE_WORDS, wordFor } from "../fields/words";
+import { FIELDS, type Field } from "../fields/fields";
+import { booleanOf, isNothing, MODE_WORDS, PLACE_WORDS, wordFor } from "../fields/spellings";
+import type { JsonObject } from "../json/object";
 import { MAX_LABEL_CHARS } from "../limits";
-import type { Column } from "./column";
+import { eitherFlag, type Guesses } from "./guesses";
 import { MEASURED, NAMES } from "./names";
-import { eitherFlag, type Plan } from "./plan";
+import type { Column } from "./survey";
 
 /** With more values than this, or longer ones, a column holds each trial's own text and not a factor. */
 const MAX_LEVELS = 50;
@@ -26,7 +26,7 @@ const CHECKED: readonly Field[] = [
 const isLabel = (column: Column) => column.filled > 0 && column.lists === 0 && column.longest <= MAX_LABEL_CHARS;
 const isLevels = (column: Column) =>
   isLabel(column) && column.values.size <= MAX_LEVELS && column.longest <= LEVEL_CHARS;
-const textOf = (value: Json | undefined) =>
+const labelOf = (value: Json | undefined) =>
   typeof value === "object" || isNothing(value ?? null) ? "" : String(value).trim();
 
 function isLength(column: Column): boolean {
@@ -43,113 +43,117 @@ function isPosition(column: Column): boolean {
 }
 
 /** Finds the columns that say what each trial was. */
-export function guessFactors(plan: Plan): void {
+export function guessFactors(guesses: Guesses): void {
   for (const field of FIELDS.filter((own) => !CHECKED.includes(own))) {
-    plan.guess(field, [new RegExp(`^${field}$`)], (column) => column.filled > 0 && column.names[0] === field);
+    guesses.guess(field, [new RegExp(`^${field}$`)], (column) => column.filled > 0 && column.names[0] === field);
   }
-  plan.guess("model", NAMES.model, isLabel);
-  plan.guess("probe", NAMES.probe, isLevels);
+  guesses.guess("model", NAMES.model, isLabel);
+  guesses.guess("probe", NAMES.probe, isLevels);
   // The length that was asked for makes the cells; one that was counted stands in only when there is none.
-  plan.guess("length", NAMES.length, (column) => isLength(column) && !column.is(MEASURED.tokens));
-  plan.guess("length", NAMES.length, isLength);
-  plan.guess("position", NAMES.position, isPosition);
-  plan.guess("item", NAMES.item, (column) => isLabel(column) && !column.outer);
-  plan.guess("question", NAMES.question, (column) => column.lists === 0);
-  plan.guess("collected_at", NAMES.collected_at, (column) =>
+  guesses.guess("length", NAMES.length, (column) => isLength(column) && !column.is(MEASURED.tokens));
+  guesses.guess("length", NAMES.length, isLength);
+  guesses.guess("position", NAMES.position, isPosition);
+  guesses.guess("item", NAMES.item, (column) => isLabel(column) && !column.outer);
+  guesses.guess("question", NAMES.question, (column) => column.lists === 0);
+  guesses.guess("collected_at", NAMES.collected_at, (column) =>
     column.every((value) =>
       /^(1\d{9}(\d{3})?(\.\d+)?|\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:[\d.]+)?(Z|[+-]\d\d:?\d\d)?)?)$/.test(value),
     ),
   );
-  guessMode(plan);
+  guessMode(guesses);
 }
 
-function guessMode(plan: Plan): void {
-  const mapped = plan.columns.get("mode");
-  const candidates = mapped ? [mapped] : plan.isOpen("mode") ? plan.named(NAMES.mode).filter(isLevels) : [];
+function guessMode(guesses: Guesses): void {
+  const mapped = guesses.columns.get("mode");
+  const candidates = mapped ? [mapped] : guesses.isOpen("mode") ? guesses.named(NAMES.mode).filter(isLevels) : [];
   const flag = candidates.find((column) => column.binary && column.is(/needle|control/));
   if (flag) {
-    readPresence(plan, flag);
+    readPresence(guesses, flag);
     return;
   }
   const column = candidates.find((own) => mapped || [...own.values].some((value) => wordFor(value, MODE_WORDS)));
   if (!column) return;
-  const modeOf = (value: Json) => (/^control$/i.test(textOf(value)) ? "absent" : wordFor(value, MODE_WORDS));
+  const modeOf = (value: Json) => (/^control$/i.test(labelOf(value)) ? "absent" : wordFor(value, MODE_WORDS));
   const others = [...column.values].filter((value) => modeOf(value) === null);
-  plan.use("mode", column);
+  guesses.use("mode", column);
   if (!column.every((value) => !/^control$/i.test(value))) {
-    plan.notes.push(`"control" in ${column.shown} was read as a control with the needle absent.`);
+    guesses.notes.push(`"control" in ${column.shown} was read as a control with the needle absent.`);
   }
   if (others.length > 0) {
-    plan.notes.push(`Values of ${column.shown} that name no control were read as variants with the needle present.`);
+    guesses.notes.push(`Values of ${column.shown} that name no control were read as variants with the needle present.`);
   }
-  plan.steps.push((fields, cell) => {
-    const mode = modeOf(cell(column));
+  guesses.steps.push((fields, record) => {
+    const mode = modeOf(guesses.cell(record, column));
     fields.mode = mode;
-    if (mode === null && plan.isOpen("variant")) fields.variant = textOf(cell(column));
+    if (mode === null && guesses.isOpen("variant")) {
+      fields.variant = [labelOf(fields.variant), labelOf(guesses.cell(record, column))].filter(Boolean).join(" / ");
+    }
   });
 }
 
-function readPresence(plan: Plan, column: Column): void {
+function readPresence(guesses: Guesses, column: Column): void {
   const absentWhen = column.is(/absent|no_needle|control/);
-  plan.use("mode", column);
-  plan.notes.push(`Rows where ${column.shown} is ${absentWhen} were read as controls with the needle absent.`);
-  plan.steps.push((fields, cell) => {
-    fields.mode = booleanOf(cell(column)) === absentWhen ? "absent" : "present";
+  guesses.use("mode", column);
+  guesses.notes.push(`Rows where ${column.shown} is ${absentWhen} were read as controls with the needle absent.`);
+  guesses.steps.push((fields, record) => {
+    fields.mode = booleanOf(guesses.cell(record, column)) === absentWhen ? "absent" : "present";
   });
 }
 
 /** A `condition` that names no control tells probes apart, unless another column does. */
-export function guessCondition(plan: Plan): void {
-  plan.guess("probe", [/^(condition|cond)$/], isLevels);
+export function guessCondition(guesses: Guesses): void {
+  guesses.guess("probe", [/^(condition|cond)$/], isLevels);
 }
 
 /** Runs, prompts and conditions all go into the variant, so that none is pooled with another. */
-export function guessVariant(plan: Plan, run: Json | undefined): void {
-  if (!plan.isOpen("variant")) return;
-  const columns = plan.named([...NAMES.variant, ...NAMES.mode]).filter((column) => {
+export function guessVariant(guesses: Guesses, run: Json | undefined): void {
+  if (!guesses.isOpen("variant")) return;
+  const columns = guesses.named([...NAMES.variant, ...NAMES.mode]).filter((column) => {
     if (column.is(/^variant$/)) return isLabel(column);
     const repeats = column.outer || column.values.size < column.filled;
     // A short prompt may be the question itself, and one temperature tells nothing apart.
     if (column.is(/^(prompt|template)$/) && !column.every((value) => value.split(" ").length <= 3)) return false;
     return isLevels(column) && repeats && (column.values.size > 1 || !column.is(/^temperature$/));
   });
-  const sources = [...(run ? ["the path"] : []), ...columns.map((column) => column.path)];
-  if (sources.length === 0) return;
-  for (const column of columns) plan.take(column);
-  plan.derived.variant = columns.length === 1 && !run ? sources.join() : `(${sources.join(" and ")})`;
-  plan.notes.push(
-    `The variant was taken from ${[...(run ? [`the path (${textOf(run)})`] : []), ...columns.map((column) => column.shown)].join(" and ")}. Use --set variant= to pool them.`,
+  const origins = [...(run ? ["the path"] : []), ...columns.map((column) => column.path)];
+  if (origins.length === 0) return;
+  for (const column of columns) guesses.take(column);
+  guesses.notes.push(
+    `The variant was taken from ${[...(run ? [`the path (${labelOf(run)})`] : []), ...columns.map((column) => column.shown)].join(" and ")}. Use --set variant= to pool them.`,
   );
-  plan.steps.push((fields, cell) => {
-    const parts = columns.map((column) => {
-      const text = textOf(cell(column));
-      return text && (column.numeric || column.binary) && !column.is(/^variant$/)
-        ? `${column.names.at(-1) ?? column.path} ${text}`
-        : text;
-    });
-    fields.variant = [textOf(run), ...parts, textOf(fields.variant ?? null)].filter(Boolean).join(" / ");
-  });
+  const partOf = (record: JsonObject, column: Column) => {
+    const text = labelOf(guesses.cell(record, column));
+    return text && (column.numeric || column.binary) && !column.is(/^variant$/)
+      ? `${column.names.at(-1) ?? column.path} ${text}`
+      : text;
+  };
+  guesses.derived.variant = {
+    from: columns.length === 1 && !run ? origins.join() : `(${origins.join(" and ")})`,
+    read: (record) => [labelOf(run), ...columns.map((column) => partOf(record, column))].filter(Boolean).join(" / "),
+  };
 }
 
 /** A length in a column that goes unread would pool every length into one cell, or put the wrong one on the axis. */
-export function noteUnreadLengths(plan: Plan): void {
+export function noteUnreadLengths(guesses: Guesses): void {
   const varies = (column: Column) => column.numeric && column.values.size > 1 && column.ranges.count.round;
-  const none = plan.isOpen("length");
-  const likely = (none ? plan.unused : plan.named(NAMES.length)).filter(
+  const none = guesses.isOpen("length");
+  const likely = (none ? guesses.unused : guesses.named(NAMES.length)).filter(
     (column) => varies(column) && column.ranges.count.max > 100,
   );
   if (likely.length === 0) return;
   const state = none
     ? "No column was read as the length, so all lengths are pooled"
     : "Another column may be the length";
-  plan.notes.push(`${state}. To read one, add ${eitherFlag("length", likely)}.`);
+  guesses.notes.push(`${state}. To read one, add ${eitherFlag("length", likely)}.`);
 }
 
-export function askForModel(plan: Plan): void {
-  if (!plan.isOpen("model")) return;
-  const likely = plan.named([/model|llm|system|provider|agent/]).filter((column) => isLevels(column) && !column.binary);
+export function askForModel(guesses: Guesses): void {
+  if (!guesses.isOpen("model")) return;
+  const likely = guesses
+    .named([/model|llm|system|provider|agent/])
+    .filter((column) => isLevels(column) && !column.binary);
   const flags = likely.length > 0 ? eitherFlag("model", likely) : "--map model=COLUMN";
-  plan.questions.push(
+  guesses.questions.push(
     `Which model answered? No column or folder is sure to name it: add --set model=NAME or ${flags}.`,
   );
 }

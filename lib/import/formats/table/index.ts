@@ -1,130 +1,187 @@
 import { FACTORS } from "@/lib/core/condition";
 import type { Table } from "../containers/table";
-import { FIELDS, type Fields } from "../fields/fields";
-import { mappingOf, type Overrides, readOverrides, withPathFactors } from "../fields/options";
-import { type JsonObject, valueAt } from "../json/object";
+import { listColumns } from "../describe";
+import { openFile, type FileSpec } from "../engine/open-file";
+import { isOverridden, withoutMapOf } from "../engine/overrides";
+import { derived, fromPath, type Sources } from "../engine/sources";
+import { fieldEntries, FIELDS, type Field, type Fields } from "../fields/fields";
+import type { JsonObject } from "../json/object";
 import { quoted } from "../problem";
-import { readRecords, type RecordFormat } from "../reading";
-import type { Format, Opened, SourceFile } from "../types";
+import type { Format, ReadOptions, SourceFile, Unopened } from "../types";
 import { guessAnswers, guessErrors } from "./answers";
-import type { Column } from "./column";
 import { askForModel, guessCondition, guessFactors, guessVariant, noteUnreadLengths } from "./factors";
 import { askForVerdict, guessGrades } from "./grades";
-import { MEASURED } from "./names";
-import { notTrials } from "./not-trials";
-import { pathFactors } from "./path";
-import { Plan } from "./plan";
-import { type Survey, surveyTable } from "./survey";
-import { twinSlots } from "./twins";
+import { Guesses } from "./guesses";
+import { MEASURED, NAMES } from "./names";
+import { pathFactors, twinSlots } from "./path";
+import { surveyTable, type Column, type Survey } from "./survey";
 import { askForDecimalMark, inferDecimalMark, inferDepth, inferLength } from "./units";
 
-/** What goes into ids from outside the records. It is worked out without the flags, so that remapping keeps ids. */
+const STATISTIC = /(^|_)(mean|avg|average|median|std|stdev|stderr|sem|ci|rate)(_|$)/;
+const ACCURACY = /(^|_)(accuracy|acc)(_|$)/;
+const COUNT =
+  /^(n|count|total|trials|samples|(n|num|total)_(trials|samples|examples|runs|questions|correct|passed|total))$/;
+const ADVICE = "If each row is one trial, add --map outcome=COLUMN or --map score=COLUMN";
+
+/** What goes into ids from outside the records. It is worked out with no options, so that remapping keeps ids. */
 function outerFactors(file: SourceFile, survey: Survey): { path: Fields; envelope: Record<string, string> } {
-  const plan = new Plan(survey, { map: [], set: {}, context: {} });
-  guessFactors(plan);
-  guessCondition(plan);
+  const guesses = new Guesses(survey, { map: {}, set: {} });
+  guessFactors(guesses);
+  guessCondition(guesses);
   const path = pathFactors(file);
   const envelope: Record<string, string> = {};
   for (const factor of FACTORS) {
-    const column = plan.columns.get(factor);
+    const column = guesses.columns.get(factor);
     const counted = factor === "length" && column?.is(MEASURED.tokens) && !column.ranges.count.round;
     if (column && !counted) path[factor] = undefined;
     if (column?.outer) envelope[factor] = [...column.values].join();
   }
-  const unused = plan.unused;
-  guessVariant(plan, undefined);
-  const runs = unused.filter((column) => column.outer && !plan.unused.includes(column));
+  const unused = guesses.unused;
+  guessVariant(guesses, undefined);
+  const runs = unused.filter((column) => column.outer && !guesses.unused.includes(column));
   if (runs.length > 0) envelope.run = runs.flatMap((column) => [...column.values]).join(" / ");
   if (path.length === undefined) path.length_unit = undefined;
   return { path, envelope };
 }
 
-function planFor(file: SourceFile, table: Table, survey: Survey, flags: Overrides, passMark?: number | null): Plan {
-  const { path, envelope } = outerFactors(file, survey);
+function guessAll(table: Table, survey: Survey, path: Fields, options: ReadOptions): Guesses {
   const { variant, length_unit: unit, ...factors } = path;
-  const replaced = "length" in flags.set || flags.map.some(([field]) => field === "length");
-  const overrides = withPathFactors(flags, { ...factors, length_unit: replaced ? null : unit });
-  const context = { ...envelope, ...(typeof variant === "string" && { variant }), ...overrides.context };
-  const plan = new Plan(survey, { ...overrides, context }, passMark);
-  for (const field of overrides.fromPath ?? []) {
-    plan.notes.push(
-      `The ${field} ${quoted(overrides.set[field] ?? null)} was taken from the path. Use --set ${field}=VALUE for another.`,
-    );
+  const guesses = new Guesses(survey, options, {
+    ...factors,
+    length_unit: isOverridden(options, "length") ? undefined : unit,
+  });
+  for (const field of FIELDS) {
+    const value = guesses.path[field];
+    if (value === undefined || isOverridden(options, field)) continue;
+    guesses.notes.push(`The ${field} ${quoted(value)} was taken from the path. Use --set ${field}=VALUE for another.`);
   }
-  inferDecimalMark(plan, table.separator === ";");
-  guessFactors(plan);
-  guessCondition(plan);
-  askForModel(plan);
-  guessAnswers(plan);
-  guessErrors(plan);
-  guessGrades(plan);
-  inferLength(plan);
-  inferDepth(plan);
-  askForDecimalMark(plan);
-  askForVerdict(plan);
-  guessVariant(plan, variant);
-  noteUnreadLengths(plan);
-  return plan;
+  inferDecimalMark(guesses, table.separator === ";");
+  guessFactors(guesses);
+  guessCondition(guesses);
+  askForModel(guesses);
+  guessAnswers(guesses);
+  guessErrors(guesses);
+  guessGrades(guesses);
+  inferLength(guesses);
+  inferDepth(guesses);
+  askForDecimalMark(guesses);
+  askForVerdict(guesses);
+  guessVariant(guesses, variant);
+  noteUnreadLengths(guesses);
+  return guesses;
 }
 
-function fieldsOf(plan: Plan, envelope: JsonObject): RecordFormat["fields"] {
-  return (record, overridden) => {
-    const cell = (column: Column) => valueAt(column.outer ? envelope : record, column.path) ?? null;
-    const fields = { ...plan.constants };
-    for (const [field, column] of plan.columns) fields[field] = cell(column);
-    for (const field of FIELDS) if (overridden[field] !== undefined) fields[field] = overridden[field];
-    for (const step of plan.steps) step(fields, cell);
-    return fields;
-  };
-}
-
-function open(file: SourceFile, table: Table, plan: Plan, forced: boolean): Opened {
-  const columns = plan.survey.columns.map((column) => column.path);
-  const read = [...plan.columns];
-  const own = {
-    ...Object.fromEntries(
-      Object.entries(plan.constants).map(([field, value]) => [field, `(${quoted(value)}, inferred)`]),
-    ),
-    ...Object.fromEntries(read.map(([field, column]) => [field, column.path])),
-    ...plan.derived,
-  };
-  const layout = { columns, mapping: mappingOf(own, plan.overrides) };
-  const skipped = forced ? null : notTrials(plan);
-  if (skipped !== null) return { skipped, ...layout };
-  if (plan.questions.length > 0) return { question: plan.questions.join(" "), ...layout };
-
-  const guessed = read.filter(
-    ([field, column]) => column.path !== field && !plan.overrides.map.some(([mapped]) => mapped === field),
+/** What a table is, when its rows are not trials. */
+function notTrials(guesses: Guesses): string | null {
+  const all = guesses.survey.columns.filter((column) => !column.outer);
+  const isMapped = (field: Field) => guesses.columns.has(field) && field in guesses.options.map;
+  if (isMapped("outcome") || isMapped("score") || isMapped("answer")) return null;
+  const has = (field: Field) => guesses.columns.has(field);
+  const some = (names: RegExp[], fits: (column: Column) => boolean = () => true) =>
+    all.some((column) => names.some((name) => column.is(name)) && fits(column));
+  const listed = `(columns: ${listColumns(all.map((column) => column.path)) || "none"})`;
+  const placed = has("length") || has("position");
+  const counts = some([COUNT], (column) => column.numeric && column.ranges.count.max > 1);
+  const verdicts = some(
+    [...NAMES.outcome, /^status$/],
+    (column) =>
+      column.outcomes * 2 > column.filled &&
+      (column.binary || !column.numeric) &&
+      !(counts && column.numeric && (column.is(ACCURACY) || column.is(STATISTIC))),
   );
-  const guesses = guessed.map(([field, column]) => `${field} from ${column.shown}`).join(", ");
-  const notes = [
-    ...table.notes,
-    ...(guesses ? [`Read ${guesses}. Use --map FIELD=COLUMN to correct this.`] : []),
-    ...plan.notes,
-  ];
-  // No record has a column of the envelope, so those are not looked for in them.
-  const map = plan.overrides.map.filter(([field]) => !plan.columns.get(field)?.outer);
-  const format: RecordFormat = {
-    name: "table",
-    records() {
-      format.slot = twinSlots(file);
-      return table.records();
-    },
-    fields: fieldsOf(plan, table.envelope),
-    mapping: own,
-    columns,
-  };
-  return { reading: readRecords(format, file, { ...plan.overrides, map }, notes) };
+  const scores = some(NAMES.score, (column) => column.numbers > 0);
+
+  if (has("answer") && (has("model") || placed || verdicts || scores || has("gold"))) return null;
+  if (!verdicts && !has("answer")) {
+    const averaged =
+      some([ACCURACY], (column) => column.numeric) ||
+      some([STATISTIC], (column) => column.numeric && (!scores || NAMES.score.some((name) => column.is(name))));
+    const ranking =
+      scores &&
+      !placed &&
+      !has("item") &&
+      !has("question") &&
+      guesses.columns.get("model")?.values.size === guesses.survey.rows;
+    const totals = counts && (scores || some(NAMES.outcome, (column) => column.numeric));
+    if (averaged || ranking || totals) return `a table of aggregates, not of single trials ${listed}. ${ADVICE}`;
+    if (all.filter((column) => /^\d+(\.\d+)?[km%]?$/i.test(column.path) && column.numeric).length >= 2) {
+      return `a summary grid of aggregates, with a column for each length or depth ${listed}`;
+    }
+  }
+  const model = has("model") || !guesses.isOpen("model");
+  if ((verdicts || scores) && (model || placed || has("question") || some([/^outcome$/]))) return null;
+  if (
+    model &&
+    (placed || has("gold")) &&
+    (some([/^(answer|result|verdict|grade)$/]) ||
+      guesses.unused.some((column) => column.binary && !column.outer && column.passes > 0 && column.failures > 0))
+  )
+    return null;
+  if (has("question") && (has("gold") || some([/^answer$/])))
+    return `a set of questions with no model's replies or verdicts ${listed}`;
+  const what = guesses.survey.rows === 1 ? "a single record, such as settings or a summary," : "a table";
+  return `${what} with no sign of a model's answers or verdicts ${listed}. ${ADVICE}`;
+}
+
+function sourcesOf(guesses: Guesses): Sources {
+  const sources: Sources = {};
+  for (const [field, value] of fieldEntries(guesses.constants)) {
+    sources[field] = derived(`${quoted(value)}, inferred`, () => value);
+  }
+  for (const [field, value] of fieldEntries(guesses.path)) sources[field] = fromPath(value);
+  for (const [field, column] of guesses.columns) {
+    // A column that `--map` names replaces a value of the path, which still goes into ids.
+    sources[field] = {
+      from: column.path,
+      read: (record) => guesses.cell(record, column),
+      constant: guesses.path[field],
+    };
+  }
+  return { ...sources, ...guesses.derived };
+}
+
+function adjust(guesses: Guesses, fields: Fields, record: JsonObject): void {
+  // The survey also finds a nested column whose name `--map` gives in another spelling.
+  for (const [field, column] of guesses.columns) fields[field] ??= guesses.cell(record, column);
+  for (const step of guesses.steps) step(fields, record);
+}
+
+function guessedColumnNotes({ columns, options }: Guesses): string[] {
+  const guessed = [...columns].filter(([field, column]) => column.path !== field && !(field in options.map));
+  const list = guessed.map(([field, column]) => `${field} from ${column.shown}`).join(", ");
+  return list ? [`Read ${list}. Use --map FIELD=COLUMN to correct this.`] : [];
+}
+
+function stopOf(guesses: Guesses, file: SourceFile, columns: string[]): Unopened | undefined {
+  // A pass mark for native rows says that they are trials, even if each model has only one.
+  const meant = guesses.options.format === "table" || (guesses.native && guesses.passMark !== null);
+  const skipped = meant && file.named ? null : notTrials(guesses);
+  if (skipped !== null) return { skipped, columns };
+  return guesses.questions.length > 0 ? { question: guesses.questions.join(" "), columns } : undefined;
 }
 
 /** Any table of trials. It infers only what the whole file makes certain, and asks about the rest. */
-export const table: Format = {
+export const anyTable: Format = {
   name: "table",
-  async open(file, sample, options) {
-    if (!sample.table || sample.records.length === 0) return null;
-    const plan = planFor(file, sample.table, await surveyTable(sample.table), readOverrides(options), options.passMark);
-    // A pass mark for native rows says that they are trials, even if each model has only one.
-    const meant = options.format === "table" || (plan.native && plan.passMark !== null);
-    return open(file, sample.table, plan, meant && file.named);
+  async open(file, { table, records }, options) {
+    if (!table || records.length === 0) return null;
+    const survey = await surveyTable(table);
+    const { path, envelope } = outerFactors(file, survey);
+    const guesses = guessAll(table, survey, path, options);
+    const columns = survey.columns.map((column) => column.path);
+    const spec: FileSpec = {
+      format: "table",
+      records: () => table.records(),
+      sources: sourcesOf(guesses),
+      adjust: (fields, record) => adjust(guesses, fields, record),
+      slots: () => twinSlots(file),
+      context: typeof path.variant === "string" ? { ...envelope, variant: path.variant } : envelope,
+      notes: [...table.notes, ...guessedColumnNotes(guesses), ...guesses.notes],
+      columns,
+      stop: stopOf(guesses, file, columns),
+    };
+    // No record has a column of the envelope, so those are not looked for in them.
+    const outer = FIELDS.filter((field) => guesses.columns.get(field)?.outer);
+    return openFile(spec, file, withoutMapOf(options, outer));
   },
 };

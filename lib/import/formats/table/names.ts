@@ -1,3 +1,4 @@
+import { plainName } from "../columns";
 import type { Field } from "../fields/fields";
 
 /** What people call each field, as `plainName` spells it. Within a field, the surest names come first. */
@@ -71,3 +72,41 @@ export const MEASURED = {
   characters: /^(context|input|prompt)_(chars|characters)$|^char_count$/,
   words: /^(context|input|prompt)_words$|^word_count$/,
 };
+
+/** The names that a column answers to: its whole path, its last two parts, and its last. */
+export function namesOf(path: string): string[] {
+  const parts = path.split(".").filter((part) => !/^\d+$/.test(part));
+  // A judge's model and reply are not the trial's.
+  const apart = parts.slice(0, -1).some((part) => /judge|grader|scorer|evaluator|embed/i.test(part));
+  return [parts, ...(apart ? [] : [parts.slice(-2), parts.slice(-1)])].map((some) => plainName(some.join("_")));
+}
+
+/** The fields that change a cell's numbers when their column goes unread. */
+const FIELDS_THAT_COUNT = [
+  "model",
+  "probe",
+  "length",
+  "position",
+  "mode",
+  "variant",
+  "answer",
+  "gold",
+  "outcome",
+  "score",
+  "error",
+] as const;
+
+/** For each field that the file lacks, an unread column that seems to hold it. */
+export function findLookalikes(has: (field: Field) => boolean, unread: string[]): Map<Field, string> {
+  const found = new Map<Field, string>();
+  for (const field of FIELDS_THAT_COUNT) {
+    const isGrade = field === "outcome" || field === "score";
+    const names = field === "error" ? [...NAMES.error, CALL_STATUS] : NAMES[field];
+    const fits = (name: string) => names.some((own) => own.test(name)) && !(isGrade && NOT_A_GRADE.test(name));
+    // With no gold beside it, `answer` may be the gold of a reply in another column.
+    const settled = has(field) && (field !== "answer" || has("gold"));
+    const column = settled ? undefined : unread.find((candidate) => namesOf(candidate).some(fits));
+    if (column !== undefined) found.set(field, column);
+  }
+  return found;
+}

@@ -1,4 +1,7 @@
+import { contentId, sha256 } from "@/lib/core/ids";
+import type { SlotOf } from "../engine/open-file";
 import type { Fields } from "../fields/fields";
+import { Occurrences } from "../ids/occurrences";
 import type { SourceFile } from "../types";
 
 /** Folders further up belong to the machine, not to the experiment. */
@@ -25,7 +28,7 @@ const LENGTHS: [RegExp, unit?: string][] = [
 ];
 
 /** The file's name without its extensions, then its folders, nearest first. */
-function partsOf(file: SourceFile): string[] {
+function nearestNames(file: SourceFile): string[] {
   const [name = "", ...folders] = (file.origin ?? file.path).normalize("NFC").split("/").reverse();
   return [name.replace(/(\.(csv|tsv|txt|xlsx|jsonl?|ndjson|gz|zst|zip))+$/i, ""), ...folders.slice(0, NEAR_FOLDERS)];
 }
@@ -51,7 +54,7 @@ function lengthIn(part: string): Fields | undefined {
 
 /** The run that the file's folders name, such as `run2` or `v2`. */
 export function runFolder(file: SourceFile): string | undefined {
-  const runs = partsOf(file)
+  const runs = nearestNames(file)
     .slice(1)
     .flatMap((part) =>
       RUN_FOLDER.test(part) && !/^run[-_][a-z0-9]{6}$/i.test(part) ? part : (RUN.exec(part)?.[0] ?? []),
@@ -61,7 +64,7 @@ export function runFolder(file: SourceFile): string | undefined {
 
 /** The factors that a path is sure to name. Two different models in one path name none. */
 export function pathFactors(file: SourceFile): Fields {
-  const parts = partsOf(file);
+  const parts = nearestNames(file);
   const models = parts.flatMap((part) => modelIn(part) ?? []).sort((a, b) => a.length - b.length);
   const bare = (name: string) => name.toLowerCase().replace(/[^a-z0-9]/g, "");
   const agree = models.every((name) => bare(name).startsWith(bare(models[0] ?? "")));
@@ -74,5 +77,29 @@ export function pathFactors(file: SourceFile): Fields {
     ...first(rest, lengthIn),
     position: first(rest, (part) => /(?<![a-z])depth[-_=]?(0|[5-9]|[1-9]\d|100)(?![\d.])/i.exec(part)?.[1]),
     variant: [runFolder(file), RUN.exec(rest[0] ?? "")?.[0]].filter(Boolean).join(" / ") || undefined,
+  };
+}
+
+const KEY_CHARS = 24;
+
+/** A path without what tells a graded copy, or a copy in another format, from its original. */
+function stemOf({ path }: SourceFile): string {
+  return path
+    .replace(/(\.[a-z]+)+$/i, "")
+    .replace(/[-_.]?(scored|evaluated|graded|judged|raw|results?)[-_.]?(?=[^/]*$)/gi, "");
+}
+
+/**
+ * Where a file of the same import has nearly the same name, a row with the same factors and answer in both is one
+ * trial, and the graded one counts. Each pass over the file needs its own.
+ */
+export function twinSlots(file: SourceFile): SlotOf | undefined {
+  const stem = stemOf(file);
+  if (!file.neighbours?.some((other) => other.path !== file.path && stemOf(other) === stem)) return undefined;
+  const occurrences = new Occurrences();
+  return (_, { condition, item, question, answer, outcome, score }) => {
+    const content = JSON.stringify([stem, condition, item, question, answer]);
+    const key = contentId(`${content}${occurrences.next(sha256(content))}`, KEY_CHARS);
+    return { key, rank: outcome === "unscored" && score === null ? 0 : 1 };
   };
 }

@@ -1,11 +1,11 @@
 import type { Json } from "@/lib/core/trial";
 import { readJsonDocument } from "../containers/json-document";
-import { isObject, type JsonObject, valueAt } from "../json/object";
+import { goodRecords, numberOf, shown, textOf } from "../engine/records";
+import { column, derived, outside, type Source, type Sources } from "../engine/sources";
+import { isObject, valueAt, type JsonObject } from "../json/object";
 import type { Format, ReadOptions, SourceFile } from "../types";
-import { Grades } from "./grades";
 import { orNothing, othersIn, placeOf } from "./neighbours";
-import { column, derived, openPlan, outside, overrides, type Source, type Sources } from "./plan";
-import { goodRecords, numberOf, promptEnd, shown, textOf } from "./records";
+import { Grades, openToolLog, promptEnd } from "./tool";
 import { Variables } from "./variables";
 
 const SAMPLES_NAME = /^samples_(.+)_(\d{4}-\d\d-\d\dT[\d:.-]+)$/;
@@ -118,7 +118,7 @@ export const lmEval: Format = {
       }
     }
     const [, task, time] = SAMPLES_NAME.exec(placeOf(file).stem) ?? [];
-    const found = variables.read((field) => overrides(options, field));
+    const found = variables.read(options);
     const sources: Sources = {
       probe: outside("probe", task, "the file's name"),
       ...found.sources,
@@ -133,6 +133,6 @@ export const lmEval: Format = {
     if (filters.size > 1)
       sources.variant = column("filter", "Each filter grades the same replies again, so each is a variant.");
     const notes = [...table.notes, ...found.notes];
-    return openPlan({ name: "lm-eval", records: () => table.records(), first, sources, notes }, file, options);
+    return openToolLog({ format: "lm-eval", records: () => table.records(), first, sources, notes }, file, options);
   },
 };

@@ -14,9 +14,9 @@ export function othersIn(file: SourceFile): SourceFile[] {
 }
 
 /** A neighbour that cannot be read is reported in its own turn, and does not stop this file. */
-export async function orNothing<T>(reading: Promise<T>): Promise<T | undefined> {
+export async function orNothing<T>(attempt: Promise<T>): Promise<T | undefined> {
   try {
-    return await reading;
+    return await attempt;
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;

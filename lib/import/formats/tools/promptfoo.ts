@@ -1,12 +1,12 @@
 import { contentId } from "@/lib/core/ids";
 import { readJsonDocument } from "../containers/json-document";
 import { columnsOf } from "../describe";
-import { isObject, type JsonObject, valueAt } from "../json/object";
+import { goodRecords, listedRecords, shown, textOf } from "../engine/records";
+import { column, derived, fixed, type Source, type Sources } from "../engine/sources";
+import { isObject, valueAt, type JsonObject } from "../json/object";
 import type { Sample } from "../sample";
 import type { Format, SourceFile } from "../types";
-import { Grades } from "./grades";
-import { column, derived, fixed, openPlan, overrides, type Plan, type Sources } from "./plan";
-import { goodRecords, listedRecords, promptEnd, shown, textOf } from "./records";
+import { Grades, openToolLog, promptEnd, type ToolLog } from "./tool";
 import { Variables } from "./variables";
 
 /** promptfoo's `ResultFailureReason.ERROR`. A failed assertion is 1, and fills `error` too. */
@@ -24,7 +24,7 @@ async function resultsOf(
   file: SourceFile,
   sample: Sample,
   forced: boolean,
-): Promise<Pick<Plan, "records" | "first"> | null> {
+): Promise<Pick<ToolLog, "records" | "first"> | null> {
   const { table } = sample;
   if (table && (isResult(sample.records[0]) || (forced && table.kind === "jsonl"))) {
     return { records: () => table.records(), first: sample.records[0] };
@@ -92,7 +92,7 @@ export const promptfoo: Format = {
       grades.add(record.score);
       if (unchecked(record)) ungraded++;
     }
-    const { sources: found, notes } = variables.read((field) => overrides(options, field));
+    const { sources: found, notes } = variables.read(options);
     if (ungraded > 0)
       notes.push(`Results with no assertion are unscored, although promptfoo passes them: ${ungraded} here.`);
     const graded = (name: string) => ({
@@ -115,10 +115,10 @@ export const promptfoo: Format = {
     };
     if (!found.measured && found.length) sources.measured = column("response.tokenUsage.prompt");
     if (prompts.size > 1) {
-      const variantOf = (record: JsonObject) =>
-        [textOf(found.variant?.read(record)), promptOf(record)].filter(Boolean).join(", ");
+      const variantOf: Source["read"] = (record, known) =>
+        [textOf(found.variant?.read(record, known)), promptOf(record)].filter(Boolean).join(", ");
       sources.variant = derived("the prompt's label", variantOf, `Each of the ${prompts.size} prompts is a variant.`);
     }
-    return openPlan({ name: "promptfoo", ...results, sources, notes }, file, options);
+    return openToolLog({ format: "promptfoo", ...results, sources, notes }, file, options);
   },
 };

@@ -1,13 +1,14 @@
 import { canonicalNumber } from "@/lib/core/condition";
 import type { Json } from "@/lib/core/trial";
 import { leavesOf, plainName } from "../columns";
-import { binLength } from "../fields/bins";
+import { isOverridden } from "../engine/overrides";
+import { numberOf, textOf } from "../engine/records";
+import { column, converted, fixed, type Source, type Sources } from "../engine/sources";
+import { binLength } from "../fields/condition";
 import type { Field } from "../fields/fields";
-import { isNothing } from "../fields/spellings";
-import { MODE_WORDS, PLACE_WORDS, wordFor } from "../fields/words";
-import { isObject, type JsonObject, valueAt } from "../json/object";
-import { column, fixed, type Source, type Sources } from "./plan";
-import { numberOf, textOf } from "./records";
+import { isNothing, MODE_WORDS, PLACE_WORDS, wordFor } from "../fields/spellings";
+import { isObject, valueAt, type JsonObject } from "../json/object";
+import type { ReadOptions } from "../types";
 
 /** What people call each factor among their own variables, the surest name first. */
 const NAMES: [Field, string][] = [
@@ -66,18 +67,19 @@ export class Variables {
   }
 
   /** The sources, and a note for each variable that looks like a factor but was left unread. */
-  read(overridden: (field: Field) => boolean): { sources: Sources; notes: string[] } {
+  read(options: ReadOptions): { sources: Sources; notes: string[] } {
     const sources: Sources = {};
     const notes: string[] = [];
     for (const [field, names] of NAMES) {
       const candidates = names.split(" ").flatMap((name) => this.seen.get(name) ?? []);
       const found = candidates.map((seen) => sourcesOf(field, seen)).find((read) => read !== null);
       Object.assign(sources, found);
-      const unread = found || overridden(field) ? undefined : candidates[0];
+      const unread = found || isOverridden(options, field) ? undefined : candidates[0];
       if (unread)
         notes.push(`${unread.path} does not plainly hold a ${field}. If it does, add --map ${field}=${unread.path}.`);
     }
-    if (!sources.length && !overridden("length")) notes.push("No length was found. Name one with --map length=COLUMN.");
+    if (!sources.length && !isOverridden(options, "length"))
+      notes.push("No length was found. Name one with --map length=COLUMN.");
     return { sources, notes };
   }
 }
@@ -85,13 +87,13 @@ export class Variables {
 function sourcesOf(field: Field, seen: Seen): Sources | null {
   const source = column(seen.path, `The ${field} is from ${seen.path}.`);
   const values = [...seen.values].filter((value) => !isNothing(value));
-  if (field === "length") return lengthSources(source, values, seen.rows);
-  if (field === "position") return positionSources(source, values);
+  if (field === "length") return lengthSources(source, values, seen);
+  if (field === "position") return positionSources(source, values, seen);
   if (field === "mode" && values.some((value) => wordFor(value, MODE_WORDS) === null)) return null;
   return { [field]: source };
 }
 
-function lengthSources(source: Source, values: Json[], rows: number): Sources | null {
+function lengthSources(source: Source, values: Json[], { path, rows }: Seen): Sources | null {
   const texts = values.map((value) => textOf(value) ?? "");
   if (texts.every((text) => /^\p{L}+$/u.test(text))) return { length: source };
   const sizeOf = (value: Json | undefined) =>
@@ -101,35 +103,33 @@ function lengthSources(source: Source, values: Json[], rows: number): Sources | 
   const round = sizes.every((size = 0) => size % 100 === 0 || size % 128 === 0);
   const scattered = sizes.length > MOST_LENGTHS || (sizes.length > FEW_LENGTHS && sizes.length * 2 > rows);
   if (round || !scattered) return { length: source };
-  const measured = { from: source.from, read: (record: JsonObject) => sizeOf(source.read(record)) };
+  const measured = converted(column(path), sizeOf);
   return { length: binned(measured), measured };
 }
 
+/** A nominal length for each measured one. */
 export function binned(measured: Source): Source {
-  return {
-    from: measured.from,
-    read(record) {
-      const value = measured.read(record);
-      const size = numberOf(value, "count");
-      return size === undefined ? value : binLength(size);
-    },
-    note: `${measured.from} differs from row to row, so lengths are binned (1k, 2k, 5k, 10k, …). The measured value is kept.`,
+  const binOf = (value: Json | undefined) => {
+    const size = numberOf(value, "count");
+    return size === undefined ? value : binLength(size);
   };
+  const note = `${measured.from ?? "The length"} differs from row to row, so lengths are binned (1k, 2k, 5k, 10k, …). The measured value is kept.`;
+  return { ...converted(measured, binOf), note };
 }
 
-function positionSources(position: Source, values: Json[]): Sources | null {
+function positionSources(position: Source, values: Json[], { path }: Seen): Sources | null {
   const marked = (value: Json) => wordFor(value, PLACE_WORDS) !== null || /%$/.test(textOf(value) ?? "");
   const depths = values.filter((value) => !marked(value)).map((value) => numberOf(value) ?? NaN);
   const deepest = Math.max(0, ...depths);
   if (!(deepest <= 100) || depths.some((depth) => depth < 0)) return null;
-  if (deepest === 0 || /(percent|pct)$/i.test(position.from)) return { position };
+  if (deepest === 0 || /(percent|pct)$/i.test(path)) return { position };
   if (deepest <= 1) {
     return {
       position,
-      position_unit: fixed("fraction", `${position.from} is at most 1, so it is read as a fraction.`),
+      position_unit: fixed("fraction", `${path} is at most 1, so it is read as a fraction.`),
     };
   }
   // A small whole number under "position" may be the index of a document.
-  if (!/depth/i.test(position.from) && deepest < 50) return null;
-  return { position: { ...position, note: `The depth is from ${position.from}, in percent.` } };
+  if (!/depth/i.test(path) && deepest < 50) return null;
+  return { position: { ...position, note: `The depth is from ${path}, in percent.` } };
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { FIELDS } from "../fields/fields";
-import { fileOf, jsonLines, readAll } from "../testing";
+import { FIELDS } from "./fields/fields";
+import { fileOf, jsonLines, readAll } from "./testing";
 
 const read = (row: object, options = {}) => readAll(jsonLines({ model: "m", ...row }), options);
 

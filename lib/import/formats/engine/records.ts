@@ -6,10 +6,10 @@ import type { RecordLine } from "../json/json-lines";
 import { isObject, type JsonObject } from "../json/object";
 import { quoted } from "../problem";
 import type { Sample } from "../sample";
-import { column, fixed, type Source } from "./plan";
+import { column, fixed, type Source } from "./sources";
 
 /** A table's columns, found whatever the case and spacing of its header. */
-export class Header {
+export class ColumnNames {
   private readonly names: Map<string, string>;
 
   constructor(sample: Sample) {
@@ -37,10 +37,15 @@ export class Header {
   }
 }
 
+/** Whether the file has all these columns, whatever their case. */
+export function hasColumns(sample: Sample, ...names: string[]): boolean {
+  return new ColumnNames(sample).has(...names);
+}
+
 /** A spreadsheet may have saved the file again with decimal commas, which its first rows show. */
 export function decimalMark({ table, records }: Sample): Source | undefined {
   if (table?.kind !== "csv") return undefined;
-  const marks = new Set(records.flatMap((record) => Object.values(record).map((value) => markOf(textOf(value) ?? ""))));
+  const marks = new Set(records.flatMap((record) => Object.values(record).map((value) => markOf(textOrEmpty(value)))));
   const commas = !marks.has("point") && marks.has("comma") && table.separator !== ",";
   return commas ? fixed("comma", "Numbers are read with decimal commas.") : undefined;
 }
@@ -63,6 +68,11 @@ export function textOf(value: Json | undefined): string | undefined {
   return value === undefined || typeof value === "object" ? undefined : String(value);
 }
 
+/** Empty for a value that is missing, a list or an object. */
+export function textOrEmpty(value: Json | undefined): string {
+  return textOf(value) ?? "";
+}
+
 /** Text as it is, and anything else as JSON. */
 export function shown(value: Json | undefined): string | undefined {
   if (value === undefined || value === null) return undefined;
@@ -74,10 +84,4 @@ export function numberOf(value: Json | undefined, kind: "count" | "real" = "real
   if (typeof value === "number") return value;
   const text = typeof value === "string" ? plainNumber(value, kind === "count" ? "comma" : null, kind) : null;
   return text && Number.isFinite(Number(text)) ? Number(text) : undefined;
-}
-
-/** The end of a prompt, where a long-context task puts its question. The record keeps the whole. */
-export function promptEnd(prompt: string | undefined): string | undefined {
-  const KEPT_CHARS = 2000;
-  return prompt !== undefined && prompt.length > KEPT_CHARS ? `…${prompt.slice(-KEPT_CHARS)}` : prompt;
 }

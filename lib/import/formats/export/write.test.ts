@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { readAll } from "../testing";
-import { CSV_HEADER, csvLines, escapeFormula } from "./csv";
-import { exportRow } from "./write";
+import { CSV_HEADER, csvLines, escapeFormula, exportRow } from "./write";
 
 it("lets no text start a formula, by an escape that can be undone", () => {
   const texts = fc.string({ unit: fc.constantFrom(..."'=+-@\t\r a1"), maxLength: 4 });

@@ -1,8 +1,8 @@
 import { numberIn } from "@/lib/core/condition";
 import type { Trial } from "@/lib/core/trial";
-import type { Fields } from "./fields/fields";
-import { given } from "./fields/values";
-import { FAILED_CALL } from "./table/column";
+import type { Fields } from "../fields/fields";
+import { FAILED_CALL } from "../fields/spellings";
+import { given } from "../fields/values";
 
 /** Watches a file's trials go by for what is valid row by row, but was assumed or looks wrong as a whole. */
 export class Observations {

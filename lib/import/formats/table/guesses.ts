@@ -1,21 +1,23 @@
 import type { Json } from "@/lib/core/trial";
 import { plainName } from "../columns";
-import { type Field, type Fields, isField } from "../fields/fields";
-import { isOverridden, type Overrides } from "../fields/options";
-import { findLookalikes } from "../native/lookalikes";
-import type { Column, Range } from "./column";
-import type { Survey } from "./survey";
+import { isOverridden } from "../engine/overrides";
+import type { Sources } from "../engine/sources";
+import { fieldEntries, isField, type Field, type Fields } from "../fields/fields";
+import { valueAt, type JsonObject } from "../json/object";
+import type { ReadOptions } from "../types";
+import { findLookalikes } from "./names";
+import type { Column, Range, Survey } from "./survey";
 
-/** Adjusts one row's fields, once its columns and the flags have filled them. */
-export type Step = (fields: Fields, cell: (column: Column) => Json) => void;
+/** Adjusts one row's fields, once its sources, `--map` and `--set` have filled them. */
+type Step = (fields: Fields, record: JsonObject) => void;
 
 /** How a table will be read, as it is worked out: each guess adds to it a note or a question. */
-export class Plan {
+export class Guesses {
   readonly columns = new Map<Field, Column>();
   /** Inferred values that every row gets, such as a unit. */
   readonly constants: Fields = {};
-  /** For the fields that steps fill: where from. */
-  readonly derived: Record<string, string> = {};
+  /** The fields that are worked out from several columns, or from other fields. */
+  readonly derived: Sources = {};
   readonly steps: Step[] = [];
   readonly notes: string[] = [];
   readonly questions: string[] = [];
@@ -23,26 +25,29 @@ export class Plan {
 
   constructor(
     readonly survey: Survey,
-    readonly overrides: Overrides,
-    readonly passMark: number | null = null,
+    readonly options: ReadOptions,
+    /** What the file's path gives, where no column does. */
+    readonly path: Fields = {},
   ) {
-    for (const [field, path] of overrides.map) {
+    for (const [field, name] of fieldEntries(options.map)) {
       const column =
-        survey.columns.find((own) => own.path === path) ??
-        survey.columns.find((own) => plainName(own.path) === plainName(path));
+        survey.columns.find((own) => own.path === name) ??
+        survey.columns.find((own) => plainName(own.path) === plainName(name));
       if (column) this.use(field, column);
     }
   }
 
-  /** Neither a flag nor an earlier guess has settled it. */
+  /** No option, part of the path or earlier guess has settled it. */
   isOpen(field: Field): boolean {
-    return !isOverridden(this.overrides, field) && !this.columns.has(field) && !(field in this.constants);
+    if (isOverridden(this.options, field) || this.path[field] !== undefined) return false;
+    return !this.columns.has(field) && !(field in this.constants);
   }
 
   /** A field's value, where it is the same for every row. */
   constant(field: Field): Json {
     const [only, another] = this.columns.get(field)?.values ?? [];
-    return this.overrides.set[field] ?? this.constants[field] ?? (another === undefined ? only : null) ?? null;
+    const inPath = isOverridden(this.options, field) ? undefined : this.path[field];
+    return this.options.set[field] ?? inPath ?? this.constants[field] ?? (another === undefined ? only : null) ?? null;
   }
 
   /** Every column has a native name, or is nothing like a field, so those names mean what the native format says. */
@@ -51,6 +56,14 @@ export class Plan {
     const names = new Set(paths.map(plainName));
     const others = paths.filter((path) => !isField(plainName(path)));
     return names.has("model") && findLookalikes((field) => names.has(field), others).size === 0;
+  }
+
+  get passMark(): number | null {
+    return this.options.passMark ?? null;
+  }
+
+  cell(record: JsonObject, column: Column): Json {
+    return valueAt(column.outer ? this.survey.envelope : record, column.path) ?? null;
   }
 
   get unused(): Column[] {

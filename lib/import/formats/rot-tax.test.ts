@@ -2,7 +2,7 @@ import { createReadStream, readdirSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import type { Trial } from "@/lib/core/trial";
 import { describeShared, sharedPath } from "@/test/shared";
-import { fileOf, jsonLines, readAll } from "../testing";
+import { fileOf, jsonLines, readAll } from "./testing";
 
 const ROW = {
   model: "m",

@@ -1,0 +1,75 @@
+import { contentId, sha256 } from "@/lib/core/ids";
+import type { Json, Trial } from "@/lib/core/trial";
+import { columnsOf } from "../describe";
+import { openFile, type FileSpec, type SlotOf } from "../engine/open-file";
+import { isOverridden } from "../engine/overrides";
+import { hasColumns } from "../engine/records";
+import { fromPath, looseColumn, namesModel, type Source, type Sources } from "../engine/sources";
+import { FIELDS } from "../fields/fields";
+import { Occurrences } from "../ids/occurrences";
+import type { JsonObject } from "../json/object";
+import { quoted } from "../problem";
+import type { Sample } from "../sample";
+import type { Opened, ReadOptions, SourceFile } from "../types";
+
+const SLOT_CHARS = 24;
+
+/** One file of a benchmark's results. They are tables, with factors in their paths. */
+export interface Benchmark extends Pick<FileSpec, "format" | "sources"> {
+  /** The benchmark, as its authors spell it. */
+  title: string;
+  /** For a benchmark that writes its trials twice: what tells a trial apart, beyond its factors and its answer. */
+  twin?: { rank: number; identity(record: JsonObject, trial: Trial): Json };
+  /** In place of the table's. */
+  records?: FileSpec["records"];
+}
+
+/** A model that the rows name is surer than one in the path. */
+export function modelSource(sample: Sample, inPath: string | null): Source {
+  return hasColumns(sample, "model") ? looseColumn("model") : fromPath(inPath);
+}
+
+function slotsOf({ format, twin }: Benchmark): SlotOf | undefined {
+  if (!twin) return undefined;
+  const occurrences = new Occurrences();
+  return (record, trial) => {
+    const { model, probe, length, variant } = trial.condition;
+    // One twin may have its answer trimmed, or be saved again by a spreadsheet.
+    const answer = (trial.answer ?? "").replace(/[^\p{L}\p{N}]/gu, "");
+    const key = JSON.stringify([
+      format,
+      model,
+      probe,
+      length,
+      variant,
+      trial.seed,
+      twin.identity(record, trial),
+      answer,
+    ]);
+    return { key: contentId(`${key}${occurrences.next(sha256(key))}`, SLOT_CHARS), rank: twin.rank };
+  };
+}
+
+function pathNotes(sources: Sources, options: ReadOptions): string[] {
+  const values = FIELDS.flatMap((field) => {
+    const constant = sources[field]?.constant;
+    return constant === undefined || isOverridden(options, field) ? [] : `${field} ${quoted(constant)}`;
+  });
+  return values.length > 0 ? [`The path gives ${values.join(", ")}. Use --set FIELD=VALUE to correct one.`] : [];
+}
+
+export function openBenchmark(benchmark: Benchmark, file: SourceFile, sample: Sample, options: ReadOptions): Opened {
+  const { format, title, sources } = benchmark;
+  const { table } = sample;
+  if (!table) return { skipped: `not a table, so it cannot be read as ${title} results` };
+  const question = `These are ${title} results, but neither the file nor its path names the model. Add --set model=NAME.`;
+  const spec: FileSpec = {
+    format,
+    records: benchmark.records ?? (() => table.records()),
+    sources,
+    slots: () => slotsOf(benchmark),
+    notes: [...table.notes, ...pathNotes(sources, options)],
+    stop: namesModel(sources, options) ? undefined : { question, columns: columnsOf(sample) },
+  };
+  return openFile(spec, file, options);
+}

@@ -1,0 +1,94 @@
+import type { Json } from "@/lib/core/trial";
+import { leafPaths } from "../columns";
+import { openFile, type FileSpec } from "../engine/open-file";
+import { isOverridden, withoutMapOf } from "../engine/overrides";
+import { fixed, namesModel, type Source, type Sources } from "../engine/sources";
+import { fieldEntries, FIELDS, type Field } from "../fields/fields";
+import type { JsonObject } from "../json/object";
+import { quoted } from "../problem";
+import type { Opened, ReadOptions, SourceFile } from "../types";
+
+/** One log of an eval tool. */
+export interface ToolLog extends Pick<FileSpec, "format" | "records" | "sources" | "notes" | "slots"> {
+  first: JsonObject | undefined;
+  /** What `--map` or `--set` must settle first. */
+  question?: string;
+}
+
+/** Sources, with what must be asked before they can be used. */
+export type SourcesOrQuestion = Pick<ToolLog, "sources" | "question">;
+
+const ASK_MODEL =
+  "Neither the file nor its path names the model. Import it apart from other models' files, with --set model=NAME.";
+
+/** `--map` or `--set` for one of these makes the tool's own values of the others beside the point. */
+const REPLACES: [given: Field, dropped: Field[]][] = [
+  ["outcome", ["score", "score_min", "score_max"]],
+  ["score", ["outcome"]],
+  ["length", ["length_unit"]],
+  ["position", ["position_unit"]],
+];
+
+const PROMPT_END_CHARS = 2000;
+
+function replacedModelNotes({ first, sources }: ToolLog, { set }: ReadOptions): string[] {
+  const logged = first && sources.model?.read(first, {});
+  const replaced = typeof logged === "string" && "model" in set && logged !== set.model;
+  return replaced ? [`--set model replaces this file's own model, ${quoted(logged)}.`] : [];
+}
+
+export function openToolLog(log: ToolLog, file: SourceFile, given: ReadOptions): Opened {
+  // Naming the column that is read anyway must not lose its scale or its conversion.
+  const restated = FIELDS.filter((field) => given.map[field] === log.sources[field]?.from);
+  const options = withoutMapOf(given, restated);
+  const dropped = REPLACES.flatMap(([field, others]) => (isOverridden(options, field) ? others : []));
+  const question = namesModel(log.sources, options) ? log.question : ASK_MODEL;
+  const spec: FileSpec = {
+    ...log,
+    sources: Object.fromEntries(fieldEntries(log.sources).filter(([field]) => !dropped.includes(field))),
+    closingNotes: replacedModelNotes(log, options),
+    stop: question === undefined ? undefined : { question, columns: leafPaths(log.first ?? {}) },
+  };
+  return openFile(spec, file, options);
+}
+
+/** The end of a prompt, where a long-context task puts its question. The record keeps the whole. */
+export function promptEnd(prompt: string | undefined): string | undefined {
+  return prompt !== undefined && prompt.length > PROMPT_END_CHARS ? `…${prompt.slice(-PROMPT_END_CHARS)}` : prompt;
+}
+
+/** What a file's scores span, which decides whether they are outcomes or a graded scale. */
+export class Grades {
+  count = 0;
+  lowest = Infinity;
+  highest = -Infinity;
+  whole = true;
+
+  add(value: Json | undefined): void {
+    if (typeof value !== "number") return;
+    this.count++;
+    this.lowest = Math.min(this.lowest, value);
+    this.highest = Math.max(this.highest, value);
+    this.whole &&= Number.isInteger(value);
+  }
+
+  get withinOne(): boolean {
+    return this.lowest >= 0 && this.highest <= 1;
+  }
+
+  /** Scores of only 0 and 1 are outcomes, which no pass mark should move. */
+  sources(score: Source, options: ReadOptions): Sources {
+    if (isOverridden(options, "score_max") || !this.withinOne) return { score };
+    return this.whole ? { outcome: score } : { score, score_max: fixed(1, "Scores run from 0 to 1.") };
+  }
+
+  /** The question to ask when the scores' scale is not known, unless an option has answered it. */
+  question(options: ReadOptions): string | undefined {
+    if (isOverridden(options, "score_max") || isOverridden(options, "outcome") || "score" in options.set)
+      return undefined;
+    return (
+      `The scores run from ${this.lowest} to ${this.highest}, which does not settle their scale. ` +
+      "Give full marks with --set score_max=N, and --set score_min=N if the worst score is not 0."
+    );
+  }
+}
