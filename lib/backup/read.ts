@@ -3,6 +3,7 @@ import { createGunzip } from "node:zlib";
 import { z } from "zod";
 import { BACKUP_FORMAT } from "@/lib/core/backup-mark";
 import { isUserError, messageOf, UserError } from "@/lib/core/errors";
+import { splitLines } from "@/lib/core/lines";
 import {
   BACKUP_VERSION,
   type BackupHeader,
@@ -15,7 +16,7 @@ import {
 const BATCH_ROWS = 1000;
 const BATCH_CHARS = 4 * 2 ** 20;
 /** Far more than a header takes, so that a large file of another kind is not read into memory to find that out. */
-const HEADER_CHARS = 2 ** 16;
+const HEADER_BYTES = 2 ** 16;
 
 export const damaged = (cause: string) => new UserError("unreadable", `The backup is damaged: ${cause}.`);
 
@@ -30,19 +31,23 @@ const notBackup = () =>
 
 /** Gzip's checksum is at its end, so damage can come to light only after the last line. */
 async function* linesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
-  const text: AsyncIterable<string> = pipeline(Readable.from(bytes), createGunzip(), () => undefined).setEncoding(
-    "utf8",
-  );
-  let rest = "";
+  const unpacked: AsyncIterable<Buffer> = pipeline(Readable.from(bytes), createGunzip(), () => undefined);
   let begun = false;
+  async function* chunks() {
+    let size = 0;
+    for await (const chunk of unpacked) {
+      if (!begun && size > HEADER_BYTES) throw notBackup();
+      size += chunk.length;
+      yield chunk;
+    }
+  }
   try {
-    for await (const chunk of text) {
-      const lines = chunk.split("\n");
-      lines[0] = rest + (lines[0] ?? "");
-      rest = lines.pop() ?? "";
-      begun ||= lines.length > 0;
-      if (!begun && rest.length > HEADER_CHARS) throw notBackup();
-      yield* lines;
+    for await (const lines of splitLines(chunks())) {
+      for (const { text, ended } of lines) {
+        if (!ended) return;
+        begun = true;
+        yield text;
+      }
     }
   } catch (error) {
     throw isUserError(error) ? error : begun ? damaged(messageOf(error)) : notBackup();
@@ -85,11 +90,13 @@ export async function* readBackup(bytes: AsyncIterable<Uint8Array>): AsyncGenera
     const isRow = line.startsWith("[");
     if (rows.length > 0 && (!isRow || rows.length === BATCH_ROWS || size > BATCH_CHARS)) {
       yield { rows };
-      [rows, size] = [[], 0];
+      rows = [];
+      size = 0;
     }
     if (isRow) {
       rows.push(line);
-      [total, size] = [total + 1, size + line.length];
+      total++;
+      size += line.length;
       continue;
     }
     trailer = trailerSchema.safeParse(parsed(line)).data;

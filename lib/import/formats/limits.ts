@@ -23,5 +23,5 @@ export const MAX_ZIP_MEMBERS = 200_000;
 export const MAX_UNPACKED_GB = 32;
 export const MAX_UNPACKED_BYTES = MAX_UNPACKED_GB * 2 ** 30;
 
-/** Excel's own limit. */
-export const MAX_COLUMNS = 16_384;
+/** Of a CSV file or a sheet. It is Excel's own limit. */
+export const MAX_TABLE_COLUMNS = 16_384;

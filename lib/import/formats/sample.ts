@@ -1,10 +1,9 @@
 import { inMemory, readHead, startsWith } from "./containers/bytes";
 import { csvTable } from "./containers/csv";
-import { detectEncoding, encodingOf } from "./containers/encoding";
-import { firstReads, recordsIn } from "./containers/first-reads";
 import { jsonTable } from "./containers/json-table";
-import type { Table } from "./containers/table";
-import { xlsxTable } from "./containers/xlsx";
+import { firstReads, recordsIn, type Table } from "./containers/table";
+import { decodeHead, encodingOf } from "./containers/text";
+import { workbookTable } from "./containers/workbook";
 import { ZIP_SIGNATURE } from "./containers/zip";
 import { describeBytes, describeName, HEAD_BYTES } from "./describe";
 import type { JsonObject } from "./json/object";
@@ -29,11 +28,13 @@ export interface Sample {
 async function tableOf(file: SourceFile, head: Buffer, text: string): Promise<Table | null> {
   if (describeName(file.path)) return null;
   // An Inspect log is a zip too, and can be large. Its own format opens it.
-  if (startsWith(head, ZIP_SIGNATURE)) return /\.eval$/i.test(file.path) ? null : xlsxTable(file);
+  if (startsWith(head, ZIP_SIGNATURE)) return /\.eval$/i.test(file.path) ? null : workbookTable(file);
   if (describeBytes(head, text)) return null;
   const table = (await jsonTable(file, text)) ?? (await csvTable(file, text));
-  if (table && (await detectEncoding(file)) === "windows-1252") {
-    table.notes.unshift("The file is not UTF-8, and was read as Windows-1252.");
+  if (table && (await encodingOf(file)) === "windows-1252") {
+    table.notes.unshift(
+      "The file is not UTF-8, and was read as Windows-1252. Unless its text is Western European, save it as UTF-8.",
+    );
   }
   return table;
 }
@@ -42,7 +43,7 @@ export async function readSample(source: SourceFile): Promise<Sample> {
   const start = await readHead(source, SMALL_BYTES);
   const file = start.length < SMALL_BYTES ? inMemory(source, start) : source;
   const head = start.subarray(0, HEAD_BYTES);
-  const text = new TextDecoder(encodingOf(head)).decode(head).trimStart();
+  const text = decodeHead(head, await encodingOf(file)).trimStart();
   const table = await tableOf(file, head, text);
   return { head, text, table, records: table ? recordsIn(await firstReads(table.records())) : [] };
 }

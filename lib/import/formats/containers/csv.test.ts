@@ -40,14 +40,28 @@ describe("CSV", () => {
   });
 
   it("reads or reports every row that follows a damaged one", async () => {
+    function linesNamedBy(problem: string) {
+      const first = parseInt(problem);
+      const last = problem.includes("nothing after it") ? 8 : Number(/lines up to (\d+)/.exec(problem)?.[1] ?? first);
+      return Array.from({ length: last - first + 1 }, (_, at) => first + at);
+    }
     const noise = fc.string({ unit: fc.constantFrom("x", '"', ",", " ", "\xff") });
     const property = fc.asyncProperty(noise, fc.nat(5), async (bad, at) => {
       const rows = [0, 1, 2, 3, 4, 5].map((id) => `m,${id},${id % 2 ? '"a, b"' : "a"},pass`);
       const text = [String(HEADER), ...rows.toSpliced(at, 0, `m,x,${bad}`)].join("\n");
       const { lines, problems } = await readTable(Buffer.from(text, "latin1"));
-      expect([...lines, ...problems.map((problem) => parseInt(problem))].sort()).toEqual([2, 3, 4, 5, 6, 7, 8]);
+      expect([...lines, ...problems.flatMap(linesNamedBy)].sort()).toEqual([2, 3, 4, 5, 6, 7, 8]);
     });
     await fc.assert(property, SEED);
+  });
+
+  it("never takes rows that a stray quote joins for one", async () => {
+    const { records, problems } = await readTable('a,b,c\n1,"x,2\n3,"y",4\n5,a 6" disk,7\n8,"""z""\n",9\n');
+    expect(problems).toEqual([expect.stringMatching(/^2: a quote opens .*lines up to 3 were not read/)]);
+    expect(records).toEqual([
+      { a: "5", b: 'a 6" disk', c: "7" },
+      { a: "8", b: '"z"\n', c: "9" },
+    ]);
   });
 
   it("reports ragged rows, totals, remarks and a cut by their true lines", async () => {
@@ -84,6 +98,16 @@ describe("CSV", () => {
     const gbk = await readTable(Buffer.from("a,b\n1,\xc4\xe3\xba\xc3\n", "latin1"));
     expect(gbk.problems).toEqual([expect.stringMatching(/^2: .*UTF-8/)]);
   });
+
+  it.each(["café", "I don’t know, it’s not there", "Größe", "£5", "ÄÖÜ", "20 °C"])(
+    "reads a lone %s among plain rows, in UTF-8 and in Windows-1252",
+    async (answer) => {
+      const text = `model;answer\n${"m;The code is in the text\n".repeat(50)}m;${answer}\n`;
+      for (const bytes of [Buffer.from(text), Buffer.from(text.replaceAll("’", "\x92"), "latin1")]) {
+        expect((await readTable(bytes)).records.at(-1)).toEqual({ model: "m", answer });
+      }
+    },
+  );
 
   it.each([
     ["LICENSE", "MIT License\n\nCopyright, 2024\nAll, some\n", "licence"],

@@ -2,10 +2,9 @@ import { readJsonLines, type RecordLine } from "../json/json-lines";
 import { isObject, type JsonObject } from "../json/object";
 import { quoted } from "../problem";
 import type { SourceFile } from "../types";
-import { firstReads, recordsIn } from "./first-reads";
-import { readJsonValues } from "./json-values";
+import { readJsonValues } from "./json-document";
 import { findNested, type Nested } from "./nested";
-import type { Table } from "./table";
+import { firstReads, recordsIn, type Table } from "./table";
 
 /** A larger document is parsed again for each reading, so that a folder of them is not held all at once. */
 const KEPT_BYTES = 2 ** 20;

@@ -1,14 +1,46 @@
+import { createGunzip } from "node:zlib";
 import { isUserError, UserError } from "@/lib/core/errors";
+import { MAX_UNPACKED_BYTES } from "../limits";
 import type { SourceFile } from "../types";
-import { readHead, startsWith } from "./bytes";
-import { gunzipped, GZIP_SIGNATURE } from "./gzip";
+import { damaged, readHead, startsWith, through, tooLargeUnpacked } from "./bytes";
 import { openZip, ZIP_SIGNATURE } from "./zip";
+
+const GZIP_SIGNATURE = "\x1f\x8b";
 
 /** Zips that are one document, by name or by a member that only such a document has. */
 const DOCUMENT_NAME = /\.(xlsx|xlsm|eval)$/i;
 const DOCUMENT_MEMBER = /^(\[Content_Types\]\.xml|mimetype|_journal\/start\.json)$/;
 
 const MAC_LITTER = /(^|\/)(__MACOSX\/|\.DS_Store$|\._[^/]*$)/;
+
+const unpackedName = (path: string) => path.replace(/\.tgz$/i, ".tar").replace(/\.(gz|gzip)$/i, "");
+
+/** Its `size` stays the packed one: gzip does not reliably record the other. */
+function gunzipped(file: SourceFile): SourceFile {
+  async function* copies() {
+    for await (const chunk of file.open()) yield Buffer.from(chunk);
+  }
+  async function* open() {
+    let size = 0;
+    try {
+      for await (const chunk of through<Buffer>(copies(), createGunzip({ chunkSize: 65_536 }))) {
+        size += chunk.length;
+        if (size > MAX_UNPACKED_BYTES) throw tooLargeUnpacked();
+        yield chunk;
+      }
+    } catch (error) {
+      throw damaged("gzip file", error);
+    }
+  }
+  const { path, origin, name } = file;
+  return {
+    ...file,
+    path: unpackedName(path),
+    origin: origin && unpackedName(origin),
+    name: name && unpackedName(name),
+    open,
+  };
+}
 
 function failing(file: SourceFile, error: UserError): SourceFile {
   return { ...file, open: () => ({ [Symbol.asyncIterator]: () => ({ next: () => Promise.reject(error) }) }) };
@@ -19,7 +51,8 @@ async function membersOf(zip: SourceFile): Promise<SourceFile[]> {
   if (members.some(({ path }) => DOCUMENT_MEMBER.test(path))) return [zip];
   const files: SourceFile[] = [];
   for (const member of members.filter(({ path }) => !MAC_LITTER.test(path))) {
-    const [path, origin] = [`${zip.path}/${member.path}`, `${zip.origin ?? zip.path}/${member.path}`];
+    const path = `${zip.path}/${member.path}`;
+    const origin = `${zip.origin ?? zip.path}/${member.path}`;
     files.push(...(await unpack({ ...member, path, origin }, true)));
   }
   if (files.length === 0) throw new UserError("unreadable", "The zip archive holds no files.");

@@ -33,6 +33,12 @@ describe("JSON Lines", () => {
     await fc.assert(property, SEED);
   });
 
+  it("finds the byte order of UTF-16 that is mostly digits and has no mark", async () => {
+    const text = jsonLines({ model: "m", answer: "2026-04-23T20:23:58.989Z 019dbc03-79ee ".repeat(9) });
+    for (const encode of ENCODERS)
+      expect((await readAll(fileOf(encode(text)))).trials).toMatchObject([{ condition: { model: "m" } }]);
+  });
+
   it("accounts for every line, whatever its bytes", async () => {
     const noise = fc
       .uint8Array()

@@ -1,6 +1,7 @@
 import { messageOf } from "@/lib/core/errors";
+import type { Line } from "@/lib/core/lines";
+import { lineProblem, readLines } from "../containers/text";
 import { MAX_EXPORTED_BYTES, MAX_RECORD_BYTES } from "../limits";
-import { readLines } from "../lines";
 import { printable, quoted, RowProblem } from "../problem";
 import type { SourceFile } from "../types";
 import { isObject, type JsonObject } from "./object";
@@ -11,13 +12,16 @@ export type RecordLine = { line: number; record: JsonObject; size: number } | { 
 
 /** Every line that is not blank gives one result. */
 export async function* readJsonLines(file: SourceFile, exported = false): AsyncGenerator<RecordLine> {
-  for await (const read of readLines(file, exported ? MAX_EXPORTED_BYTES : MAX_RECORD_BYTES)) {
-    if ("problem" in read) yield { line: read.line, problem: read.problem };
-    else if (read.text.trim() !== "") yield parseLine(read.line, read.text, read.ended, exported);
+  const maxBytes = exported ? MAX_EXPORTED_BYTES : MAX_RECORD_BYTES;
+  for await (const lines of readLines(file, maxBytes)) {
+    for (const line of lines) {
+      if (line.fault) yield { line: line.number, problem: lineProblem(line, maxBytes) };
+      else if (line.text.trim() !== "") yield parseLine(line, exported);
+    }
   }
 }
 
-function parseLine(line: number, text: string, ended: boolean, exported: boolean): RecordLine {
+function parseLine({ number: line, text, ended }: Line, exported: boolean): RecordLine {
   try {
     const record = parseJson(text, exported);
     if (isObject(record)) return { line, record, size: text.length };

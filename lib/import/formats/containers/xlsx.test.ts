@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { readTable, sheetOf, xlsxOf } from "../testing";
+import { readTable, sheetOf, xlsxOf } from "./testing";
 
 const PARTS = {
   "xl/sharedStrings.xml":

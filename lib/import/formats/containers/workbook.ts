@@ -1,13 +1,10 @@
-import type { RecordLine } from "@/lib/import/formats/json/json-lines";
-import { quoted } from "@/lib/import/formats/problem";
-import type { SourceFile } from "@/lib/import/formats/types";
-import { firstReads } from "../first-reads";
-import { filledCells, gridRecords, type GridRow } from "../grid";
-import { findHeader, type Header } from "../header";
-import type { Table } from "../table";
-import { openZip } from "../zip";
-import { readMerges, readSheet } from "./sheet";
-import { readWorkbook, type Sheet } from "./workbook";
+import type { RecordLine } from "../json/json-lines";
+import { quoted } from "../problem";
+import type { SourceFile } from "../types";
+import { filledCells, findHeader, gridRecords, type GridRow, type Header } from "./grid";
+import { firstReads, type Table } from "./table";
+import { readMerges, readSheet, readWorkbook, type Sheet } from "./xlsx";
+import { openZip } from "./zip";
 
 interface Grid extends Sheet {
   header: Header | null;
@@ -31,7 +28,7 @@ async function* recordsOf(grids: Grid[], column: string | null): AsyncGenerator<
 }
 
 /** The largest visible sheet and every other with the same columns. Null when the zip is not a workbook. */
-export async function xlsxTable(file: SourceFile): Promise<Table | null> {
+export async function workbookTable(file: SourceFile): Promise<Table | null> {
   const book = await readWorkbook(await openZip(file));
   if (!book) return null;
   const grids: Grid[] = [];
