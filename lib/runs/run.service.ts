@@ -15,7 +15,7 @@ import type { Task } from "./schedule";
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 60_000;
 
-export interface CallRules {
+interface CallRules {
   budget: Budget;
   retries: number;
   /** Start nothing more; and give up the calls in flight. */
@@ -106,7 +106,7 @@ export interface Run {
   onWarning: (text: string) => void;
 }
 
-export function spentBefore({ models }: Plan, { spent }: RunState): number {
+function spentBefore({ models }: Plan, { spent }: RunState): number {
   return spent.reduce((sum, [name, cost]) => sum + (models.some((model) => model.name === name) ? cost : 0), 0);
 }
 

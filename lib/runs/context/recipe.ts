@@ -9,7 +9,7 @@ export const TOKENIZERS = ["cl100k_base", "o200k_base"] as const;
 export const EVIDENCE = ["together", "spread"] as const;
 
 export const MIN_LENGTH = 2000;
-export const MAX_LENGTH = 2_000_000;
+const MAX_LENGTH = 2_000_000;
 
 /** All that a context is built from. It is stored in place of the prompt. */
 export const recipeSchema = z.object({

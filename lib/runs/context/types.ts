@@ -1,10 +1,8 @@
 import type { Gold } from "@/lib/core/trial";
 
-export const SEGMENT_KINDS = ["rule", "needle", "distractor", "question", "filler"] as const;
-
 /** A stretch of a context's `text`, in UTF-16 offsets. */
 export interface Segment {
-  kind: (typeof SEGMENT_KINDS)[number];
+  kind: "rule" | "needle" | "distractor" | "question" | "filler";
   /** What it is, in a few words, such as "stale value" or "hop 2 of 3". */
   label: string;
   start: number;
