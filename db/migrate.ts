@@ -13,9 +13,10 @@ async function appliedUpTo(db: Db): Promise<number> {
   return Number(row?.newest ?? 0);
 }
 
-const migrationsFolder = packagePath("db/migrations");
+/** Looked up when it is needed, as Next bundles this file where a package has no path. */
+const migrationsFolder = () => packagePath("db/migrations");
 
-export const readMigrations = () => readMigrationFiles({ migrationsFolder });
+export const readMigrations = () => readMigrationFiles({ migrationsFolder: migrationsFolder() });
 
 const knownUpTo = ({ migrations }: Database) => Math.max(0, ...migrations.map(({ folderMillis }) => folderMillis));
 
@@ -42,7 +43,7 @@ export async function migrateDatabase(database: Database): Promise<void> {
     await exclusive("migrations", async () => {
       const applied = await appliedUpTo(db);
       refuseNewer(applied, known);
-      if (applied < known) await migrate(db, { migrationsFolder });
+      if (applied < known) await migrate(db, { migrationsFolder: migrationsFolder() });
     });
   } catch (error) {
     if (!(error instanceof DrizzleQueryError)) throw error;

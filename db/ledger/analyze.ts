@@ -29,7 +29,7 @@ export async function analyzeTrials(db: Db): Promise<void> {
 }
 
 export async function analyzeCounts(db: Db): Promise<void> {
-  await db.execute(sql`analyze rollup, imports`);
+  await db.execute(sql`analyze rollup, run_rollup, imports, runs`);
 }
 
 /** Whether the study, with `pendingRows` more, has grown by half since this last said so. */

@@ -5,7 +5,7 @@ import type { PgColumn, PgTable } from "drizzle-orm/pg-core";
 function element(column: PgColumn, value: unknown): string {
   if (value === null || value === undefined) return "NULL";
   const stored = column.mapToDriverValue(value);
-  if (typeof stored === "number" || typeof stored === "boolean") return String(stored);
+  if (typeof stored === "number" || typeof stored === "bigint" || typeof stored === "boolean") return String(stored);
   const text = String(stored);
   // Most values have nothing to escape, and looking is cheaper than replacing.
   return `"${text.includes('"') || text.includes("\\") ? text.replaceAll("\\", "\\\\").replaceAll('"', '\\"') : text}"`;

@@ -1,9 +1,9 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, getTableName, sql } from "drizzle-orm";
 import { UserError } from "@/lib/core/errors";
 import type { ChangeKind } from "@/lib/core/study";
-import { MEASURES, Tally } from "@/lib/core/tally";
+import { type Bucket, MEASURES, Tally } from "@/lib/core/tally";
 import type { Db } from "../connection";
-import { rollup, rollupChanges } from "../schema/states";
+import { rollup, rollupChanges, runRollup } from "../schema/states";
 import { changes, studies } from "../schema/studies";
 import { among, insertMany } from "./bulk";
 
@@ -21,19 +21,27 @@ export interface ChangeNote {
   author: string | null;
 }
 
-async function applyTally({ tx, studyId, sequence, tally }: Change): Promise<void> {
-  const buckets = tally.buckets();
+/** Adds buckets to one of the two rollups, and drops those that it empties. */
+async function addBuckets({ tx, studyId }: Change, table: typeof rollup | typeof runRollup, buckets: Bucket[]) {
   if (buckets.length === 0) return;
-  const sums = sql.raw(MEASURES.map((name) => `${name} = rollup.${name} + excluded.${name}`).join(", "));
-  const rows = buckets.map((bucket) => ({ studyId, sequence, ...bucket }));
-  await tx.execute(sql`${insertMany(rollup, rows)} on conflict on constraint rollup_pk do update set ${sums}`);
-  const moved = rows.filter((row) => row.trials !== 0);
-  if (moved.length > 0) await tx.execute(insertMany(rollupChanges, moved));
-  const shrunk = moved.filter((row) => row.trials < 0).map((row) => row.conditionId);
+  const name = getTableName(table);
+  const sums = MEASURES.map((measure) => `${measure} = ${name}.${measure} + excluded.${measure}`).join(", ");
+  const rows = buckets.map((bucket) => ({ studyId, ...bucket }));
+  await tx.execute(
+    sql`${insertMany(table, rows)} ${sql.raw(`on conflict on constraint ${name}_pk do update set ${sums}`)}`,
+  );
+  const shrunk = rows.filter((row) => row.trials < 0).map((row) => row.conditionId);
   if (shrunk.length === 0) return;
-  await tx
-    .delete(rollup)
-    .where(and(eq(rollup.studyId, studyId), among(rollup.conditionId, shrunk), eq(rollup.trials, 0)));
+  await tx.delete(table).where(and(eq(table.studyId, studyId), among(table.conditionId, shrunk), eq(table.trials, 0)));
+}
+
+async function applyTally(change: Change): Promise<void> {
+  const { tx, studyId, sequence, tally } = change;
+  const byRun = tally.runBuckets();
+  await addBuckets(change, rollup, tally.buckets());
+  await addBuckets(change, runRollup, byRun);
+  const moved = byRun.filter((bucket) => bucket.trials !== 0).map((bucket) => ({ studyId, sequence, ...bucket }));
+  if (moved.length > 0) await tx.execute(insertMany(rollupChanges, moved));
 }
 
 /**

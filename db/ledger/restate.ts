@@ -1,5 +1,6 @@
 import { and, desc, eq, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/pg-core";
+import { costOf } from "@/lib/core/cost";
 import type { Grading } from "@/lib/core/grading";
 import { deriveState } from "@/lib/core/state";
 import { flags } from "../schema/flags";
@@ -15,12 +16,12 @@ import { scoreOf } from "./stored-trial";
 const CHUNK = 2000;
 
 const STATE_COLUMNS =
-  "reading import_id condition_id item logged rescored reviewed excluded flag rule unsure empty credit";
+  "reading import_id condition_id run_id item seed latency logged rescored reviewed excluded flag rule unsure empty credit cost estimated";
 const OVERWRITE = sql.raw(STATE_COLUMNS.replace(/\w+/g, "$& = excluded.$&,").slice(0, -1));
 
 function loadInputs({ tx, studyId }: Change, ids: string[]) {
   const latest = tx
-    .select({ importId: importTrials.importId, reading: importTrials.reading })
+    .select({ importId: importTrials.importId, reading: importTrials.reading, runId: importTrials.runId })
     .from(importTrials)
     .innerJoin(imports, and(eq(imports.studyId, studyId), eq(imports.id, importTrials.importId)))
     .where(
@@ -48,13 +49,16 @@ function loadInputs({ tx, studyId }: Change, ids: string[]) {
     join ${imports} source on (source.study_id, source.id) = (holder.study_id, holder.import_id)
     where ${rival.studyId} = ${studyId} and ${rival.slot} = ${trials.slot} and source.status = 'published'
       and ${rival.id} <> ${trials.id} and (${rival.slotRank}, ${rival.id}) > (${trials.slotRank}, ${trials.id}))`;
-  const { conditionId, reading, outcome, score, scoreMin, scoreMax, empty, anchor, item } = trials;
+  const { conditionId, reading, outcome, score, scoreMin, scoreMax, empty, anchor, item, seed } = trials;
+  const { cost, latency, inputTokens, outputTokens } = trials;
   return tx
     .select({
       before: trialStates,
       wasVisible: sql<boolean>`${visible(studyId)}`,
       publishedBy: latest.importId,
-      trial: { conditionId, reading, outcome, score, scoreMin, scoreMax, empty, anchor, item },
+      runId: latest.runId,
+      trial: { conditionId, reading, outcome, score, scoreMin, scoreMax, empty, anchor, item, seed },
+      usage: { cost, latency, inputTokens, outputTokens },
       decision: { outcome: decision.outcome, rule: decision.rule, unsure: decision.unsure, credit: decision.credit },
       superseded,
     })
@@ -82,14 +86,18 @@ async function restateChunk(change: Change, ids: string[], grading: Grading): Pr
   for (const flag of raised) flagsByTrial.set(flag.trialId, [...(flagsByTrial.get(flag.trialId) ?? []), flag]);
 
   const states = (await loadInputs(change, ids)).map(
-    ({ before, wasVisible, publishedBy, trial, decision, superseded }) => {
+    ({ before, wasVisible, publishedBy, runId, trial, usage, decision, superseded }) => {
       const after = {
         studyId,
         trialId: before.trialId,
         reading: trial.reading,
         importId: publishedBy ?? before.importId,
         conditionId: trial.conditionId,
+        runId: runId ?? before.runId,
         item: trial.item,
+        seed: trial.seed,
+        latency: usage.latency,
+        ...costOf(usage),
         ...deriveState(
           {
             ...trial,

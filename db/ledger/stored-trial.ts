@@ -1,5 +1,5 @@
 import { PREVIEW_LENGTH, wordsOf } from "@/lib/core/answer";
-import { DIMENSIONS, rankOf } from "@/lib/core/condition";
+import { DIMENSIONS, ownEntries, rankOf } from "@/lib/core/condition";
 import type { Decision } from "@/lib/core/decision";
 import { contentId } from "@/lib/core/ids";
 import { isEmpty } from "@/lib/core/state";
@@ -10,16 +10,29 @@ export type ConditionRow = typeof conditions.$inferSelect;
 export type TrialRow = typeof trials.$inferSelect;
 
 export function conditionKey({ condition, score, simulated }: Trial): string {
-  return JSON.stringify([DIMENSIONS.map((dimension) => condition[dimension]), score && scaleName(score), simulated]);
+  const builtIn = [DIMENSIONS.map((dimension) => condition[dimension]), score && scaleName(score), simulated];
+  // Own factors are hashed only where there are any, so that a condition without them keeps its id in every release.
+  const own = ownEntries(condition);
+  return JSON.stringify(own.length > 0 ? [...builtIn, own] : builtIn);
 }
+
+export const conditionIdOf = (trial: Trial) => contentId(conditionKey(trial), 13);
 
 export function conditionRow(studyId: number, trial: Trial): ConditionRow {
   const { condition, score, simulated } = trial;
   const scale = score && scaleName(score);
   return {
     studyId,
-    id: contentId(conditionKey(trial), 13),
-    ...condition,
+    id: conditionIdOf(trial),
+    model: condition.model,
+    probe: condition.probe,
+    length: condition.length,
+    unit: condition.unit,
+    position: condition.position,
+    mode: condition.mode,
+    composition: condition.composition,
+    variant: condition.variant,
+    factors: Object.fromEntries(ownEntries(condition)),
     scale,
     simulated,
     probeRank: rankOf("probe", condition.probe),
@@ -28,14 +41,39 @@ export function conditionRow(studyId: number, trial: Trial): ConditionRow {
   };
 }
 
+/** Names one way of reading a record: it hashes all that was read. A run's label and usage count only where there are any. */
+export function readingOf(conditionId: string, trial: Trial): string {
+  const { item, seed, outcome, score, scorer, truncated, anchor, slot, measured } = trial;
+  const { contextHash, collectedAt, error, answer, question, gold } = trial;
+  const read = [
+    conditionId,
+    item,
+    seed,
+    outcome,
+    score,
+    scorer,
+    truncated,
+    anchor,
+    slot,
+    measured,
+    contextHash,
+    collectedAt,
+    error,
+    answer,
+    question,
+    gold,
+  ];
+  const extras = [trial.runLabel, trial.cost, trial.latency, trial.inputTokens, trial.outputTokens];
+  return contentId(JSON.stringify(extras.some((value) => value !== null) ? [...read, extras] : read), 8);
+}
+
 export function trialRow(studyId: number, conditionId: string, trial: Trial): TrialRow {
   const { id, item, seed, outcome, score, scorer, truncated, anchor, slot, measured, answer, question, gold } = trial;
   const { contextHash, collectedAt, error, record } = trial;
-  const read = [conditionId, item, seed, outcome, score, scorer, truncated, anchor, slot, measured];
   return {
     studyId,
     id,
-    reading: contentId(JSON.stringify([...read, contextHash, collectedAt, error, answer, question, gold]), 8),
+    reading: readingOf(conditionId, trial),
     conditionId,
     item,
     seed,
@@ -50,6 +88,10 @@ export function trialRow(studyId: number, conditionId: string, trial: Trial): Tr
     slot: slot?.key ?? null,
     slotRank: slot?.rank ?? null,
     measured,
+    cost: trial.cost,
+    latency: trial.latency,
+    inputTokens: trial.inputTokens,
+    outputTokens: trial.outputTokens,
     contextHash,
     collectedAt: collectedAt === null ? null : new Date(collectedAt),
     textKey: contentId(answer === null ? "-" : wordsOf(answer).join(" "), 10),

@@ -1,4 +1,5 @@
-import { foreignKey, index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { sql } from "drizzle-orm";
+import { bigint, foreignKey, index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { anyText, createdAt, jsonText, key, outcome, studyId } from "./columns";
 import { ownedByStudy } from "./studies";
 
@@ -19,6 +20,16 @@ export const imports = pgTable(
     contentKey: key().notNull(),
     /** Hashes the options that say how to read the file. */
     optionsKey: key().notNull(),
+    /** The factors that its path and `--set` gave. Null until its trials have their `rowKey`s. */
+    context: jsonText().$type<Record<string, string>>(),
+    /** The edition of the rules that it was read under. See `IMPORT_RULES`. */
+    rules: integer().notNull().default(1),
+    /** The run that its new trials went to, and every run that it holds trials of. */
+    runId: integer(),
+    runIds: integer()
+      .array()
+      .notNull()
+      .default(sql`'{}'`),
     rows: integer().notNull().default(0),
     added: integer().notNull().default(0),
     invalid: integer().notNull().default(0),
@@ -43,10 +54,15 @@ export const importTrials = pgTable(
     importId: integer().notNull(),
     reading: key().notNull(),
     line: integer().notNull(),
+    /** The same in every import that holds the trial. */
+    runId: integer().notNull(),
+    /** Hashes the record and counts its repeats within the file, by which a later file finds the rows that it shares. */
+    rowKey: bigint({ mode: "bigint" }),
   },
   (table) => [
     primaryKey({ columns: [table.studyId, table.trialId, table.importId] }),
     index("import_trials_by_import").on(table.studyId, table.importId),
+    index("import_trials_by_row").on(table.studyId, table.rowKey),
   ],
 );
 

@@ -1,10 +1,23 @@
 import { sql } from "drizzle-orm";
-import { bigint, boolean, index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { bigint, boolean, doublePrecision, index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { FLAG_STATES } from "@/lib/core/flag";
 import { EXCLUSIONS } from "@/lib/core/state";
 import { key, outcome, studyId } from "./columns";
 
 const bucket = () => ({ conditionId: key().notNull(), logged: outcome(), rescored: outcome(), reviewed: outcome() });
+
+const measures = () => ({
+  trials: integer().notNull(),
+  flagged: integer().notNull(),
+  unsure: integer().notNull(),
+  empty: integer().notNull(),
+  graded: integer().notNull(),
+  credit: bigint({ mode: "number" }).notNull(),
+  /** The trials whose cost is known, those of them whose cost is an estimate, and the sum of the costs. */
+  costed: integer().notNull().default(0),
+  estimated: integer().notNull().default(0),
+  cost: bigint({ mode: "number" }).notNull().default(0),
+});
 
 /** Where each trial stands now, derived from its reading, decisions and flags. See `lib/core/state.ts`. */
 export const trialStates = pgTable(
@@ -16,14 +29,20 @@ export const trialStates = pgTable(
     /** The trial is visible while this import is published, so that publishing rewrites no trial. */
     importId: integer().notNull(),
     ...bucket(),
-    /** A copy of the trial's, so that findings read this narrow table alone. */
+    runId: integer().notNull(),
+    /** Copies of the trial's, so that counts and findings read this narrow table alone. */
     item: key(),
+    seed: key(),
+    latency: doublePrecision(),
     excluded: text({ enum: EXCLUSIONS }),
     flag: text({ enum: FLAG_STATES }),
     rule: text(),
     unsure: boolean().notNull(),
     empty: boolean().notNull(),
     credit: integer(),
+    /** See `lib/core/cost.ts`. */
+    cost: bigint({ mode: "number" }),
+    estimated: boolean().notNull().default(false),
   },
   (table) => [
     primaryKey({ columns: [table.studyId, table.trialId] }),
@@ -36,6 +55,10 @@ export const trialStates = pgTable(
       table.trialId,
     ),
     index("trial_states_by_import").on(table.studyId, table.importId),
+    index("trial_states_by_run").on(table.studyId, table.runId, table.conditionId),
+    index("trial_states_timed")
+      .on(table.studyId, table.conditionId)
+      .where(sql`latency is not null`),
     index("trial_states_flagged")
       .on(table.studyId, table.conditionId)
       .where(sql`flag is not null`),
@@ -48,12 +71,7 @@ export const rollup = pgTable(
   {
     studyId: studyId(),
     ...bucket(),
-    trials: integer().notNull(),
-    flagged: integer().notNull(),
-    unsure: integer().notNull(),
-    empty: integer().notNull(),
-    graded: integer().notNull(),
-    credit: bigint({ mode: "number" }).notNull(),
+    ...measures(),
   },
   (table) => [
     primaryKey({
@@ -63,9 +81,29 @@ export const rollup = pgTable(
   ],
 );
 
+/** The same for each run. It is kept apart so that a view that pools the runs costs the same however many there are. */
+export const runRollup = pgTable(
+  "run_rollup",
+  { studyId: studyId(), runId: integer().notNull(), ...bucket(), ...measures() },
+  (table) => [
+    primaryKey({
+      name: "run_rollup_pk",
+      columns: [table.studyId, table.runId, table.conditionId, table.logged, table.rescored, table.reviewed],
+    }),
+    index("run_rollup_by_condition").on(table.studyId, table.conditionId),
+  ],
+);
+
 /** What each change added to each bucket, which tells a pin what moved its numbers. */
 export const rollupChanges = pgTable(
   "rollup_changes",
-  { studyId: studyId(), sequence: integer().notNull(), ...bucket(), trials: integer().notNull() },
+  {
+    studyId: studyId(),
+    sequence: integer().notNull(),
+    /** Null for a change from before there were runs. */
+    runId: integer(),
+    ...bucket(),
+    trials: integer().notNull(),
+  },
   (table) => [index("rollup_changes_by_sequence").on(table.studyId, table.sequence)],
 );

@@ -1,4 +1,6 @@
-import { boolean, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { sql } from "drizzle-orm";
+import { boolean, integer, pgTable, primaryKey, text, timestamp, uniqueIndex } from "drizzle-orm/pg-core";
+import type { OwnFactor } from "@/lib/core/factors";
 import type { Grading } from "@/lib/core/grading";
 import { CHANGE_KINDS, NAMEABLE } from "@/lib/core/study";
 import { anyText, createdAt, jsonText, key, studyId } from "./columns";
@@ -10,6 +12,10 @@ export const studies = pgTable("studies", {
   description: anyText(),
   /** Advanced by every change. At 0 nothing has been published, and the study is not shown. */
   sequence: integer().notNull().default(0),
+  factors: jsonText()
+    .$type<OwnFactor[]>()
+    .notNull()
+    .default(sql`'[]'`),
   /** Its imported rows when the planner's statistics were last refreshed for it. */
   analyzedRows: integer().notNull().default(0),
   /** Hidden, and waiting for its rows to be purged. */
@@ -53,4 +59,22 @@ export const gradings = pgTable(
   "gradings",
   { studyId: ownedByStudy(), sequence: integer().notNull(), grading: jsonText().$type<Grading>().notNull() },
   (table) => [primaryKey({ columns: [table.studyId, table.sequence] })],
+);
+
+/** One sitting of an eval. It is shown while an import that is published or withdrawn holds trials of it. */
+export const runs = pgTable(
+  "runs",
+  {
+    studyId: ownedByStudy(),
+    id: integer().notNull(),
+    label: key().notNull(),
+    /** Runs are ordered by this, and then by id. */
+    at: timestamp({ withTimezone: true }).notNull(),
+    commit: anyText(),
+    note: anyText(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.studyId, table.id] }),
+    uniqueIndex("runs_by_label").on(table.studyId, table.label),
+  ],
 );

@@ -1,5 +1,15 @@
 import { sql } from "drizzle-orm";
-import { boolean, doublePrecision, index, integer, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core";
+import {
+  boolean,
+  doublePrecision,
+  index,
+  integer,
+  jsonb,
+  pgTable,
+  primaryKey,
+  text,
+  timestamp,
+} from "drizzle-orm/pg-core";
 import type { Span } from "@/lib/core/decision";
 import type { Gold, Json } from "@/lib/core/trial";
 import { anyText, createdAt, jsonText, key, outcome, studyId } from "./columns";
@@ -20,6 +30,11 @@ export const conditions = pgTable(
     mode: key().notNull(),
     composition: key().notNull(),
     variant: key().notNull(),
+    /** The study's own factors, and the settings that a tool logged, by name. */
+    factors: jsonb()
+      .$type<Record<string, string>>()
+      .notNull()
+      .default(sql`'{}'`),
     /** The scale of its trials' graded scores, such as "1-10". */
     scale: text(),
     simulated: boolean().notNull(),
@@ -51,6 +66,11 @@ export const trials = pgTable(
     slot: key(),
     slotRank: doublePrecision(),
     measured: doublePrecision(),
+    /** As logged, in dollars and seconds. */
+    cost: doublePrecision(),
+    latency: doublePrecision(),
+    inputTokens: integer(),
+    outputTokens: integer(),
     contextHash: anyText(),
     collectedAt: timestamp({ withTimezone: true }),
     /** Equal for answers that differ only in letter case and punctuation. */

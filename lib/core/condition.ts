@@ -16,8 +16,9 @@ export const MISSING = "";
 /**
  * A trial's factor values, each in one canonical spelling: a length is "5000" or "short", a position "end" or "37.5".
  * A missing position is "na", a missing mode "present", and a missing length has a missing unit.
+ * Any other key is one of the study's own factors, or a setting that its tool logged, and is absent where it has no value.
  */
-export type Condition = Record<Dimension, string>;
+export type Condition = Record<Dimension, string> & Partial<Record<string, string>>;
 
 /** Some of a condition's values: the address of a cell or a header. */
 export type Coordinates = Partial<Condition>;
@@ -35,6 +36,13 @@ export const BLANK_CONDITION: Condition = {
 
 export function isDimension(name: string): name is Dimension {
   return DIMENSIONS.some((dimension) => dimension === name);
+}
+
+/** A condition's values beyond the built-in ones, by name. */
+export function ownEntries(condition: Coordinates): [string, string][] {
+  return Object.entries(condition)
+    .flatMap(([name, value]): [string, string][] => (isDimension(name) || !value ? [] : [[name, value]]))
+    .sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
 /** The dimensions that `at` fixes, with their values, in the usual order. */

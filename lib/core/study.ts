@@ -1,5 +1,6 @@
 import type { Dimension } from "./condition";
 import { UserError } from "./errors";
+import type { OwnFactor } from "./factors";
 
 export const CHANGE_KINDS = ["import", "rescore", "setting", "review"] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
@@ -10,6 +11,7 @@ export interface Study {
   title: string | null;
   description: string | null;
   sequence: number;
+  factors: OwnFactor[];
 }
 
 export interface StudySummary extends Omit<Study, "id"> {

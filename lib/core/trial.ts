@@ -27,11 +27,23 @@ export interface Score {
   max: number;
 }
 
+/** What a call took, as far as its log says. */
+export interface Usage {
+  /** In dollars. */
+  cost: number | null;
+  /** In seconds. */
+  latency: number | null;
+  inputTokens: number | null;
+  outputTokens: number | null;
+}
+
 /** One question put to one model, as read from a source record. */
-export interface Trial {
+export interface Trial extends Usage {
   /** From content, so the same on every installation. */
   id: string;
   condition: Condition;
+  /** The run that its record names, in place of the import's. */
+  runLabel: string | null;
   item: string | null;
   seed: string | null;
   question: string | null;
@@ -62,6 +74,7 @@ export interface Trial {
 
 /** A trial with nothing known but its identity; readers spread what their format holds over it. */
 export const BLANK_TRIAL: Omit<Trial, "id" | "condition" | "record"> = {
+  runLabel: null,
   item: null,
   seed: null,
   question: null,
@@ -78,6 +91,10 @@ export const BLANK_TRIAL: Omit<Trial, "id" | "condition" | "record"> = {
   simulated: false,
   anchor: false,
   slot: null,
+  cost: null,
+  latency: null,
+  inputTokens: null,
+  outputTokens: null,
 };
 
 export function goldText(gold: Gold): string {

@@ -3,162 +3,217 @@ import { setImmediate as letItBeSent } from "node:timers/promises";
 import { analyzeCounts, analyzeTrials, outgrewStatistics } from "@/db/ledger/analyze";
 import { isUserError, UserError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
+import type { Study } from "@/lib/core/study";
 import { openSource } from "./formats/registry";
-import type { Layout, OpenedFile, SourceFile } from "./formats/types";
-import { identify } from "./identify.service";
-import { beginImport, findNamesake, type NewImport, sweepImports } from "./imports.queries";
+import type { SourceFile } from "./formats/types";
+import { identify, type Identity, labelledRun, relationsOf } from "./identify.service";
+import { beginImport, findTwin, type ImportKey, sweepImports } from "./imports.queries";
 import type { Job } from "./job.service";
-import { Preview } from "./preview";
+import type { Holding, KnownTrial } from "./matching";
+import { Preview, type ScoredTrial } from "./preview";
 import { publishImport } from "./publish.queries";
-import { metered, readBatches, type ScoredTrial } from "./read-batches";
-import { emptyFileReport, type FileReport } from "./report";
-import { gradingFor, scaleOf } from "./settings.service";
-import { countDivergedFlags, prepareTrials } from "./stage.queries";
+import { metered } from "./read-batches";
+import { IMPORT_RULES, PREVIEWED_RUN } from "./relations";
+import { emptyFileReport, type FileReport, type SampleRow } from "./report";
+import { RunBook } from "./runs.queries";
+import { layoutOf, readingOfTrial, Scan } from "./scan.service";
+import { gradingFor, type GradingSeen, scaleOf } from "./settings.service";
+import { countDivergedFlags, type StagedTrial, stageTrials } from "./stage.queries";
+
+// One file's way in: it is opened, told apart from the study's files, read and scored batch by batch, and then either
+// stored and published, or counted for a preview. Both read it the same way, so they cannot disagree.
 
 const SAMPLE_ROWS = 5;
+
+export interface FileResult extends GradingSeen {
+  report: FileReport;
+  /** Null unless it was stored or previewed. */
+  importId: number | null;
+  /** The runs that it added trials to. */
+  grownRuns: number[];
+  preview: Preview | null;
+}
 
 /** Told after each batch how far into the file the reading is. */
 export type OnBatch = (rows: number, bytes: number) => void;
 
-/** Reads a file to its end, handing over each batch until a bad row has doomed it. What `take` gives is run in turn. */
-type ReadAll = (take: (batch: ScoredTrial[]) => (() => Promise<void>) | undefined) => Promise<void>;
-
-function badRowsError({ problems: [first], invalid, rows }: FileReport): UserError {
-  if (!first) return new UserError("unreadable", "It holds no trials.");
-  const count = invalid === 1 ? "" : ` ${plural(invalid, "row")} are bad in all.`;
-  const advice = rows > 0 ? ` --skip-invalid takes the other ${plural(rows, "row")}.` : "";
-  const cause = first.message.replace(/\.$/, "");
-  return new UserError(
-    "unreadable",
-    `line ${first.line}: ${cause}.${count} Nothing from this file was imported.${advice}`,
-  );
-}
-
-function noteLayout({ options }: Job, report: FileReport, { columns = [], mapping = {} }: Layout): void {
-  Object.assign(report, { mapping, columns: options.dryRun ? columns : [] });
-}
-
-function reader(job: Job, opened: OpenedFile, report: FileReport, bytesRead: () => number, onBatch: OnBatch): ReadAll {
-  const refused = () => report.invalid > 0 && !job.options.skipInvalid;
-  return async (take) => {
-    const scales = new Set<string | null>();
-    const pooling = job.pooling.watch(report.file, opened.format);
-    let exported = job.exportedGrading;
-    let taking: Promise<void> | undefined;
-    try {
-      // After a bad row the rest is still read, so that one run reports every problem.
-      for await (const batch of readBatches(opened, report, bytesRead, job.batchRows)) {
-        if (job.addsOnly && batch.some(({ history }) => history?.flags.length))
-          throw new UserError("forbidden", "It carries flags under people's names, which only an admin can import.");
-        for (const scored of batch) scales.add(scaleOf(job, scored));
-        for (const { trial } of batch) pooling.add(trial);
-        exported ??= batch[0]?.history?.grading ?? null;
-        // One batch is stored while the next is read. Its failure is met at the next wait, not as it happens.
-        const save = refused() ? undefined : take(batch);
-        await taking;
-        taking = save?.().then(job.checkLock);
-        taking?.catch(() => undefined);
-        await letItBeSent();
-        onBatch(report.rows, bytesRead());
-      }
-    } finally {
-      await taking;
-    }
-    noteLayout(job, report, opened);
-    if (refused() || report.rows === 0) throw badRowsError(report);
-    for (const scale of scales) if (scale !== null) job.scales.add(scale);
-    job.exportedGrading = exported;
-    report.notes.push(...pooling.finish());
-  };
-}
-
-async function preview(job: Job, readAll: ReadAll, report: FileReport): Promise<FileReport> {
-  const own = new Preview();
-  await readAll((batch) => {
-    const rows = batch.map((scored) => own.add(scored, gradingFor(job, scored, scaleOf(job, scored))));
-    report.sample.push(...rows.slice(0, SAMPLE_ROWS - report.sample.length));
-    return undefined;
-  });
-  job.preview.absorb(own);
-  return { ...report, status: "previewed" };
-}
-
-async function store(
-  job: Job,
-  studyId: number,
-  file: Omit<NewImport, "author" | "upload">,
-  readAll: ReadAll,
-  report: FileReport,
-) {
-  const { db, author, checkLock } = job;
-  await checkLock();
-  const key = await beginImport(db, studyId, { ...file, author, upload: job.upload });
-  try {
-    await readAll((batch) => prepareTrials(db, key, batch, job.grading));
-    const grown = await outgrewStatistics(db, studyId, report.rows);
-    if (grown) await analyzeTrials(db);
-    const diverged = job.exportedGrading ? await countDivergedFlags(db, key) : 0;
-    const { rows, invalid, notes } = report;
-    if (diverged > 0)
-      notes.push(
-        `The study keeps its own state and thread for ${plural(diverged, "flag")} that the file has otherwise.`,
-      );
-    await checkLock();
-    const { added, remapped } = await publishImport(db, key, { rows, invalid, notes }, (count) => ({
-      kind: "import",
-      summary: `Imported ${file.path} (${plural(count, "new trial")})`,
-      author,
-    }));
-    job.upload ??= key.importId;
-    if (grown) await analyzeCounts(db);
-    const existing = rows - added - remapped;
-    const namesake = existing > 0 ? await findNamesake(db, studyId, file) : undefined;
-    if (namesake)
-      notes.push(
-        `Rows equal to those of ${namesake} were taken for the same trials. If this is another run, withdraw it and import it with --set variant=NAME.`,
-      );
-    return { ...report, status: "imported", added, remapped, existing } satisfies FileReport;
-  } catch (error) {
-    // Rows that cannot be swept now stay invisible, and the next import or start removes them.
-    await checkLock()
-      .then(() => sweepImports(db, studyId))
-      .catch(() => undefined);
-    throw error;
-  }
-}
-
-async function run(job: Job, file: SourceFile, report: FileReport, onBatch: OnBatch): Promise<FileReport> {
-  const { studyId, options } = job;
-  const { source, bytesRead } = metered(file);
-  let opened = await openSource(source, options);
-  noteLayout(job, report, opened);
-  if ("skipped" in opened) return { ...report, status: file.named ? "failed" : "skipped", reason: opened.skipped };
-  if ("question" in opened) return { ...report, reason: opened.question };
-  report.format = opened.format;
-
-  const { identity, twin } = await identify(job, file, opened);
-  const original = twin?.path ?? job.contents.get(identity.contentKey);
-  if (original !== undefined) {
-    const reason = `It has the same bytes as ${original}${twin ? ", which is in the study already" : ""}.`;
-    return { ...report, status: "duplicate", reason, rows: twin?.rows ?? 0, existing: twin?.rows ?? 0 };
-  }
-  if (identity.name !== posix.basename(file.path))
-    opened = await openSource({ ...source, name: identity.name }, options);
-  if (!("rows" in opened)) throw new UserError("unreadable", "The file changed while it was being read.");
-
-  const readAll = reader(job, opened, report, bytesRead, onBatch);
-  if (studyId !== null && !options.dryRun) return store(job, studyId, identity, readAll, report);
-  job.contents.set(identity.contentKey, file.path);
-  return preview(job, readAll, report);
+function untaken(report: FileReport): FileResult {
+  return { report, importId: null, grownRuns: [], preview: null, scales: new Set(), exportedGrading: null };
 }
 
 /** Imports one file, whole or not at all. Call with the study's import lock held. */
-export async function importFile(job: Job, file: SourceFile, onBatch: OnBatch): Promise<FileReport> {
-  const report = emptyFileReport(file.path, "failed", null);
+export async function importFile(job: Job, file: SourceFile, onBatch: OnBatch): Promise<FileResult> {
+  const { source, bytesRead } = metered(file);
+  let report = emptyFileReport(file.path, "failed", null);
+  let scan: Scan | undefined;
   try {
-    return await run(job, file, report, onBatch);
+    let opened = await openSource(source, job.options);
+    report = { ...report, ...layoutOf(job, opened) };
+    if ("skipped" in opened)
+      return untaken({ ...report, status: file.named ? "failed" : "skipped", reason: opened.skipped });
+    if ("question" in opened) return untaken({ ...report, reason: opened.question });
+    report = { ...report, format: opened.format };
+
+    const identity = await identify(job, file, opened);
+    const twin = await twinOf(job, identity);
+    if (twin) return untaken(duplicate(report, twin.path, twin.rows));
+    if (identity.name !== posix.basename(file.path))
+      opened = await openSource({ ...source, name: identity.name }, job.options);
+    if (!("rows" in opened)) throw new UserError("unreadable", "The file changed while it was being read.");
+
+    const relations = await relationsOf(job, file, opened, identity);
+    const number = (await job.holdings.lastFile()) + 1;
+    scan = new Scan(job, opened, identity, relations, number, (rows) => onBatch(rows, bytesRead()));
+    return job.study && job.runs ? await store(job, job.study, job.runs, scan) : await preview(job, scan);
   } catch (error) {
     if (!isUserError(error) || error.code === "unavailable") throw error;
-    return { ...report, reason: error.message };
+    return untaken({
+      ...(scan?.report() ?? report),
+      status: "failed",
+      reason: error.message,
+      added: 0,
+      existing: 0,
+      remapped: 0,
+    });
+  }
+}
+
+/** A published import that this one could only repeat, which saves reading the file. */
+async function twinOf(job: Job, identity: Identity) {
+  const run = await labelledRun(job);
+  if (!job.study || run === "new" || job.options.replace) return undefined;
+  return findTwin(job.db, job.study.id, identity, run);
+}
+
+function duplicate(report: FileReport, original: string, rows: number): FileReport {
+  return {
+    ...report,
+    status: "duplicate",
+    reason: `It has the same bytes as ${original}, which is in the study already.`,
+    relation: { kind: "repeat", file: original },
+    notes: [],
+    rows,
+    existing: rows,
+  };
+}
+
+async function preview(job: Job, scan: Scan): Promise<FileResult> {
+  const { holdings } = job;
+  const { identity, number: importId } = scan;
+  const run = await labelledRun(job);
+  const runId = typeof run === "number" ? run : PREVIEWED_RUN;
+  const counts = new Preview();
+  const sample: SampleRow[] = [];
+  const held: (Holding & { known: KnownTrial })[] = [];
+  for await (const batch of scan.batches()) {
+    for (const row of batch) {
+      const { trial, key } = row;
+      const counted = holdings.isPreviewed(row.foundIn) ? new Preview() : counts;
+      const shown = counted.add(row, gradingFor(job, row, scaleOf(job, row)));
+      if (sample.length < SAMPLE_ROWS) sample.push(shown);
+      if (job.isLastFile) continue;
+      const { condition, scorer } = trial;
+      const known = { visible: true, reading: readingOfTrial(trial), condition, scorer, context: identity.context };
+      held.push({ key, importId, trialId: trial.id, runId, known });
+    }
+  }
+  const report = { ...scan.report(), sample };
+  const repeated = scan.repeated();
+  if (repeated) return untaken(duplicate(report, repeated.path, report.rows));
+  holdings.remember(
+    { ...identity, id: importId, published: true, rows: report.rows, rules: IMPORT_RULES, runId },
+    held,
+  );
+  return { ...untaken({ ...report, status: "previewed" }), importId, preview: counts };
+}
+
+/** A trial keeps its run, unless its record names one. A new trial joins the run of the file that it corrects, or the command's. */
+async function runOf(job: Job, runs: RunBook, scan: Scan, { trial, runId }: ScoredTrial): Promise<number> {
+  if (job.options.run !== undefined) return runs.ownRun();
+  if (trial.runLabel !== null) return runs.labelled(trial.runLabel, new Date(trial.collectedAt ?? Date.now()));
+  return runId ?? scan.correctedRun() ?? runs.ownRun();
+}
+
+/** Stores a file's trials under its pending import, and gives the runs that they are in, and that the new ones are in. */
+async function stage(job: Job, runs: RunBook, scan: Scan, key: ImportKey) {
+  const all = new Set<number>();
+  const grown = new Set<number>();
+  let staging = Promise.resolve();
+  try {
+    for await (const batch of scan.batches()) {
+      const staged: StagedTrial[] = [];
+      for (const row of batch) {
+        const runId = await runOf(job, runs, scan, row);
+        all.add(runId);
+        if (row.standing === "new") grown.add(runId);
+        staged.push({ ...row, runId });
+      }
+      // One batch is stored while the next is read. Its failure is met at the next wait, not as it happens.
+      const previous = staging;
+      staging = stageTrials(job.db, key, staged, job.grading, previous).then(job.checkLock);
+      staging.catch(() => undefined);
+      await previous;
+      await letItBeSent();
+    }
+  } finally {
+    await staging;
+  }
+  return { all: [...all], grown: [...grown] };
+}
+
+async function store(job: Job, study: Study, runs: RunBook, scan: Scan): Promise<FileResult> {
+  const { db, author, checkLock } = job;
+  const { path, name, format, context, contentKey, optionsKey } = scan.identity;
+  await checkLock();
+  const key = await beginImport(db, study.id, {
+    path,
+    name,
+    format,
+    context,
+    contentKey,
+    optionsKey,
+    author,
+    upload: job.upload,
+  });
+  async function sweep() {
+    await checkLock();
+    await sweepImports(db, study.id);
+    await runs.forgetSwept();
+  }
+  try {
+    const inRuns = await stage(job, runs, scan, key);
+    const report = scan.report();
+    const seen = { scales: scan.scales, exportedGrading: scan.exportedGrading };
+    const repeated = scan.repeated();
+    if (repeated) {
+      await sweep();
+      return { ...untaken(duplicate(report, repeated.path, report.rows)), ...seen };
+    }
+
+    const outgrown = await outgrewStatistics(db, study.id, report.rows);
+    if (outgrown) await analyzeTrials(db);
+    const diverged = scan.exportedGrading ? await countDivergedFlags(db, key) : 0;
+    const kept = `The study keeps its own state and thread for ${plural(diverged, "flag")} that the file has otherwise.`;
+    const notes = diverged > 0 ? [...report.notes, kept] : report.notes;
+    const { rows, added, invalid } = report;
+    await checkLock();
+    await publishImport(db, key, {
+      totals: { rows, added, invalid, notes, runId: inRuns.grown[0] ?? inRuns.all[0] ?? null, runIds: inRuns.all },
+      replaced: scan.replaced().map(({ id }) => id),
+      run: job.options,
+      note: { kind: "import", summary: `Imported ${path} (${plural(added, "new trial")})`, author },
+    });
+    if (outgrown) await analyzeCounts(db);
+    return {
+      ...seen,
+      report: { ...report, status: "imported", notes },
+      importId: key.importId,
+      grownRuns: inRuns.grown,
+      preview: null,
+    };
+  } catch (error) {
+    // Rows that cannot be swept now stay invisible, and the next import or start removes them.
+    await sweep().catch(() => undefined);
+    throw error;
   }
 }

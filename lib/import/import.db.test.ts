@@ -56,7 +56,10 @@ describe("importing again", () => {
 
   it("keeps namesakes apart, and knows each again once it has grown", async () => {
     const study = testStudy(database());
-    await study.importing([logFile("logs/x/log.jsonl", rows(2)), logFile("logs/y/log.jsonl", rows(3))]);
+    await study.importing([
+      logFile("logs/x/log.jsonl", [...rows(1), { model: "x" }]),
+      logFile("logs/y/log.jsonl", rows(3)),
+    ]);
     expect(await study.importRows(rows(4), {}, "y/log.jsonl")).toMatchObject({ added: 1, existing: 3 });
     expect(await totalOf(study)).toBe(6);
   });
@@ -142,7 +145,7 @@ describe("an unfinished import", () => {
 
 it("stores nothing in a dry run", async () => {
   const study = testStudy(database());
-  expect(await study.importRows(rows(3), { dryRun: true })).toMatchObject({ rows: 3, added: 0 });
+  expect(await study.importRows(rows(3), { dryRun: true })).toMatchObject({ rows: 3, added: 3 });
   await expect(study.study()).rejects.toThrow(/no study/);
 });
 

@@ -1,7 +1,8 @@
-import type { CheckLock, Database } from "@/db/connection";
+import type { CheckLock, Database, Db } from "@/db/connection";
 import { gradingOf } from "@/db/ledger/grading";
-import { isUserError } from "@/lib/core/errors";
+import { isUserError, UserError } from "@/lib/core/errors";
 import { DEFAULT_GRADING } from "@/lib/core/grading";
+import { checkRunLabel, parseRunTime } from "@/lib/core/run";
 import { checkSlug, type Study } from "@/lib/core/study";
 import { gradingOverview } from "@/lib/studies/grading.queries";
 import { allStudies, dropIfUnused, ensureStudy, findStudy } from "@/lib/studies/studies.queries";
@@ -9,7 +10,9 @@ import { importLock, purgeDeletedStudies } from "@/lib/studies/studies.service";
 import { unpackFiles } from "./formats/containers/unpack";
 import { checkOptions, openSource } from "./formats/registry";
 import type { SourceFile } from "./formats/types";
-import { importFile } from "./import-file.service";
+import { Holdings, keyOlderImports } from "./holdings.queries";
+import { Namesakes } from "./identify.service";
+import { type FileResult, importFile } from "./import-file.service";
 import { findUpload, sweepImports } from "./imports.queries";
 import type { Job } from "./job.service";
 import { withSavedMapping } from "./mappings.service";
@@ -17,6 +20,7 @@ import { Pooling } from "./pooling";
 import { Preview } from "./preview";
 import { BATCH_ROWS } from "./read-batches";
 import type { FileReport, ImportOptions, ImportProgress, ImportReport } from "./report";
+import { RunBook, runLabels } from "./runs.queries";
 import { applySettings, regradeRefusal } from "./settings.service";
 
 /**
@@ -53,94 +57,122 @@ export interface ImportRequest {
   onProgress?: (progress: ImportProgress) => void;
 }
 
-async function importEach(job: Job, { files: given, onProgress }: ImportRequest): Promise<FileReport[]> {
+async function importEach(job: Job, { files: given, onProgress }: ImportRequest): Promise<FileResult[]> {
   const neighbours = await unpackFiles(given);
-  const totalBytes = neighbours.reduce((sum, file) => sum + file.size, 0);
-  const reports: FileReport[] = [];
-  const done = { rows: 0, bytes: 0 };
   const files = neighbours.map((file) => ({ ...file, neighbours }));
+  const totalBytes = files.reduce((sum, file) => sum + file.size, 0);
   const named = await filesWithOwnModel(files, job.options);
-  const { options } = job;
+  const results: FileResult[] = [];
+  const done = { rows: 0, bytes: 0 };
+  let { upload } = job;
   for (const file of files) {
-    job.options = named.files.has(file) ? named.options : options;
-    const report = await importFile(job, file, (rows, bytes) =>
-      onProgress?.({
-        file: file.path,
-        rows: done.rows + rows,
-        bytes: done.bytes + Math.min(bytes, file.size),
-        totalBytes,
-      }),
+    const hasOwnModel = named.files.has(file);
+    const options = hasOwnModel ? named.options : job.options;
+    const result = await importFile(
+      { ...job, options, upload, isLastFile: file === files.at(-1) },
+      file,
+      (rows, bytes) =>
+        onProgress?.({
+          file: file.path,
+          rows: done.rows + rows,
+          bytes: done.bytes + Math.min(bytes, file.size),
+          totalBytes,
+        }),
     );
-    if (named.files.has(file))
-      report.notes.push("It names its own model, so --set model= went only to the files that name none.");
-    reports.push(report);
+    if (hasOwnModel)
+      result.report.notes.push("It names its own model, so --set model= went only to the files that name none.");
+    results.push(result);
+    upload ??= result.importId;
     done.bytes += file.size;
-    done.rows += report.rows;
+    done.rows += result.report.rows;
   }
-  return reports;
+  return results;
 }
 
-async function runJob(
+async function beginJob(
   { db, kind }: Database,
-  study: Study | undefined,
+  study: Study | null,
   request: ImportRequest,
   checkLock: CheckLock,
-): Promise<ImportReport> {
-  const { slug, options, author = null, addsOnly = false } = request;
-  const job: Job = {
+): Promise<Job> {
+  const { options, author = null, addsOnly = false } = request;
+  const grading = study ? await gradingOf(db, study.id) : DEFAULT_GRADING;
+  if (addsOnly && study?.sequence && options.emptyAsError && !grading.emptyAsError)
+    throw regradeRefusal("--empty-as-error");
+  if (addsOnly && options.replace)
+    throw new UserError("forbidden", "--replace would withdraw a file that the study has, which only an admin can do.");
+  const guardsMarks = addsOnly && study && options.passMark !== undefined;
+  const continued =
+    study && options.continues ? await findUpload(db, study.id, request.files[0]?.path ?? "") : undefined;
+  if (study) await keyOlderImports(db, study.id);
+  return {
     db,
-    studyId: study?.id ?? null,
+    study,
     options,
     author,
-    exportedGrading: null,
-    fixedScales:
-      addsOnly && study && options.passMark !== undefined
-        ? (await gradingOverview(db, study.id)).scales.map(({ name }) => name)
-        : [],
     addsOnly,
+    fixedScales: guardsMarks ? (await gradingOverview(db, study.id)).scales.map(({ name }) => name) : [],
     batchRows: BATCH_ROWS[kind],
     checkLock,
-    upload: study && options.continues ? await findUpload(db, study.id, request.files[0]?.path ?? "") : null,
-    grading: study ? await gradingOf(db, study.id) : DEFAULT_GRADING,
-    names: new Map(),
-    contents: new Map(),
-    scales: new Set(),
+    grading,
+    holdings: new Holdings(db, study?.id ?? null),
+    runs: study && !options.dryRun ? new RunBook(db, study.id, options, continued?.runId ?? null) : null,
+    names: new Namesakes(),
     pooling: new Pooling(),
-    preview: new Preview(),
+    upload: continued?.upload ?? null,
+    isLastFile: false,
   };
-  if (addsOnly && study?.sequence && options.emptyAsError && !job.grading.emptyAsError)
-    throw regradeRefusal("--empty-as-error");
-  const files = await importEach(job, request);
+}
+
+async function runJob(job: Job, request: ImportRequest): Promise<ImportReport> {
+  const { db, study, options } = job;
+  const results = await importEach(job, request);
+  const files = results.map(({ report }) => report);
   const taken = files.filter(({ status }) => status !== "failed" && status !== "skipped");
   const sum = (among: FileReport[], field: "rows" | "added" | "existing" | "invalid") =>
     among.reduce((count, file) => count + file[field], 0);
+  const stored = study && !options.dryRun && taken.length > 0;
+  const seen = {
+    scales: new Set(results.flatMap(({ scales }) => [...scales])),
+    exportedGrading: results.find(({ exportedGrading }) => exportedGrading)?.exportedGrading ?? null,
+  };
+  const preview = new Preview();
+  for (const result of results) if (result.preview) preview.absorb(result.preview);
   return {
-    study: slug,
+    study: request.slug,
     dryRun: options.dryRun,
-
     rows: sum(taken, "rows"),
     added: sum(taken, "added"),
     existing: sum(taken, "existing"),
     invalid: sum(files, "invalid"),
     files,
-    notes: study && !options.dryRun && taken.length > 0 ? await applySettings(job, study.id, study.sequence === 0) : [],
-    preview: options.dryRun ? job.preview.heatmap() : null,
+    runs: stored ? await runLabels(db, study.id, [...new Set(results.flatMap(({ grownRuns }) => grownRuns))]) : [],
+    notes: stored ? await applySettings(job, study, seen) : [],
+    preview: options.dryRun ? preview.heatmap() : null,
   };
+}
+
+/** The options under their saved mapping, checked, and with the run's time in one spelling. */
+async function checkedOptions(db: Db, given: ImportOptions): Promise<ImportOptions> {
+  const options = await withSavedMapping(db, given);
+  checkOptions(options);
+  if (options.run !== undefined) checkRunLabel(options.run);
+  return options.runAt === undefined ? options : { ...options, runAt: parseRunTime(options.runAt) };
 }
 
 /** Imports each file, whole or not at all, making the study if it is new. A file that fails does not stop the rest. */
 export async function importFiles(database: Database, given: ImportRequest): Promise<ImportReport> {
   const { db } = database;
-  const request = { ...given, options: await withSavedMapping(db, given.options) };
+  const request = { ...given, options: await checkedOptions(db, given.options) };
   checkSlug(request.slug);
-  checkOptions(request.options);
   const known = await findStudy(db, request.slug);
-  if (request.options.dryRun) return runJob(database, known, request, () => Promise.resolve());
+  if (request.options.dryRun)
+    return runJob(await beginJob(database, known ?? null, request, () => Promise.resolve()), request);
   return database.exclusive(importLock(known?.slug ?? request.slug), async (checkLock) => {
     const study = await ensureStudy(db, request.slug);
     try {
       await sweepImports(db, study.id);
-      return await runJob(database, study, request, checkLock);
+      return await runJob(await beginJob(database, study, request, checkLock), request);
     } finally {
       await checkLock().then(
         () => dropIfUnused(db, study.id),

@@ -1,8 +1,9 @@
-import { and, desc, eq, inArray, ne, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { analyzeTrials } from "@/db/ledger/analyze";
-import { toStoredText } from "@/db/schema/columns";
 import { imports, importTrials } from "@/db/schema/imports";
+import { IMPORT_RULES } from "./relations";
+import { sweepRuns } from "./runs.queries";
 
 export interface ImportKey {
   studyId: number;
@@ -10,7 +11,10 @@ export interface ImportKey {
 }
 
 export type ImportRow = typeof imports.$inferSelect;
-export type NewImport = Pick<ImportRow, "path" | "name" | "format" | "contentKey" | "optionsKey" | "author"> & {
+export type NewImport = Pick<
+  ImportRow,
+  "path" | "name" | "format" | "context" | "contentKey" | "optionsKey" | "author"
+> & {
   /** Null for the first file of a command. */
   upload: number | null;
 };
@@ -23,63 +27,44 @@ export async function beginImport(db: Db, studyId: number, file: NewImport): Pro
   const id = sql`(select coalesce(max(id), 0) + 1 from ${imports} where study_id = ${studyId})`;
   const [row] = await db
     .insert(imports)
-    .values({ studyId, id, status: "pending", notes: [], ...file, upload: file.upload ?? id })
+    .values({ studyId, id, status: "pending", rules: IMPORT_RULES, notes: [], ...file, upload: file.upload ?? id })
     .returning({ importId: imports.id });
   if (!row) throw new Error("An insert gave no row");
   return { studyId, ...row };
 }
 
-/** The last finished import of the same content, a published one before a withdrawn one. */
-export async function findSameContent(db: Db, studyId: number, contentKey: string): Promise<ImportRow | undefined> {
-  const finished = inArray(imports.status, ["published", "withdrawn"]);
+/** The latest published import of the same content, if it was read with the same options and under today's rules. */
+export async function findTwin(
+  db: Db,
+  studyId: number,
+  file: Pick<ImportRow, "contentKey" | "optionsKey">,
+  runId: number | null,
+): Promise<ImportRow | undefined> {
   const [row] = await db
     .select()
-    .from(imports)
-    .where(and(eq(imports.studyId, studyId), eq(imports.contentKey, contentKey), finished))
-    .orderBy(imports.status, desc(imports.publishedAt))
-    .limit(1);
-  return row;
-}
-
-/** The path of a published file that has this one's name, but lay elsewhere. */
-export async function findNamesake(db: Db, studyId: number, { name, path }: Pick<ImportRow, "name" | "path">) {
-  const [row] = await db
-    .select({ path: imports.path })
     .from(imports)
     .where(
       and(
         eq(imports.studyId, studyId),
+        eq(imports.contentKey, file.contentKey),
         eq(imports.status, "published"),
-        eq(imports.name, name),
-        ne(imports.path, path),
+        runId === null ? undefined : eq(imports.runId, runId),
       ),
     )
+    .orderBy(desc(imports.publishedAt))
     .limit(1);
-  return row?.path;
+  return row?.optionsKey === file.optionsKey && row.rules === IMPORT_RULES ? row : undefined;
 }
 
-const MOST_NAMESAKES = 1000;
-
-/** The latest imports of files with this base name, in whatever folder. */
-export function importsNamed(db: Db, studyId: number, baseName: string) {
-  const tail = `/${toStoredText(baseName)}`;
-  return db
-    .select({ path: imports.path, name: imports.name })
-    .from(imports)
-    .where(and(eq(imports.studyId, studyId), sql`right('/' || ${imports.path}, length(${tail}::text)) = ${tail}`))
-    .orderBy(desc(imports.id))
-    .limit(MOST_NAMESAKES);
-}
-
-/** The latest upload that has a file with this path. */
-export async function findUpload(db: Db, studyId: number, path: string): Promise<number | null> {
+/** The latest upload that has a file with this path, and that file's run. */
+export async function findUpload(db: Db, studyId: number, path: string) {
   const [row] = await db
-    .select({ upload: imports.upload })
+    .select({ upload: imports.upload, runId: imports.runId })
     .from(imports)
     .where(and(eq(imports.studyId, studyId), eq(imports.path, path)))
     .orderBy(desc(imports.id))
     .limit(1);
-  return row?.upload ?? null;
+  return row;
 }
 
 const SWEEP_BATCH = 5000;
@@ -126,4 +111,5 @@ export async function sweepImports(db: Db, studyId: number): Promise<void> {
     while (await sweepBatch(db, key));
     await db.delete(imports).where(theImport(key));
   }
+  if (unfinished.length > 0) await sweepRuns(db, studyId);
 }

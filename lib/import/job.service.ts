@@ -1,32 +1,34 @@
 import type { CheckLock, Db } from "@/db/connection";
 import type { Grading } from "@/lib/core/grading";
-import type { Pooling } from "./pooling";
-import type { Preview } from "./preview";
+import type { Study } from "@/lib/core/study";
+import { Holdings } from "./holdings.queries";
+import { Namesakes } from "./identify.service";
+import { Pooling } from "./pooling";
 import type { ImportOptions } from "./report";
+import { RunBook } from "./runs.queries";
 
-/** One command's import, and what its files have shown so far. */
+/** One command's import: what was asked, and what its files share. */
 export interface Job {
-  db: Db;
-  /** Null in a dry run of a study that does not exist. */
-  studyId: number | null;
-  options: ImportOptions;
-  author: string | null;
-  addsOnly: boolean;
+  readonly db: Db;
+  /** Null in the preview of a study that does not exist. */
+  readonly study: Study | null;
+  readonly options: ImportOptions;
+  readonly author: string | null;
+  readonly addsOnly: boolean;
   /** The scales whose pass mark this job may not change. */
-  fixedScales: string[];
-  batchRows: number;
+  readonly fixedScales: string[];
+  readonly batchRows: number;
   /** Throws if the study's import lock has been lost. */
-  checkLock: CheckLock;
+  readonly checkLock: CheckLock;
   /** The study's settings as the job began. */
-  grading: Grading;
-  /** The id of its first import. */
-  upload: number | null;
-  /** The first path with each name and context, and in a dry run the path with each content. */
-  names: Map<string, string>;
-  contents: Map<string, string>;
-  /** The scales that a pass mark would bear on, and the settings that an export carries. */
-  scales: Set<string>;
-  exportedGrading: Grading | null;
-  pooling: Pooling;
-  preview: Preview;
+  readonly grading: Grading;
+  readonly holdings: Holdings;
+  /** Null in a preview. */
+  readonly runs: RunBook | null;
+  readonly names: Namesakes;
+  readonly pooling: Pooling;
+  /** The id of the command's first import, once it has one. */
+  readonly upload: number | null;
+  /** No later file will ask for its rows, so a preview need not remember them. */
+  readonly isLastFile: boolean;
 }

@@ -9,6 +9,7 @@ import {
   DIMENSIONS,
   pickCoordinates,
 } from "@/lib/core/condition";
+import type { Decision } from "@/lib/core/decision";
 import type { Grading } from "@/lib/core/grading";
 import { groupBy } from "@/lib/core/group";
 import { deriveState, isEmpty, type State } from "@/lib/core/state";
@@ -17,8 +18,13 @@ import { goldText, meanScore, scaleName, UNIT_SCALE } from "@/lib/core/trial";
 import { DEFAULT_VIEW } from "@/lib/core/view";
 import { axesOf } from "@/lib/heatmap/axes";
 import { MAX_GRID_PLACES } from "@/lib/heatmap/pivot";
-import type { ScoredTrial } from "./read-batches";
+import type { MatchedTrial } from "./matching";
 import type { ImportPreview, SampleRow } from "./report";
+
+/** A row with the decision that counts: the last of its history, where it has one. */
+export interface ScoredTrial extends MatchedTrial {
+  decision: Decision | null;
+}
 
 interface Sums {
   condition: Condition;

@@ -1,4 +1,4 @@
-import { and, count, eq, sql, type SQL, type SQLWrapper } from "drizzle-orm";
+import { and, count, eq, isNull, sql, type SQL, type SQLWrapper } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { type Change, type ChangeNote, recordChange } from "@/db/ledger/record-change";
 import { restate } from "@/db/ledger/restate";
@@ -8,6 +8,7 @@ import { trialStates } from "@/db/schema/states";
 import { UserError } from "@/lib/core/errors";
 import { Tally } from "@/lib/core/tally";
 import { type ImportKey, type ImportRow, theImport } from "./imports.queries";
+import { describeRun, type RunOptions } from "./runs.queries";
 import { publishFlags } from "./stage.queries";
 
 /** Imports that become visible, or hidden, together. */
@@ -23,13 +24,14 @@ const ownStates = (set: ImportSet) => and(eq(trialStates.studyId, set.studyId), 
 
 /** Counts in (1) or out (-1) the trials whose visibility hangs on these imports, and says how many they are. */
 async function tallyOwnTrials(db: Db, set: ImportSet, tally: Tally, sign: 1 | -1): Promise<number> {
-  const { conditionId, logged, rescored, reviewed, excluded, flag, unsure, empty, credit } = trialStates;
-  const state = { conditionId, logged, rescored, reviewed, excluded, flag, unsure, empty, credit };
+  const { runId, conditionId, logged, rescored, reviewed, excluded, flag, unsure, empty, credit, estimated } =
+    trialStates;
+  const state = { runId, conditionId, logged, rescored, reviewed, excluded, flag, unsure, empty, credit, estimated };
   const groups = await db
-    .select({ ...state, trials: count() })
+    .select({ ...state, trials: count(), cost: sql`sum(${trialStates.cost})`.mapWith(trialStates.cost) })
     .from(trialStates)
     .where(ownStates(set))
-    .groupBy(...Object.values(state));
+    .groupBy(...Object.values(state), isNull(trialStates.cost));
   for (const group of groups) tally.add(group, sign * group.trials);
   return groups.reduce((sum, group) => sum + group.trials, 0);
 }
@@ -38,7 +40,7 @@ async function tallyOwnTrials(db: Db, set: ImportSet, tally: Tally, sign: 1 | -1
 function trialsTakenOver(db: Db, set: ImportSet) {
   const { studyId } = set;
   return db
-    .select({ id: trialStates.trialId, wasVisible: sql<boolean>`${visible(studyId)}` })
+    .select({ id: trialStates.trialId })
     .from(importTrials)
     .innerJoin(trialStates, and(eq(trialStates.studyId, studyId), eq(trialStates.trialId, importTrials.trialId)))
     .where(
@@ -73,36 +75,44 @@ async function slotRivals(db: Db, set: ImportSet): Promise<string[]> {
   return rows.map((row) => row.id);
 }
 
-export type ImportTotals = Pick<ImportRow, "rows" | "invalid" | "notes">;
+export interface Publication {
+  totals: Pick<ImportRow, "rows" | "added" | "invalid" | "notes" | "runId" | "runIds">;
+  /** The imports that it corrects, which are withdrawn in the same commit. */
+  replaced: number[];
+  run: RunOptions;
+  note: ChangeNote;
+}
 
 /**
  * Makes a pending import visible, rollup included, in one commit. Call with the study's import lock held: its rows
  * cannot change then, so they are counted before the commit begins, which keeps it short.
  */
-export async function publishImport(db: Db, key: ImportKey, totals: ImportTotals, note: (added: number) => ChangeNote) {
+export async function publishImport(
+  db: Db,
+  key: ImportKey,
+  { totals, replaced, run, note }: Publication,
+): Promise<void> {
+  const { studyId } = key;
   const tally = new Tally();
-  const set = { studyId: key.studyId, importIds: [key.importId] };
+  const set = { studyId, importIds: [key.importId] };
   const own = await tallyOwnTrials(db, set, tally, 1);
   const takenOver = own === totals.rows ? [] : await trialsTakenOver(db, set);
   const rivals = await slotRivals(db, set);
-  const remapped = takenOver.filter((trial) => trial.wasVisible).length;
-  const added = own + takenOver.length - remapped;
-  return recordChange(
-    db,
-    key.studyId,
-    async (change) => {
-      const published = await change.tx
-        .update(imports)
-        .set({ status: "published", publishedAt: change.sequence, added, ...totals })
-        .where(and(theImport(key), eq(imports.status, "pending")))
-        .returning({ id: imports.id });
-      if (published.length === 0) throw new UserError("conflict", "The import lost its lock. Run it again.");
-      const flagged = await publishFlags(change, key);
-      await restate(change, [...takenOver.map((trial) => trial.id), ...rivals, ...flagged]);
-      return { note: note(added), result: { added, remapped } };
-    },
-    tally,
-  );
+
+  async function publish(change: Change) {
+    const published = await change.tx
+      .update(imports)
+      .set({ status: "published", publishedAt: change.sequence, ...totals })
+      .where(and(theImport(key), eq(imports.status, "pending")))
+      .returning({ id: imports.id });
+    if (published.length === 0) throw new UserError("conflict", "The import lost its lock. Run it again.");
+    const flagged = await publishFlags(change, key);
+    await restate(change, [...takenOver.map((trial) => trial.id), ...rivals, ...flagged]);
+    if (replaced.length > 0) await withdrawImports(change, replaced);
+    if (totals.runId !== null) await describeRun(change.tx, studyId, totals.runId, run);
+    return { note, result: undefined };
+  }
+  await recordChange(db, studyId, publish, tally);
 }
 
 // Both count in bulk the trials that hang on the imports, and restate only those that another import has a say in.

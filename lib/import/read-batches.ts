@@ -1,49 +1,44 @@
-import type { Decision } from "@/lib/core/decision";
 import type { History } from "@/lib/core/flag";
 import type { Trial } from "@/lib/core/trial";
-import { scoreTrial } from "@/lib/scoring/registry";
 import type { OpenedFile, SourceFile } from "./formats/types";
-import type { FileReport } from "./report";
+import { type RowKey, rowKeys } from "./row-keys";
 
-export interface ScoredTrial {
+/** A good row of a file, under the id that it has by itself. */
+export interface FileRow extends RowKey {
   line: number;
   trial: Trial;
-  /** The one that counts: the last of `history`, where there is one. */
-  decision: Decision | null;
+  /** It names its trial's id, as a row of an export does. */
+  keepsId: boolean;
   history?: History;
+}
+
+export interface RowBatch {
+  rows: FileRow[];
+  problems: { line: number; message: string }[];
 }
 
 /** Each batch is one statement, and on the embedded database every query of a page waits for one. */
 export const BATCH_ROWS = { server: 500, embedded: 150 };
 const BATCH_BYTES = 4 * 2 ** 20;
 
-const MOST_PROBLEMS_LISTED = 100;
-
-/** Scores a file's good rows and yields them in batches, counting the good and the bad into `report`. */
-export async function* readBatches(
-  opened: OpenedFile,
-  report: FileReport,
-  bytesRead: () => number,
-  rows: number,
-): AsyncGenerator<ScoredTrial[]> {
-  let batch: ScoredTrial[] = [];
-  let startedAt = bytesRead();
+/** A file's rows from its start, in batches that are bounded by rows and by the size of their records. */
+export async function* readBatches(opened: OpenedFile, mostRows: number): AsyncGenerator<RowBatch> {
+  const keyOf = rowKeys();
+  let batch: RowBatch = { rows: [], problems: [] };
+  let bytes = 0;
   for await (const row of opened.rows()) {
-    if ("problem" in row) {
-      if (++report.invalid <= MOST_PROBLEMS_LISTED) report.problems.push({ line: row.line, message: row.problem });
-      continue;
+    if ("problem" in row) batch.problems.push({ line: row.line, message: row.problem });
+    else {
+      const key = keyOf(row.trial.record);
+      batch.rows.push({ ...row, ...key, keepsId: row.history !== undefined });
+      bytes += key.size;
     }
-    report.rows++;
-    const { trial, history } = row;
-    const decision = history ? (history.decisions.at(-1) ?? null) : scoreTrial(trial, trial.condition.probe);
-    batch.push({ ...row, decision });
-    if (batch.length < rows && bytesRead() - startedAt < BATCH_BYTES) continue;
+    if (batch.rows.length + batch.problems.length < mostRows && bytes < BATCH_BYTES) continue;
     yield batch;
-    batch = [];
-    startedAt = bytesRead();
+    batch = { rows: [], problems: [] };
+    bytes = 0;
   }
-  if (batch.length > 0) yield batch;
-  report.notes.push(...opened.notes);
+  if (batch.rows.length + batch.problems.length > 0) yield batch;
 }
 
 /** The file, and how far its latest reader has got. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { DIMENSIONS } from "@/lib/core/condition";
+import { MAX_COMMIT_LENGTH, MAX_RUN_NOTE } from "@/lib/core/run";
 import { OUTCOMES } from "@/lib/core/trial";
 
 const fields = z.record(z.string(), z.string());
@@ -14,6 +15,14 @@ export const importOptionsSchema = z.strictObject({
   passMark: z.number().optional(),
   /** Sets the study to count empty answers as errors. */
   emptyAsError: z.boolean().default(false),
+  /** The run's label. Under a new one, every row is a new trial. */
+  run: z.string().optional(),
+  /** The run's time, in ISO 8601, and taken for UTC where it has no offset. */
+  runAt: z.string().optional(),
+  commit: z.string().trim().min(1).max(MAX_COMMIT_LENGTH).optional(),
+  note: z.string().trim().min(1).max(MAX_RUN_NOTE).optional(),
+  /** Each file corrects the earlier one that it is most like. */
+  replace: z.boolean().optional(),
   skipInvalid: z.boolean().default(false),
   dryRun: z.boolean().default(false),
   /** The files are further parts of an earlier upload with the same path, as when a run saves its results. */
@@ -59,6 +68,13 @@ const previewSchema = z.object({
 });
 export type ImportPreview = z.infer<typeof previewSchema>;
 
+/** What a file is to the earlier one that it is most like. */
+const relationSchema = z.object({
+  kind: z.enum(["repeat", "grown", "part", "overlap", "another-run", "correction"]),
+  file: z.string(),
+});
+export type FileRelation = z.infer<typeof relationSchema>;
+
 export const fileReportSchema = z.object({
   file: z.string(),
   /** `duplicate`: the same bytes are in the study. `skipped`: not a file of trials. `failed`: nothing was stored. */
@@ -72,6 +88,7 @@ export const fileReportSchema = z.object({
   existing: z.number(),
   remapped: z.number(),
   invalid: z.number(),
+  relation: relationSchema.nullable(),
   /** The first of the bad rows. */
   problems: z.array(z.object({ line: z.number(), message: z.string() })),
   notes: z.array(z.string()),
@@ -90,6 +107,8 @@ export const importReportSchema = z.object({
   existing: z.number(),
   invalid: z.number(),
   files: z.array(fileReportSchema),
+  /** The labels of the runs that its new trials went to. */
+  runs: z.array(z.string()),
   /** About the import as a whole. */
   notes: z.array(z.string()),
   /** Only in a dry run. */
@@ -114,6 +133,7 @@ export function emptyFileReport(file: string, status: FileReport["status"], reas
     reason,
     format: null,
     ...zeros,
+    relation: null,
     problems: [],
     notes: [],
     mapping: {},

@@ -1,10 +1,11 @@
 import { UserError } from "@/lib/core/errors";
 import { checkPassMark, type Grading, gradingChanges, passMarkOn } from "@/lib/core/grading";
+import type { Study } from "@/lib/core/study";
 import { scaleName, UNIT_SCALE } from "@/lib/core/trial";
 import { gradingOverview } from "@/lib/studies/grading.queries";
 import { regrade } from "@/lib/studies/grading.service";
 import type { Job } from "./job.service";
-import type { ScoredTrial } from "./read-batches";
+import type { ScoredTrial } from "./preview";
 
 export const regradeRefusal = (option: string) =>
   new UserError("forbidden", `${option} would regrade trials that the study has, which only an admin can do.`);
@@ -32,9 +33,23 @@ export function gradingFor({ grading, options }: Job, { history }: ScoredTrial, 
   };
 }
 
+/** What files have shown of how their trials are graded. */
+export interface GradingSeen {
+  /** The scales that a pass mark would bear on. */
+  scales: Set<string>;
+  /** The settings that an export carries. */
+  exportedGrading: Grading | null;
+}
+
 /** Makes the command's grading options the study's settings, and says what that changed. */
-export async function applySettings(job: Job, studyId: number, isNewStudy: boolean): Promise<string[]> {
-  const { db, options, exportedGrading, scales } = job;
+export async function applySettings(
+  job: Job,
+  study: Study,
+  { scales, exportedGrading }: GradingSeen,
+): Promise<string[]> {
+  const { db, options } = job;
+  const studyId = study.id;
+  const isNewStudy = study.sequence === 0;
   const { passMark } = options;
   const notes: string[] = [];
   const wanted: Partial<Grading> = isNewStudy ? { ...exportedGrading } : {};

@@ -13,11 +13,12 @@ import {
 import { importTrials, stagedFlagEvents, stagedFlags } from "@/db/schema/imports";
 import { trialStates } from "@/db/schema/states";
 import { conditions, decisions, trials } from "@/db/schema/trials";
+import { costOf } from "@/lib/core/cost";
 import type { CarriedFlag } from "@/lib/core/flag";
 import type { Grading } from "@/lib/core/grading";
 import { deriveState } from "@/lib/core/state";
 import type { ImportKey } from "./imports.queries";
-import type { ScoredTrial } from "./read-batches";
+import type { ScoredTrial } from "./preview";
 
 async function stageFlags(tx: Db, key: ImportKey, carried: (CarriedFlag & { trialId: string })[]) {
   if (carried.length === 0) return;
@@ -71,6 +72,11 @@ export async function publishFlags({ tx, sequence }: Change, { studyId, importId
   return flagged.map(({ id }) => id);
 }
 
+/** A row as it is stored. */
+export interface StagedTrial extends ScoredTrial {
+  runId: number;
+}
+
 function decisionRows(row: TrialRow, { decision, history }: ScoredTrial) {
   if (!history) return decision ? [decisionRow(row, 1, decision)] : [];
   return history.decisions.map((each, index) => ({
@@ -80,21 +86,33 @@ function decisionRows(row: TrialRow, { decision, history }: ScoredTrial) {
 }
 
 /** A batch as the rows of each table. */
-function stagedRows({ studyId, importId }: ImportKey, batch: ScoredTrial[], grading: Grading) {
+function stagedRows({ studyId, importId }: ImportKey, batch: StagedTrial[], grading: Grading) {
   const known = new Map<string, ConditionRow>();
   const staged = batch.map((scored) => {
-    const { line, trial, decision } = scored;
+    const { line, trial, decision, runId } = scored;
     const key = conditionKey(trial);
     const condition = known.get(key) ?? conditionRow(studyId, trial);
     known.set(key, condition);
     const row = trialRow(studyId, condition.id, trial);
-    const { id: trialId, reading, outcome, empty, anchor, item } = row;
+    const { id: trialId, reading, outcome, empty, anchor, item, seed, latency } = row;
     const inputs = { outcome, empty, anchor, score: trial.score, superseded: false, decision, flags: [] };
     return {
       row,
       decisions: decisionRows(row, scored),
-      membership: { studyId, trialId, reading, importId, line },
-      state: { studyId, trialId, reading, importId, item, conditionId: condition.id, ...deriveState(inputs, grading) },
+      membership: { studyId, trialId, reading, importId, line, runId, rowKey: scored.key },
+      state: {
+        studyId,
+        trialId,
+        reading,
+        importId,
+        runId,
+        item,
+        seed,
+        latency,
+        conditionId: condition.id,
+        ...costOf(trial),
+        ...deriveState(inputs, grading),
+      },
     };
   });
   return {
@@ -107,10 +125,16 @@ function stagedRows({ studyId, importId }: ImportKey, batch: ScoredTrial[], grad
 }
 
 /**
- * Gives the function that stores a batch under a pending import, where nothing sees it. Whatever the study has already
- * is left as it is. It is one statement, so the database works through it while this process prepares the next.
+ * Stores a batch under a pending import, where nothing sees it. Whatever the study has already is left as it is. It is
+ * one statement, sent once `previous` has ended, so the database works through one batch while the next is prepared.
  */
-export function prepareTrials(db: Db, key: ImportKey, batch: ScoredTrial[], grading: Grading): () => Promise<void> {
+export async function stageTrials(
+  db: Db,
+  key: ImportKey,
+  batch: StagedTrial[],
+  grading: Grading,
+  previous: Promise<void>,
+): Promise<void> {
   const rows = stagedRows(key, batch, grading);
   // A decision added to a reading that the study has would show before the commit, and would not be counted.
   const decided =
@@ -125,8 +149,7 @@ export function prepareTrials(db: Db, key: ImportKey, batch: ScoredTrial[], grad
   const flags = batch.flatMap(({ trial, history }) =>
     (history?.flags ?? []).map((flag) => ({ ...flag, trialId: trial.id })),
   );
-  return async () => {
-    await db.execute(statement);
-    await stageFlags(db, key, flags);
-  };
+  await previous;
+  await db.execute(statement);
+  await stageFlags(db, key, flags);
 }

@@ -87,6 +87,7 @@ async function load(tx: Db, studyId: number, ids: string[]): Promise<ExportedTri
   return rows.map(({ stored, condition, simulated, outcomes, excluded }) => ({
     trial: {
       ...stored,
+      runLabel: null,
       condition,
       simulated,
       score: scoreOf(stored),

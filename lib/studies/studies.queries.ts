@@ -14,6 +14,7 @@ const studyColumns = {
   title: studies.title,
   description: studies.description,
   sequence: studies.sequence,
+  factors: studies.factors,
 };
 
 function answersTo(db: Db, slug: string) {

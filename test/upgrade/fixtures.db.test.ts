@@ -91,6 +91,10 @@ describe.each(fixtures.filter(({ inputs }) => inputs))("the files that rotmap $n
   const database = useDatabase();
   const call = (...request) => succeeding(routeCaller(database()))(...request);
   const idsIn = async (study) => (await call("GET", trialsAddress(study))).trials.map(({ id }) => id);
+  /** Tuesday's rows are all among Monday's, so they are the same trials. Version 0.1.0 counted them again. */
+  const isFromPart = async (study, { id, model }) =>
+    model === "twice" &&
+    (await call("GET", `/api/v1/studies/${study}/trials/${id}`)).sources.every(({ file }) => file.includes("tuesday"));
   beforeAll(() => restoreBackup(database(), fixture.backup, false));
 
   it("add nothing, and change no count, id, flag or pin, when they are imported again", async () => {
@@ -104,7 +108,9 @@ describe.each(fixtures.filter(({ inputs }) => inputs))("the files that rotmap $n
       await importInputs(call, inputs, { ...command, study: `new-${command.study}` });
     for (const study of new Set(expected.imports.map((command) => command.study))) {
       const { trials } = await call("GET", trialsAddress(`new-${study}`));
-      const released = expected.replies[trialsAddress(study)].trials;
+      const all = expected.replies[trialsAddress(study)].trials;
+      const parts = await Promise.all(all.map((trial) => isFromPart(study, trial)));
+      const released = all.filter((_, index) => !parts[index]);
       expect(asLogged(trials), study).toMatchObject(asLogged(released));
       expect(trials, study).toHaveLength(released.length);
     }

@@ -39,6 +39,8 @@ export function uploadedBytes(request: Request, { via }: Visitor): AsyncGenerato
   return bytesOf(request, megabytes, " ROTMAP_MAX_UPLOAD_MB on the server sets it.");
 }
 
+const TEXT_OPTIONS = ["format", "mapping", "run", "runAt", "commit", "note"];
+
 const FLAGS = new Map([
   ["", true],
   ["1", true],
@@ -53,7 +55,7 @@ function optionsIn(query: URLSearchParams): ImportOptions {
   for (const [name, text] of query) {
     const option = name.replace(/[-_](.)/g, (_, letter: string) => letter.toUpperCase());
     if (option === "map" || option === "set") given[option] = parseAssignments(query.getAll(name), name);
-    else if (option === "format" || option === "mapping") given[option] = text;
+    else if (TEXT_OPTIONS.includes(option)) given[option] = text;
     else if (option === "passMark") given[option] = text.trim() === "" ? text : Number(text);
     else if (option !== "name") given[option] = FLAGS.get(text) ?? text;
   }

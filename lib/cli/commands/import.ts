@@ -73,7 +73,7 @@ function outcomeOf(file: FileReport): string {
   if (status === "failed" && invalid > 0) return `${plural(invalid, "bad row")}, so nothing from it is imported`;
   if (reason !== null) return reason;
   const counts = [
-    status === "previewed" ? plural(rows, "trial") : plural(added, "new trial"),
+    status === "previewed" && added === rows ? plural(rows, "trial") : plural(added, "new trial"),
     existing > 0 && `${formatCount(existing)} there already`,
     remapped > 0 && `${formatCount(remapped)} now read another way`,
     invalid > 0 && `${plural(invalid, "bad row")} skipped`,
@@ -102,8 +102,15 @@ function noteLines(files: FileReport[]): string[] {
   );
 }
 
+function runsLine([first, ...others]: string[]): string {
+  if (first === undefined) return "";
+  return others.length > 0
+    ? `They are in ${plural(others.length + 1, "run")}.\n`
+    : `The run is "${displayLine(first)}".\n`;
+}
+
 /** `link` is the study's address, or only its path where no server is known to be running. */
-function importText({ study, dryRun, files, notes, preview }: ImportReport, link: string): string {
+function importText({ study, dryRun, files, runs, notes, preview }: ImportReport, link: string): string {
   const routine = (file: FileReport) => file.invalid === 0 && file.status !== "failed" && file.status !== "skipped";
   const listed = files.length > MOST_FILES_LISTED ? files.filter((file) => !routine(file)) : files;
   const taken = files.filter((file) => file.status !== "failed" && file.status !== "skipped");
@@ -111,8 +118,8 @@ function importText({ study, dryRun, files, notes, preview }: ImportReport, link
   const had = sum("existing") > 0 ? `; it had ${formatCount(sum("existing"))} already` : "";
   const where = link.startsWith("/") ? `With the server running, open ${link}` : `Open ${link}`;
   const closing = dryRun
-    ? `Dry run: ${plural(sum("rows"), "trial")} in ${plural(taken.length, "file")}. Nothing was stored.`
-    : `Added ${plural(sum("added"), "trial")} from ${plural(taken.length, "file")} to ${study}${had}.\n${where}`;
+    ? `Dry run: ${plural(sum("rows"), "trial")} in ${plural(taken.length, "file")}${sum("added") < sum("rows") ? `, ${formatCount(sum("added"))} of them new` : ""}. Nothing was stored.`
+    : `Added ${plural(sum("added"), "trial")} from ${plural(taken.length, "file")} to ${study}${had}.\n${runsLine(runs)}${where}`;
   return [
     ...listed.flatMap(fileLines),
     ...noteLines(files),
@@ -146,6 +153,11 @@ export const importCommand = new Command("import")
   .option("--mapping <name>", "start from a mapping that was saved in the browser")
   .option("--pass-mark <score>", "the lowest graded score that passes (default: full marks)", parsePassMark)
   .option("--empty-as-error", "count the study's empty answers as errors, not failures")
+  .option("--run <label>", "the run that the trials belong to; under a new label, every row is a new trial")
+  .option("--run-at <time>", "when the run took place, such as 2026-03-25T02:00:00Z (default: now)")
+  .option("--commit <commit>", "the commit that the run tested")
+  .option("--note <text>", "a note on the run")
+  .option("--replace", "each file corrects the earlier one that it is most like, which is withdrawn")
   .option("--skip-invalid", "import the good rows of a file that has bad ones")
   .option("--dry-run", "show how the files would be read and the cells they would give, but store nothing")
   .option("--json", "print the report as JSON")

@@ -1,8 +1,8 @@
 import { UserError } from "@/lib/core/errors";
-import { STATE_AFTER, type CarriedFlag, type FlagState, type History } from "@/lib/core/flag";
+import { type CarriedFlag, type FlagState, type History, STATE_AFTER } from "@/lib/core/flag";
 import { sha256 } from "@/lib/core/ids";
 import { deriveState, isEmpty } from "@/lib/core/state";
-import { VERDICTS, type Score, type Trial } from "@/lib/core/trial";
+import { BLANK_TRIAL, type Score, type Trial, VERDICTS } from "@/lib/core/trial";
 import { orProblem } from "../engine/open-file";
 import { readCondition } from "../fields/condition";
 import { Occurrences } from "../ids/occurrences";
@@ -11,7 +11,7 @@ import { readJsonLines } from "../json/json-lines";
 import type { JsonObject } from "../json/object";
 import { printable, quoted, RowProblem } from "../problem";
 import type { Format, Row, SourceFile } from "../types";
-import { EXPORT_VERSION, exportRowSchema, isExported, type ExportRow } from "./row";
+import { EXPORT_VERSION, type ExportRow, exportRowSchema, isExported } from "./row";
 
 const NAME = "rotmap-export";
 
@@ -76,6 +76,7 @@ function readExportRow(record: JsonObject): { trial: Trial; history: History } {
   const row = parseRow(record);
   const { answer, decisions, flags } = row;
   const trial: Trial = {
+    ...BLANK_TRIAL,
     id: row.id,
     item: row.item,
     seed: row.seed,

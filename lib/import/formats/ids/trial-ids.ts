@@ -1,6 +1,8 @@
+import { BLANK_CONDITION, type Condition, FACTORS } from "@/lib/core/condition";
 import { base32, contentId, sha256 } from "@/lib/core/ids";
+import type { Json } from "@/lib/core/trial";
 import { canonicalJson } from "../json/canonical";
-import type { JsonObject } from "../json/object";
+import { isObject, type JsonObject } from "../json/object";
 import { quoted, RowProblem } from "../problem";
 import type { SourceFile } from "../types";
 import { Occurrences } from "./occurrences";
@@ -14,6 +16,11 @@ const TRIAL_ID = /^[0-9a-hjkmnp-tv-z]{16}$/;
  * remapping keeps ids. Changing this list changes the ids of rows that people have already imported and flagged.
  */
 const OWN_IDENTITY = ["id", "uuid", "trial_id", "collected_at", "created_at", "timestamp", "ts"];
+
+function idContent(record: JsonObject, context: Record<string, string>, name: string): string {
+  const standsAlone = OWN_IDENTITY.some((column) => (record[column] ?? "") !== "");
+  return canonicalJson([record, context, standsAlone ? null : name]);
+}
 
 /** Gives the id of each record of one file, when called on them in order. */
 export function trialIds(file: SourceFile, context: Record<string, string>): (record: JsonObject) => string {
@@ -31,10 +38,23 @@ export function trialIds(file: SourceFile, context: Record<string, string>): (re
 
   return (record) => {
     if (record.rotmap_export === 1) return exportedId(record);
-    const standsAlone = OWN_IDENTITY.some((column) => (record[column] ?? "") !== "");
-    const content = canonicalJson([record, context, standsAlone ? null : name]);
+    const content = idContent(record, context, name);
     const digest = sha256(content);
     const earlier = occurrences.next(digest);
     return earlier === 0 ? base32(digest, ID_CHARS) : contentId(`${content}${earlier}`, ID_CHARS);
   };
+}
+
+/**
+ * The context that went into an id, which early imports did not store: the choice among the trial's factors that gives
+ * the id again. Where none does, it is every factor that the trial has.
+ */
+export function contextBehind(id: string, record: Json, name: string, condition: Condition): Record<string, string> {
+  const given = (factors: readonly (typeof FACTORS)[number][]) =>
+    Object.fromEntries(factors.map((factor) => [factor, condition[factor]]));
+  for (let choice = 0; choice < 2 ** FACTORS.length && isObject(record); choice++) {
+    const context = given(FACTORS.filter((_, place) => choice & (1 << place)));
+    if (base32(sha256(idContent(record, context, name.normalize("NFC"))), ID_CHARS) === id) return context;
+  }
+  return given(FACTORS.filter((factor) => condition[factor] !== BLANK_CONDITION[factor]));
 }
