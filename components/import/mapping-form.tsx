@@ -36,6 +36,11 @@ const MEANINGS: Partial<Record<Field, string>> = {
   score_max: "Top of the scale",
   position_unit: "What a depth is given in",
   decimal_mark: "A point or a comma",
+  run_label: "The run that the row belongs to",
+  cost: "What the call cost, in dollars",
+  latency: "Seconds, unless the column says ms",
+  input_tokens: "Tokens sent, to estimate the cost",
+  output_tokens: "Tokens received",
 };
 
 const SUGGESTED: Partial<Record<Field, readonly string[]>> = {

@@ -1,10 +1,11 @@
 import { leafPaths, plainName } from "./columns";
 import { columnsOf } from "./describe";
-import { openFile, type FileSpec } from "./engine/open-file";
+import { type FileSpec, openFile } from "./engine/open-file";
 import { isOverridden } from "./engine/overrides";
 import { fromPath, type Sources } from "./engine/sources";
+import { usageSources } from "./engine/usage";
 import { isExported } from "./export/row";
-import { FIELDS, isField, type Field } from "./fields/fields";
+import { type Field, FIELDS, isField, isTellingName } from "./fields/fields";
 import { listIn, plainNumber } from "./fields/spellings";
 import { readJsonLines } from "./json/json-lines";
 import { quoted, RowProblem } from "./problem";
@@ -91,11 +92,11 @@ export const native: Format = {
     const forced = options.format === "native";
     const headers = headersOf(columnsOf(sample));
     const leaves = new Set(sample.records.flatMap(leafPaths));
-    const unread = [...leaves].filter((column) => !isField(plainName(column)));
+    const unread = [...leaves].filter((column) => !isTellingName(plainName(column)));
     if (!forced && !isNative(file, sample, headers, unread, options)) return null;
 
     const { table } = sample;
-    const sources = sourcesOf(headers);
+    const sources = { ...sourcesOf(headers), ...usageSources([...leaves]) };
     const run = headers.has("variant") ? undefined : runFolder(file);
     if (run !== undefined) {
       sources.variant = fromPath(

@@ -6,7 +6,7 @@ import { lostInTheMiddle } from "./benchmarks/lost-in-the-middle";
 import { nolima } from "./benchmarks/nolima";
 import { ruler } from "./benchmarks/ruler";
 import { describeFile } from "./describe";
-import { readOverrides } from "./engine/overrides";
+import { readOverrides, withFieldNames } from "./engine/overrides";
 import { rotmapExport } from "./export/read";
 import { native } from "./native";
 import { quoted } from "./problem";
@@ -50,7 +50,7 @@ export function checkOptions(options: ReadOptions): void {
       `There is no format ${quoted(options.format)}. The formats are ${FORMAT_NAMES.join(", ")}.`,
     );
   }
-  readOverrides(options);
+  readOverrides(withFieldNames(options));
 }
 
 /** Finds a file's format from its first lines, or says what the file is instead. */
@@ -62,7 +62,7 @@ export async function openSource(file: SourceFile, options: ReadOptions): Promis
   const holdsData = file.named || sample.records.length > 0 || hasJsonLinesName(file);
   for (const format of FORMATS) {
     if (options.format !== undefined && !(options.format === format.name && holdsData)) continue;
-    const opened = await format.open(file, sample, options);
+    const opened = await format.open(file, sample, withFieldNames(options));
     if (opened) return opened;
   }
   return { skipped: describeFile(file, sample) };

@@ -1,10 +1,10 @@
 import { PAPER_PROBES } from "@/lib/core/condition";
-import { openFile, type FileSpec } from "./engine/open-file";
+import { type FileSpec, openFile } from "./engine/open-file";
 import { isOverridden } from "./engine/overrides";
 import type { Source, Sources } from "./engine/sources";
 import type { Fields } from "./fields/fields";
 import { readJsonLines } from "./json/json-lines";
-import { valueAt, type JsonObject } from "./json/object";
+import { type JsonObject, valueAt } from "./json/object";
 import { quoted, RowProblem } from "./problem";
 import type { Format, ReadOptions } from "./types";
 
@@ -71,6 +71,8 @@ function sourcesOf(options: ReadOptions): Sources {
     error: at("error"),
     scorer: { read: (record) => PAPER_PROBES.get(probeOf(record))?.scorer },
     measured: at("input_tokens_actual"),
+    input_tokens: at("input_tokens_actual"),
+    output_tokens: at("output_tokens"),
     context_hash: at("content_hash"),
     collected_at: at("ts"),
   };

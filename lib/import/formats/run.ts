@@ -1,6 +1,6 @@
 import { runFieldsSchema } from "@/lib/core/run-record";
 import type { Trial } from "@/lib/core/trial";
-import { openFile, type FileSpec } from "./engine/open-file";
+import { type FileSpec, openFile } from "./engine/open-file";
 import type { Sources } from "./engine/sources";
 import { FIELDS } from "./fields/fields";
 import { readJsonLines } from "./json/json-lines";
@@ -10,9 +10,15 @@ import type { Format } from "./types";
 
 const NAME = "rotmap-run";
 
-const SOURCES: Sources = Object.fromEntries(
-  FIELDS.map((field) => [field, { read: (record: JsonObject) => record[field] }]),
-);
+const SOURCES: Sources = {
+  ...Object.fromEntries(FIELDS.map((field) => [field, { read: (record: JsonObject) => record[field] }])),
+  // `measured` is the provider's count only where it sent its usage.
+  input_tokens: {
+    read: (record) => record.input_tokens ?? (typeof record.output_tokens === "number" ? record.measured : null),
+  },
+  // A simulated model that was given no price is logged as free.
+  cost: { read: (record) => (record.simulated === true && record.cost === 0 ? null : record.cost) },
+};
 
 function slotOf(record: JsonObject): Trial["slot"] {
   const own = runFieldsSchema.safeParse(record);

@@ -1,7 +1,7 @@
 import { UserError } from "@/lib/core/errors";
 import type { Trial } from "@/lib/core/trial";
 import { columnValue, leafPaths, MAX_LISTED_COLUMNS } from "../columns";
-import { fieldEntries, FIELDS, type Field, type Fields } from "../fields/fields";
+import { type Field, fieldEntries, FIELDS, type Fields } from "../fields/fields";
 import { readTrial } from "../fields/trial";
 import { trialIds } from "../ids/trial-ids";
 import type { RecordLine } from "../json/json-lines";
@@ -9,8 +9,9 @@ import type { JsonObject } from "../json/object";
 import { quoted, RowProblem } from "../problem";
 import type { Opened, ReadOptions, Row, SourceFile, Unopened } from "../types";
 import { Observations } from "./observations";
-import { contextOf, isOverridden, readOverrides, type Overrides } from "./overrides";
+import { contextOf, isOverridden, type Overrides, readOverrides } from "./overrides";
 import type { Sources } from "./sources";
+import { OptionalValues } from "./usage";
 
 /** A log may write these only on the rows that they apply to, so a whole file can lack their column. */
 const SPARSE_FIELDS: readonly Field[] = ["error", "truncated"];
@@ -64,6 +65,7 @@ export function openFile(spec: FileSpec, file: SourceFile, options: ReadOptions)
     const idOf = trialIds(file, context);
     const slotOf = spec.slots?.();
     const observations = new Observations();
+    const optional = new OptionalValues(options);
     let unseen = overrides.map;
     let anyRecord = false;
 
@@ -73,6 +75,7 @@ export function openFile(spec: FileSpec, file: SourceFile, options: ReadOptions)
       unseen = unseen.filter(([field]) => fields[field] === undefined);
       for (const [field, source] of used) fields[field] = source.read(record, fields);
       spec.adjust?.(fields, record);
+      optional.settle(fields);
 
       const trial = { ...readTrial(fields), id: idOf(record), record };
       observations.add(trial, fields);
@@ -91,7 +94,7 @@ export function openFile(spec: FileSpec, file: SourceFile, options: ReadOptions)
       yield orProblem(read.line, () => ({ line: read.line, trial: trialOf(read.record) }));
     }
     const missing = anyRecord ? unseen.map(missingColumn) : [];
-    notes.splice(0, notes.length, ...inferred, ...observations.notes(), ...missing);
+    notes.splice(0, notes.length, ...inferred, ...observations.notes(), ...optional.notes(), ...missing);
   }
 
   return { format: spec.format, context, rows, notes, columns, mapping };

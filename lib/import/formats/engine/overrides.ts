@@ -1,6 +1,6 @@
 import { FACTORS } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
-import { fieldEntries, FIELDS, isField, type Field, type Fields } from "../fields/fields";
+import { type Field, fieldEntries, FIELDS, type Fields, isField } from "../fields/fields";
 import { readTrial } from "../fields/trial";
 import { quoted, RowProblem } from "../problem";
 import type { ReadOptions } from "../types";
@@ -20,6 +20,13 @@ function checkNames(option: string, values: Record<string, string>): void {
     "invalid",
     `${option} names ${quoted(unknown)}, which is not a field. The fields are ${FIELDS.join(", ")}.`,
   );
+}
+
+/** The options with `run`, which is the factor's name, spelled as its field. */
+export function withFieldNames(options: ReadOptions): ReadOptions {
+  const renamed = ({ run, ...rest }: Record<string, string>) =>
+    run === undefined ? rest : { ...rest, run_label: run };
+  return { ...options, map: renamed(options.map), set: renamed(options.set) };
 }
 
 export function readOverrides(options: ReadOptions): Overrides {

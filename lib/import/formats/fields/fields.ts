@@ -14,7 +14,7 @@ type PlainField =
 
 /**
  * Every field: the native format's columns, which are also what `--map` and `--set` can name. A plain field needs only
- * its line here. The others are read together, as the trial's condition or its grading. `id` is only ever hashed.
+ * its line here. The others are read together, as the trial's condition, its grading, or what is optional. `id` is only ever hashed.
  */
 const DEFINITIONS = {
   model: "condition",
@@ -46,7 +46,12 @@ const DEFINITIONS = {
   position_step: "condition",
   length_bins: "condition",
   decimal_mark: "condition",
-} satisfies Record<string, PlainField | "condition" | "grading" | "id">;
+  run_label: "optional",
+  cost: "optional",
+  latency: "optional",
+  input_tokens: "optional",
+  output_tokens: "optional",
+} satisfies Record<string, PlainField | "condition" | "grading" | "optional" | "id">;
 
 export type Field = keyof typeof DEFINITIONS;
 
@@ -58,6 +63,16 @@ export function isField(name: string): name is Field {
 }
 
 export const FIELDS: readonly Field[] = Object.keys(DEFINITIONS).filter(isField);
+
+export const USAGE_FIELDS = ["cost", "latency", "input_tokens", "output_tokens"] as const satisfies Field[];
+export type UsageField = (typeof USAGE_FIELDS)[number];
+
+export const OPTIONAL_FIELDS = ["run_label", ...USAGE_FIELDS] as const satisfies Field[];
+
+/** Whether a column of this name marks a table as ours. Billing logs have usage too, and `input_tokens` may be the length. */
+export function isTellingName(name: string): boolean {
+  return isField(name) && !USAGE_FIELDS.some((field) => field === name);
+}
 
 export const PLAIN_FIELDS = FIELDS.flatMap((field): [Field, PlainField][] => {
   const definition = DEFINITIONS[field];

@@ -1,4 +1,5 @@
 import { numberIn, PAPER_PROBES } from "@/lib/core/condition";
+import { isRunLabel, LATEST_RUN, MAX_RUN_LABEL } from "@/lib/core/run";
 import {
   BLANK_TRIAL,
   type Gold,
@@ -11,11 +12,20 @@ import {
 import { findScorer, SCORERS } from "@/lib/scoring/registry";
 import { isObject } from "../json/object";
 import { binLength, readCondition, steppedPosition } from "./condition";
-import { PLAIN_FIELDS, type Fields } from "./fields";
+import { type Fields, PLAIN_FIELDS } from "./fields";
 import { booleanOf, isNothing, outcomeOf } from "./spellings";
+import { readDollars, readSeconds } from "./usage";
 import { given, readBoolean, readCount, readLabel, readNumber, readText, readTime, refuse } from "./values";
 
 type UnidentifiedTrial = Omit<Trial, "id" | "record">;
+
+export const OPTIONAL_READERS = {
+  run_label: readRunLabel,
+  cost: readDollars,
+  latency: readSeconds,
+  input_tokens: (fields: Fields) => readCount(fields, "input_tokens"),
+  output_tokens: (fields: Fields) => readCount(fields, "output_tokens"),
+};
 
 /** Checks one row's fields, and throws a `RowProblem` for the first that is wrong. */
 export function readTrial(fields: Fields): UnidentifiedTrial {
@@ -24,6 +34,11 @@ export function readTrial(fields: Fields): UnidentifiedTrial {
   const trial: UnidentifiedTrial = {
     ...BLANK_TRIAL,
     ...readGrading(fields, condition.probe),
+    runLabel: OPTIONAL_READERS.run_label(fields),
+    cost: OPTIONAL_READERS.cost(fields),
+    latency: OPTIONAL_READERS.latency(fields),
+    inputTokens: OPTIONAL_READERS.input_tokens(fields),
+    outputTokens: OPTIONAL_READERS.output_tokens(fields),
     condition: {
       ...condition,
       length: exact === null ? condition.length : String(binLength(exact)),
@@ -54,6 +69,13 @@ function readPlainFields(fields: Fields, trial: UnidentifiedTrial): void {
         break;
     }
   }
+}
+
+function readRunLabel(fields: Fields): string | null {
+  const label = readLabel(fields, "run_label")?.trim() ?? null;
+  if (label === null || isNothing(label)) return null;
+  if (isRunLabel(label)) return label;
+  return refuse(fields, "run_label", `up to ${MAX_RUN_LABEL} characters on one line, other than "${LATEST_RUN}"`);
 }
 
 function readGrading(fields: Fields, probe: string): Pick<Trial, "gold" | "outcome" | "score" | "error" | "scorer"> {

@@ -1,5 +1,5 @@
 import type { Json } from "@/lib/core/trial";
-import { FIELDS, type Field } from "../fields/fields";
+import { type Field, FIELDS, USAGE_FIELDS } from "../fields/fields";
 import { booleanOf, isNothing, MODE_WORDS, PLACE_WORDS, wordFor } from "../fields/spellings";
 import type { JsonObject } from "../json/object";
 import { MAX_LABEL_CHARS } from "../limits";
@@ -21,6 +21,7 @@ const CHECKED: readonly Field[] = [
   "score",
   "error",
   "id",
+  ...USAGE_FIELDS,
 ];
 
 const isLabel = (column: Column) => column.filled > 0 && column.lists === 0 && column.longest <= MAX_LABEL_CHARS;

@@ -2,8 +2,8 @@ import type { Json } from "@/lib/core/trial";
 import { plainName } from "../columns";
 import { isOverridden } from "../engine/overrides";
 import type { Sources } from "../engine/sources";
-import { fieldEntries, isField, type Field, type Fields } from "../fields/fields";
-import { valueAt, type JsonObject } from "../json/object";
+import { type Field, fieldEntries, type Fields, isTellingName } from "../fields/fields";
+import { type JsonObject, valueAt } from "../json/object";
 import type { ReadOptions } from "../types";
 import { findLookalikes } from "./names";
 import type { Column, Range, Survey } from "./survey";
@@ -54,7 +54,7 @@ export class Guesses {
   get native(): boolean {
     const paths = this.survey.columns.map((column) => column.path);
     const names = new Set(paths.map(plainName));
-    const others = paths.filter((path) => !isField(plainName(path)));
+    const others = paths.filter((path) => !isTellingName(plainName(path)));
     return names.has("model") && findLookalikes((field) => names.has(field), others).size === 0;
   }
 

@@ -1,10 +1,11 @@
 import { FACTORS } from "@/lib/core/condition";
 import type { Table } from "../containers/table";
 import { listColumns } from "../describe";
-import { openFile, type FileSpec } from "../engine/open-file";
+import { type FileSpec, openFile } from "../engine/open-file";
 import { isOverridden, withoutMapOf } from "../engine/overrides";
 import { derived, fromPath, type Sources } from "../engine/sources";
-import { fieldEntries, FIELDS, type Field, type Fields } from "../fields/fields";
+import { usageSources } from "../engine/usage";
+import { type Field, fieldEntries, FIELDS, type Fields } from "../fields/fields";
 import type { JsonObject } from "../json/object";
 import { quoted } from "../problem";
 import type { Format, ReadOptions, SourceFile, Unopened } from "../types";
@@ -14,7 +15,7 @@ import { askForVerdict, guessGrades } from "./grades";
 import { Guesses } from "./guesses";
 import { MEASURED, NAMES } from "./names";
 import { pathFactors, twinSlots } from "./path";
-import { surveyTable, type Column, type Survey } from "./survey";
+import { type Column, type Survey, surveyTable } from "./survey";
 import { askForDecimalMark, inferDecimalMark, inferDepth, inferLength } from "./units";
 
 const STATISTIC = /(^|_)(mean|avg|average|median|std|stdev|stderr|sem|ci|rate)(_|$)/;
@@ -124,7 +125,7 @@ function notTrials(guesses: Guesses): string | null {
 }
 
 function sourcesOf(guesses: Guesses): Sources {
-  const sources: Sources = {};
+  const sources = usageSources(guesses.survey.columns.filter(({ outer }) => !outer).map(({ path }) => path));
   for (const [field, value] of fieldEntries(guesses.constants)) {
     sources[field] = derived(`${quoted(value)}, inferred`, () => value);
   }
