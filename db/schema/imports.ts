@@ -37,6 +37,8 @@ export const imports = pgTable(
     author: anyText(),
     /** The study's sequence when this was last published. Of two readings of a trial, the later one counts. */
     publishedAt: integer(),
+    /** The same for when it was last withdrawn, so that restoring a run brings back only the files that went with it. */
+    withdrawnAt: integer(),
     createdAt: createdAt(),
   },
   (table) => [

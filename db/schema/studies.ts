@@ -72,6 +72,8 @@ export const runs = pgTable(
     at: timestamp({ withTimezone: true }).notNull(),
     commit: anyText(),
     note: anyText(),
+    /** The webhook has been told of its regression. */
+    announced: boolean().notNull().default(false),
   },
   (table) => [
     primaryKey({ columns: [table.studyId, table.id] }),

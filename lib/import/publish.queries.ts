@@ -125,7 +125,7 @@ export async function withdrawImports(change: Change, importIds: number[]): Prom
   const { tx, studyId, tally } = change;
   const set = { studyId, importIds };
   await tallyOwnTrials(tx, set, tally, -1);
-  await tx.update(imports).set({ status: "withdrawn" }).where(theImports(set));
+  await tx.update(imports).set({ status: "withdrawn", withdrawnAt: change.sequence }).where(theImports(set));
   const staying = await trialsHeldElsewhere(tx, set);
   await restate(change, [...staying.map(({ id }) => id), ...(await slotRivals(tx, set))]);
 }
