@@ -13,8 +13,10 @@ const STATUS_ORDER: FileReport["status"][] = ["failed", "imported", "previewed",
 
 function likeness({ status, format, mapping, reason, invalid }: FileReport): string {
   if (status === "skipped" || status === "duplicate") return status;
+  // Words in brackets quote a value from the file's own path or header.
+  const columns = Object.entries(mapping).map(([field, from]) => [field, from.startsWith("(") ? null : from]);
   // The reason for bad rows names a line, which no two files share.
-  return JSON.stringify([status, format, mapping, status === "failed" && invalid === 0 ? reason : null]);
+  return JSON.stringify([status, format, columns, status === "failed" && invalid === 0 ? reason : null]);
 }
 
 export function groupFiles(files: FileReport[]): FileGroup[] {

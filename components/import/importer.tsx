@@ -83,7 +83,7 @@ export function Importer({ study }: { study: string | null }) {
   const [choices, setChoices] = useState(NO_CHOICES);
   const [typedSlug, setTypedSlug] = useState<string | null>(null);
   const files = useMemo(() => sources.flatMap((source) => source.files), [sources]);
-  const taken = catalog.studies.map(({ slug }) => slug);
+  const taken = catalog.studies.flatMap(({ slug, formerSlugs }) => [slug, ...formerSlugs]);
   const slug = study ?? typedSlug ?? slugFrom(sources[0]?.name ?? "", taken);
   const dryRun = useDryRun(study ?? (taken.includes(slug) ? slug : null), files, choices);
   const { state, start, clear } = useImport();
@@ -107,6 +107,8 @@ export function Importer({ study }: { study: string | null }) {
   }
   function changeSources(next: Source[]) {
     clear();
+    // A colleague may have made or renamed a study since the page was opened.
+    catalog.reload();
     setSources(next);
   }
 

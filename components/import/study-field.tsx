@@ -8,7 +8,7 @@ import type { SavedMapping } from "@/lib/import/mapping";
 interface Catalog {
   formats: string[];
   mappings: SavedMapping[];
-  studies: { slug: string; trials: number }[];
+  studies: { slug: string; trials: number; formerSlugs: string[] }[];
 }
 
 /** What the server offers an import to choose from. */
@@ -36,7 +36,7 @@ interface Props {
 
 export function StudyField({ slug, studies, onChange }: Props) {
   const id = useId();
-  const existing = studies.find((study) => study.slug === slug);
+  const existing = studies.find((study) => study.slug === slug || study.formerSlugs.includes(slug));
   const valid = isSlug(slug);
   return (
     <div className="flex flex-wrap items-center gap-2">
@@ -66,6 +66,7 @@ export function StudyField({ slug, studies, onChange }: Props) {
       )}
       <span id={`${id}-hint`} className={valid ? "text-muted" : "text-fail"}>
         {!valid && "Use up to 64 letters, digits, dots, hyphens and underscores, starting with a letter or digit."}
+        {existing && existing.slug !== slug && `That is the former name of ${existing.slug}. `}
         {valid && (existing ? `Adds to its ${plural(existing.trials, "trial")}.` : "A new study.")}
       </span>
     </div>

@@ -12,12 +12,13 @@ import { apiLink } from "@/lib/core/links";
 import { useStudy } from "./study-context";
 
 function Confirmation() {
-  const { slug, trials } = useStudy();
+  const { slug, trials, watch } = useStudy();
   const [confirm, setConfirm] = useState("");
   const [deleting, setDeleting] = useState(false);
   const [error, setError] = useState<string | null>(null);
   async function remove() {
     setDeleting(true);
+    watch(false);
     try {
       await send(apiLink(slug, ""), jsonRequest({ confirm }, "DELETE"));
       // A whole load, which empties the browser's cache of this slug.
@@ -25,6 +26,7 @@ function Confirmation() {
     } catch (thrown) {
       setError(messageOf(thrown));
       setDeleting(false);
+      watch(true);
     }
   }
   return (

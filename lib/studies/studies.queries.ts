@@ -134,3 +134,12 @@ export async function purgeStudy(db: Db, studyId: number): Promise<void> {
   for (const table of await studyTables(db)) while (await purgeBatch(db, table, studyId));
   await db.delete(studies).where(eq(studies.id, studyId));
 }
+
+/** Each slug that a study once had, and the one that it now leads to. */
+export function renamedSlugs(db: Db): Promise<{ former: string; slug: string }[]> {
+  return db
+    .select({ former: formerSlugs.slug, slug: studies.slug })
+    .from(formerSlugs)
+    .innerJoin(studies, eq(studies.id, formerSlugs.studyId))
+    .orderBy(asc(formerSlugs.slug));
+}

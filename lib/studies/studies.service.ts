@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Database, Db } from "@/db/connection";
 import { recordChange } from "@/db/ledger/record-change";
 import { UserError } from "@/lib/core/errors";
+import { groupBy } from "@/lib/core/group";
 import {
   checkSlug,
   isSlug,
@@ -21,6 +22,7 @@ import {
   hideStudy,
   moveStudy,
   purgeStudy,
+  renamedSlugs,
   slugHolder,
   summariseStudy,
 } from "./studies.queries";
@@ -122,4 +124,14 @@ export async function deleteStudy(database: Database, study: Study, confirm: str
 export async function purgeDeletedStudies(database: Database): Promise<void> {
   for (const { id } of await deletedStudies(database.db))
     await database.tryExclusive(`purge:${id}`, () => purgeStudy(database.db, id));
+}
+
+/** The studies that an import can add to, each with every slug that leads to it. */
+export async function importTargets(db: Db) {
+  const renamed = groupBy(await renamedSlugs(db), ({ slug }) => slug);
+  return (await listStudies(db)).map(({ slug, trials }) => ({
+    slug,
+    trials,
+    formerSlugs: renamed.get(slug)?.map(({ former }) => former) ?? [],
+  }));
 }
