@@ -8,7 +8,7 @@ import { requireStudy } from "@/lib/studies/studies.service";
 import { listTrials } from "@/lib/trials/list.queries";
 import { requireTrial } from "@/lib/trials/trials.service";
 
-export const viewOf = (query = "") => requireView(new URLSearchParams(query));
+export const viewOf = (query = "") => requireView(new URLSearchParams(query), null);
 
 /** A JSON Lines file. A row that is a string is written as it is. */
 export function logFile(name, rows) {

@@ -24,6 +24,7 @@ import { type Coordinates, type Dimension, DIMENSIONS } from "@/lib/core/conditi
 import { formatCount, plural, points } from "@/lib/core/format";
 import { valueLabel } from "@/lib/core/labels";
 import { uiLink } from "@/lib/core/links";
+import { valuesIn } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import type { View } from "@/lib/core/view";
 import { valuesBy } from "@/lib/findings/compare/sides";
@@ -57,9 +58,9 @@ function SidePickers({ comparison, studies, onChange }: SidePickersProps) {
     setSides(both(change));
   }
   function fix(dimension: Dimension) {
-    const first = a.scope[dimension]?.[0] ?? a.values[dimension][0] ?? "";
+    const first = a.scope[dimension]?.[0] ?? valuesIn(a.values, dimension)[0] ?? "";
     // Sides that are still the same get something to differ in.
-    const others = b.values[dimension];
+    const others = valuesIn(b.values, dimension);
     const second =
       comparison.identical || !others.includes(first) ? others.findLast((value) => value !== first) : first;
     setSides({ a: { ...a.at, [dimension]: first }, b: { ...b.at, [dimension]: second ?? first } });
@@ -239,7 +240,7 @@ export function CompareScreen({ comparison, studies, problems }: Props) {
   const select = (cell: Coordinates | null) => go({ cell });
   const picker = {
     axes,
-    values: valuesBy((name) => (name in a.at ? [] : values[name])),
+    values: valuesBy((name) => (name in a.at ? [] : valuesIn(values, name))),
     onChange: (next: Partial<View>) => go({ ...next, by: null, cell: null }),
   };
   const hasMap = cells.length > 1;

@@ -28,7 +28,12 @@ export function ItemSpread({ spread }: { spread: ItemSpreadData }) {
             </span>
             <Link
               className="link text-right"
-              href={answersLink(slug, { verdict, cell: at, item: [item], outcome: failed > 0 ? ["fail"] : [] })}
+              href={answersLink(slug, {
+                verdict,
+                cell: at,
+                filters: { item: [item] },
+                outcome: failed > 0 ? ["fail"] : [],
+              })}
             >
               {formatCount(failed)} of {formatCount(n)} failed
             </Link>

@@ -20,7 +20,7 @@ import { formatAccuracy, formatCount } from "@/lib/core/format";
 import { viewTitle } from "@/lib/core/labels";
 import { heatmapLink, uiLink } from "@/lib/core/links";
 import { unknownValueNotices } from "@/lib/core/notices";
-import type { FactorValues } from "@/lib/core/study";
+import { type FactorValues, valuesIn } from "@/lib/core/study";
 import { VERDICTS } from "@/lib/core/trial";
 import { type Colouring, COLOURINGS, scopeOf } from "@/lib/core/view";
 import { axesOf } from "@/lib/heatmap/axes";
@@ -97,7 +97,7 @@ function UndrawnGrid({
     );
   }
   const splitting = [...axes.columns, ...axes.rows].filter(
-    (name) => values[name].length > 1 && name !== "mode" && name !== "unit",
+    (name) => valuesIn(values, name).length > 1 && name !== "mode" && name !== "unit",
   );
   const [firstModel] = view.filters.model ?? values.model;
   return (
@@ -194,7 +194,7 @@ export function HeatmapScreen({ heatmap, warnings, share, problems, loadedPanel 
   }
   function close() {
     document.querySelector<HTMLElement>('.heatmap [aria-selected="true"]')?.focus({ preventScroll: true });
-    note({ cell: null, outcome: [], only: [], item: [], q: "" });
+    note({ cell: null, outcome: [], only: [], q: "" });
   }
 
   const inView = totals.filter((cell) => scopeOf(view).mode?.includes(cell.at.mode ?? ""));

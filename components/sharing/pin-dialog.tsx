@@ -65,7 +65,7 @@ function RecentPins({ study, pins }: { study: string; pins: PinSummary[] }) {
       {pins.map(({ id, query, note, author, createdAt }) => (
         <li key={id}>
           <Link className="link wrap-anywhere" href={pinLink(study, id)}>
-            <ViewLabel view={parseView(new URLSearchParams(query)).view} />
+            <ViewLabel view={parseView(new URLSearchParams(query), null).view} />
           </Link>
           <p className="truncate text-xs text-muted">
             {displayLine([formatTime(createdAt), author, note].filter(Boolean).join(" · "))}

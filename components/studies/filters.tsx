@@ -4,8 +4,8 @@ import { clsx } from "clsx";
 import { ListFilter, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Popover } from "@/components/ui/popover";
-import { type Dimension, DIMENSIONS } from "@/lib/core/condition";
-import type { FactorValues } from "@/lib/core/study";
+import { type Dimension, DIMENSIONS, entriesOf } from "@/lib/core/condition";
+import { type FactorValues, valuesIn } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import { scopeOf } from "@/lib/core/view";
 import { useNames } from "./names";
@@ -24,7 +24,7 @@ interface Props {
 function setFilter({ view, go }: ViewControl, dimension: Dimension, chosen: string[]) {
   const { [dimension]: _, ...others } = view.filters;
   const filters = chosen.length > 0 ? { ...others, [dimension]: chosen } : others;
-  const cellSurvives = !Object.values(scopeOf({ filters, cell: view.cell })).some((kept) => kept.length === 0);
+  const cellSurvives = !Object.values(scopeOf({ filters, cell: view.cell })).some((kept) => kept?.length === 0);
   go({ filters, cell: cellSurvives ? view.cell : null });
 }
 
@@ -32,7 +32,7 @@ function ValueList({ control, values, dimension }: Props & { dimension: Dimensio
   const { label } = useNames();
   const [search, setSearch] = useState("");
   const chosen = scopeOf({ filters: control.view.filters, cell: null })[dimension] ?? [];
-  const matching = [...new Set([...values[dimension], ...chosen])].filter((value) =>
+  const matching = [...new Set([...valuesIn(values, dimension), ...chosen])].filter((value) =>
     `${label(dimension, value)} ${value}`.toLowerCase().includes(search.toLowerCase()),
   );
   const toggle = (value: string) =>
@@ -43,7 +43,7 @@ function ValueList({ control, values, dimension }: Props & { dimension: Dimensio
     );
   return (
     <div role="group" aria-label={dimension} className="max-h-80 w-56 overflow-auto">
-      {values[dimension].length >= SEARCHABLE_FROM && (
+      {valuesIn(values, dimension).length >= SEARCHABLE_FROM && (
         <input
           aria-label={`Find a ${dimension}`}
           placeholder="Find…"
@@ -67,7 +67,7 @@ function ValueList({ control, values, dimension }: Props & { dimension: Dimensio
 }
 
 function FilterMenu({ control, values, among = DIMENSIONS }: Props) {
-  const useful = among.filter((dimension) => values[dimension].length > 1 || dimension === "model");
+  const useful = among.filter((dimension) => valuesIn(values, dimension).length > 1 || dimension === "model");
   const [dimension, setDimension] = useState<Dimension>("model");
   return (
     <div className="flex gap-1.5">
@@ -119,9 +119,8 @@ export function Filters({ control, values, among }: Props) {
       <Popover label="Filter" trigger={menu}>
         <FilterMenu control={control} values={values} among={among} />
       </Popover>
-      {DIMENSIONS.map((dimension) => {
-        const labels = control.view.filters[dimension]?.map((value) => displayLine(label(dimension, value)));
-        if (!labels) return null;
+      {entriesOf(control.view.filters).map(([dimension, chosen]) => {
+        const labels = chosen.map((value) => displayLine(label(dimension, value)));
         const trigger = (
           <button>
             <span className="text-muted">{dimension}</span> {labels.join(", ")}

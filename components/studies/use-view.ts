@@ -3,6 +3,7 @@ import { startTransition, useMemo, useOptimistic, useTransition } from "react";
 import { encodeValue } from "@/lib/core/params";
 import { parseView, printView } from "@/lib/core/url";
 import type { View } from "@/lib/core/view";
+import { useStudy } from "./study-context";
 
 type OwnChanges = Record<string, string | null>;
 
@@ -20,10 +21,13 @@ export interface ViewControl {
 
 /** The URL is the view. `ownParams` are the page's own, and are kept as they are. */
 export function useView(ownParams?: readonly string[]): ViewControl {
+  const study = useStudy();
   const router = useRouter();
   const path = usePathname();
   const query = useSearchParams();
-  const [shown, show] = useOptimistic(useMemo(() => parseView(query).view, [query]));
+  const [shown, show] = useOptimistic(
+    useMemo(() => parseView(query, study, ownParams).view, [query, study, ownParams]),
+  );
   const [view, expect] = useOptimistic(shown);
   const [pending, startLoading] = useTransition();
 

@@ -9,7 +9,7 @@ import { useStudy } from "@/components/studies/study-context";
 import type { ViewControl } from "@/components/studies/use-view";
 import { Link } from "@/components/ui/link";
 import type { TrialSummary } from "@/lib/core/answer";
-import { type Dimension, MISSING } from "@/lib/core/condition";
+import { type BuiltIn, MISSING } from "@/lib/core/condition";
 import { formatCount } from "@/lib/core/format";
 import type { Namer } from "@/lib/core/labels";
 import { trialLink } from "@/lib/core/links";
@@ -27,7 +27,7 @@ const sortOf = (id: string) => SORTS.find((sort) => sort === id);
 function columnsFor(study: string, view: View, values: FactorValues, label: Namer["label"]) {
   const other = view.verdict === "logged" ? "rescored" : "logged";
   const varying = (["mode", "composition", "variant", "unit"] as const).filter((name) => values[name].length > 1);
-  const factor = (name: Dimension) =>
+  const factor = (name: BuiltIn) =>
     helper.accessor(({ condition }) => (condition[name] === MISSING ? "" : label(name, condition[name])), {
       id: name,
       header: name.charAt(0).toUpperCase() + name.slice(1),

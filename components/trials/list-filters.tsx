@@ -15,7 +15,7 @@ const MARK_NAMES: Record<Mark, string> = {
   empty: "empty answer",
 };
 
-const CHIPS = [...VERDICTS, "item", "rule", "text"] as const;
+const CHIPS = [...VERDICTS, "rule", "text"] as const;
 
 interface CheckListProps<T> {
   label: string;

@@ -3,7 +3,7 @@
 import { useNames } from "@/components/studies/names";
 import { Fact, Facts } from "@/components/ui/facts";
 import type { TrialDetail } from "@/lib/core/answer";
-import { type Dimension, FACTORS, MISSING } from "@/lib/core/condition";
+import { type BuiltIn, FACTORS, MISSING } from "@/lib/core/condition";
 import { formatCount, formatTime } from "@/lib/core/format";
 import { valueLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
@@ -18,7 +18,7 @@ export function TrialFacts({ trial }: { trial: TrialDetail }) {
   const { condition, measured } = trial;
   const { label, title } = useNames();
   const unit = condition.unit === "label" ? "" : condition.unit;
-  const factor = (name: Dimension) => {
+  const factor = (name: BuiltIn) => {
     const value = condition[name];
     const real = label(name, value) === valueLabel(name, value) ? undefined : `(${value})`;
     const beside = name === "length" ? unit : (real ?? title(name, value));

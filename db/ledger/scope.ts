@@ -1,8 +1,12 @@
 import { and, eq, sql, type SQL, type SQLWrapper } from "drizzle-orm";
-import { DIMENSIONS } from "@/lib/core/condition";
+import { type Band, BANDS, everyBand, isBand } from "@/lib/core/bands";
+import { type Dimension, entriesOf, isDimension, isTrialDimension, TRIAL_DIMENSIONS } from "@/lib/core/condition";
+import { LATEST_RUN } from "@/lib/core/run";
+import { type Measure, MEASURES } from "@/lib/core/tally";
 import type { Filters } from "@/lib/core/view";
 import { imports } from "../schema/imports";
-import { rollup, trialStates } from "../schema/states";
+import { rollup, runRollup, trialStates } from "../schema/states";
+import { runs } from "../schema/studies";
 import { conditions, trials } from "../schema/trials";
 import { among } from "./bulk";
 
@@ -30,10 +34,119 @@ export const conditionColumns = {
   unit: conditions.unit,
 };
 
-/** The study's conditions that pass the filters. */
+/** A constant in the statement's text, so that Postgres sees one expression in `select` and in `group by`. */
+const literal = (value: string | number) => sql`${value}`.inlineParams();
+
+function bandOf(band: Band): SQL {
+  const value = conditions[BANDS[band].of];
+  const cases = everyBand(band).map(
+    (each) => sql`when ${value}::float8 <= ${literal(each.upTo)} then ${literal(each.value)}`,
+  );
+  return sql`(case when ${value} !~ '^[0-9]+([.][0-9]+)?$' then ${value} ${sql.join(cases, sql` `)} else ${value} end)`;
+}
+
+function conditionValue(dimension: Dimension): SQL {
+  if (isDimension(dimension)) return sql`${conditions[dimension]}`;
+  return isBand(dimension) ? bandOf(dimension) : sql`coalesce(${conditions.factors} ->> ${literal(dimension)}, '')`;
+}
+
+const runLabel = (studyId: SQLWrapper, runId: SQLWrapper) =>
+  sql`(select ${runs.label} from ${runs} where ${runs.studyId} = ${studyId} and ${runs.id} = ${runId})`;
+
+/** A trial's value of a dimension. Needs `trial_states` and `conditions`. */
+export function stateValue(dimension: Dimension): SQL {
+  if (!isTrialDimension(dimension)) return conditionValue(dimension);
+  return dimension === "run"
+    ? runLabel(trialStates.studyId, trialStates.runId)
+    : sql`coalesce(${trialStates[dimension]}, '')`;
+}
+
+/** A bucket's value of a dimension that `bucketsOf` was asked to split by. Needs `conditions` too. */
+export function bucketValue(dimension: Dimension): SQL {
+  if (!isTrialDimension(dimension)) return conditionValue(dimension);
+  return sql`${rollup}.${sql.identifier(dimension)}`;
+}
+
+/** The study's runs that have counted trials. */
+export const countedRuns = (studyId: number) => sql`${runs.studyId} = ${studyId} and exists (
+  select from ${runRollup} as held where held.study_id = ${studyId} and held.run_id = ${runs.id} and held.trials > 0)`;
+
+/** Whether a run's id is that of one of the labels, which may include `LATEST_RUN`. */
+export function inRuns(studyId: number, runId: SQLWrapper, labels: string[]): SQL {
+  const latest = sql`union all (select ${runs.id} from ${runs} where ${countedRuns(studyId)}
+    order by ${runs.at} desc, ${runs.id} desc limit 1)`;
+  return sql`${runId} = any(array(
+    select ${runs.id} from ${runs} where ${runs.studyId} = ${studyId} and ${among(runs.label, labels)}
+    ${labels.includes(LATEST_RUN) ? latest : undefined}))`;
+}
+
+/** The filters on a condition's values. Whoever uses this applies the others: with `bucketsOf`, or `trialScope`. */
+export function conditionScope(studyId: number, filters: Filters): SQL | undefined {
+  const own = entriesOf(filters).filter(([dimension]) => !isTrialDimension(dimension));
+  return and(
+    eq(conditions.studyId, studyId),
+    ...own.map(([dimension, values]) => among(conditionValue(dimension), values)),
+  );
+}
+
+/** The filters on run, item and seed. Needs `trial_states`. */
+export function trialScope(studyId: number, { run, item, seed }: Filters): SQL | undefined {
+  return and(
+    run && inRuns(studyId, trialStates.runId, run),
+    item && among(stateValue("item"), item),
+    seed && among(stateValue("seed"), seed),
+  );
+}
+
+/** Every filter. Needs `conditions`, and `trial_states` if one is on run, item or seed. */
 export function inScope(studyId: number, filters: Filters): SQL | undefined {
-  const tests = DIMENSIONS.map((dimension) => filters[dimension] && among(conditions[dimension], filters[dimension]));
-  return and(eq(conditions.studyId, studyId), ...tests);
+  return and(conditionScope(studyId, filters), trialScope(studyId, filters));
+}
+
+export const isFlagged = sql`${trialStates.flag} in ('open', 'upheld')`;
+
+/** The rollup's measures, from the trial states of a bucket. */
+const RECOUNTS: Record<Measure, SQL> = {
+  trials: sql`count(*)`,
+  flagged: sql`count(*) filter (where ${isFlagged})`,
+  unsure: sql`count(*) filter (where ${trialStates.unsure})`,
+  empty: sql`count(*) filter (where ${trialStates.empty})`,
+  graded: sql`count(${trialStates.credit})`,
+  credit: sql`coalesce(sum(${trialStates.credit}), 0)`,
+  costed: sql`count(${trialStates.cost})`,
+  estimated: sql`count(${trialStates.cost}) filter (where ${trialStates.estimated})`,
+  cost: sql`coalesce(sum(${trialStates.cost}), 0)`,
+};
+
+/**
+ * A table that goes by the name `rollup` and has its columns, narrowed by the filters on run, item and seed and split by
+ * those of them in `by`. Join it to `conditions` under `conditionScope`. It reads the coarsest table that can answer,
+ * so that a view which pools the runs costs the same however many there are.
+ */
+export function bucketsOf(studyId: number, filters: Filters, by: readonly Dimension[] = []): SQL {
+  const needed = TRIAL_DIMENSIONS.filter((name) => filters[name] !== undefined || by.includes(name));
+  if (needed.length === 0) return sql`${rollup}`;
+
+  const runAlone = needed.every((name) => name === "run");
+  const table = runAlone ? runRollup : trialStates;
+  const split = needed.filter((name) => by.includes(name));
+  const keys = [table.studyId, table.conditionId, table.logged, table.rescored, table.reviewed];
+  const groups = split.map((name) => (name === "run" ? table.runId : stateValue(name)));
+  const values = split.map(
+    (name) =>
+      sql`${name === "run" ? runLabel(table.studyId, table.runId) : stateValue(name)} as ${sql.identifier(name)}`,
+  );
+  const measures = MEASURES.map(
+    (name) => sql`${runAlone ? sql`sum(${runRollup[name]})` : RECOUNTS[name]} as ${sql.identifier(name)}`,
+  );
+  const where = and(
+    runAlone
+      ? and(eq(runRollup.studyId, studyId), filters.run && inRuns(studyId, runRollup.runId, filters.run))
+      : and(counted(studyId), trialScope(studyId, filters)),
+    sql`${table.conditionId} in (select ${conditions.id} from ${conditions} where ${conditionScope(studyId, filters)})`,
+  );
+  return sql`(select ${sql.join([...keys, ...values, ...measures], sql`, `)} from ${table} where ${where}
+    group by ${sql.join([...keys, ...groups], sql`, `)}) as ${rollup}`;
 }
 
 /** The study's trial states whose import is published. */

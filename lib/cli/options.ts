@@ -1,9 +1,8 @@
 import { Option } from "commander";
-import { DIMENSIONS, isDimension } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
 import { checkSlug } from "@/lib/core/study";
 import { VERDICTS } from "@/lib/core/trial";
-import { requireView } from "@/lib/core/url";
+import { dimensionsOf, type Factored, hasDimension, requireView } from "@/lib/core/url";
 import { splitAssignments } from "@/lib/core/validate";
 import type { View } from "@/lib/core/view";
 
@@ -32,13 +31,13 @@ export interface ViewFlags {
   level?: string;
 }
 
-/** The view that a command's flags describe, read by the same schema as a URL. */
-export function viewOf({ where = [], by, verdict, level }: ViewFlags): View {
+/** The view that a command's flags describe, read by the same schema as a URL. Without the study, a server checks the names. */
+export function viewOf({ where = [], by, verdict, level }: ViewFlags, study: Factored = null): View {
   const query = new URLSearchParams(splitAssignments(where, "--where"));
   for (const name of query.keys()) {
-    if (!isDimension(name))
-      throw new UserError("invalid", `--where takes one of ${DIMENSIONS.join(", ")}, not "${name}".`);
+    if (!hasDimension(study, name))
+      throw new UserError("invalid", `--where takes one of ${dimensionsOf(study).join(", ")}, not "${name}".`);
   }
   for (const [name, text] of Object.entries({ by, verdict, level })) if (text !== undefined) query.set(name, text);
-  return requireView(query);
+  return requireView(query, study);
 }

@@ -1,4 +1,4 @@
-import { coordinateEntries, type Coordinates } from "./condition";
+import { coordinateEntries, type Coordinates, entriesOf } from "./condition";
 import { pageLink } from "./links";
 import { anyString, encodeValue, optional, ownParams } from "./params";
 import { coordinates } from "./url";
@@ -44,7 +44,7 @@ export function compareLink(study: string, { a, b, with: other }: AskedSides, vi
 
 /** A comparison with a heatmap's chosen cell as side A. A filter of one value joins the side, so that B can change it. */
 export function compareCellLink(study: string, view: View): string {
-  const filters = Object.entries(view.filters);
+  const filters = entriesOf(view.filters);
   const single = filters.filter(([, values]) => values.length === 1);
   const a = { ...Object.fromEntries(single.map(([name, values]) => [name, values[0]])), ...view.cell };
   const rest = Object.fromEntries(filters.filter(([name]) => !(name in a)));

@@ -1,8 +1,32 @@
+import { BANDS, edgesIn, isBand } from "./bands";
+
 export const FACTORS = ["model", "probe", "length", "position", "mode", "composition", "variant"] as const;
 
 /** The factors, and the length's unit, which must split a view as a factor does. */
 export const DIMENSIONS = [...FACTORS, "unit"] as const;
-export type Dimension = (typeof DIMENSIONS)[number];
+export type BuiltIn = (typeof DIMENSIONS)[number];
+
+/** What tells apart the trials of one condition. A view pools them unless it says otherwise. */
+export const TRIAL_DIMENSIONS = ["run", "item", "seed"] as const;
+export type TrialDimension = (typeof TRIAL_DIMENSIONS)[number];
+
+/** The dimensions that every study has, in the usual order. Its own factors come before `run`. */
+export const COMMON_DIMENSIONS: readonly Dimension[] = [
+  "model",
+  "probe",
+  "length",
+  "length_band",
+  "position",
+  "position_band",
+  "mode",
+  "composition",
+  "variant",
+  "unit",
+  ...TRIAL_DIMENSIONS,
+];
+
+/** The name of anything that a view can split or filter by: one of `COMMON_DIMENSIONS`, or a study's own factor. */
+export type Dimension = string;
 
 export const MODES = ["present", "absent", "counterfactual"] as const;
 export const POSITION_WORDS = ["front", "mid", "end", "na"] as const;
@@ -18,7 +42,7 @@ export const MISSING = "";
  * A missing position is "na", a missing mode "present", and a missing length has a missing unit.
  * Any other key is one of the study's own factors, or a setting that its tool logged, and is absent where it has no value.
  */
-export type Condition = Record<Dimension, string> & Partial<Record<string, string>>;
+export type Condition = Record<BuiltIn, string> & Partial<Record<string, string>>;
 
 /** Some of a condition's values: the address of a cell or a header. */
 export type Coordinates = Partial<Condition>;
@@ -34,8 +58,24 @@ export const BLANK_CONDITION: Condition = {
   unit: MISSING,
 };
 
-export function isDimension(name: string): name is Dimension {
+export function isDimension(name: string): name is BuiltIn {
   return DIMENSIONS.some((dimension) => dimension === name);
+}
+
+export function isTrialDimension(name: string): name is TrialDimension {
+  return TRIAL_DIMENSIONS.some((dimension) => dimension === name);
+}
+
+export const isOwnFactor = (name: Dimension) => !COMMON_DIMENSIONS.includes(name);
+
+/** The dimensions to which `values` gives something, with what it gives, in the usual order. */
+export function entriesOf<T>(values: Partial<Record<Dimension, T>>): [Dimension, T][] {
+  const own = Object.keys(values).filter(isOwnFactor).sort();
+  const names = COMMON_DIMENSIONS.toSpliced(-TRIAL_DIMENSIONS.length, 0, ...own);
+  return names.flatMap((name): [Dimension, T][] => {
+    const value = values[name];
+    return value === undefined ? [] : [[name, value]];
+  });
 }
 
 /** A condition's values beyond the built-in ones, by name. */
@@ -46,12 +86,7 @@ export function ownEntries(condition: Coordinates): [string, string][] {
 }
 
 /** The dimensions that `at` fixes, with their values, in the usual order. */
-export function coordinateEntries(at: Coordinates): [Dimension, string][] {
-  return DIMENSIONS.flatMap((dimension): [Dimension, string][] => {
-    const value = at[dimension];
-    return value === undefined ? [] : [[dimension, value]];
-  });
-}
+export const coordinateEntries = (at: Coordinates) => entriesOf<string>(at);
 
 /** The number that a canonical length or position spells, if it spells one. */
 export function numberIn(value: string): number | null {
@@ -71,6 +106,8 @@ export function canonicalNumber(text: string): string | null {
 
 /** The canonical spelling of a value typed in a URL or on the command line. */
 export function canonicalValue(dimension: Dimension, text: string): string {
+  const edges = isBand(dimension) && edgesIn(text);
+  if (edges) return [edges.above, edges.upTo].map((edge) => canonicalNumber(edge) ?? edge).join("-");
   return dimension === "length" || dimension === "position" ? (canonicalNumber(text) ?? text) : text;
 }
 
@@ -112,6 +149,7 @@ function placeIn(list: readonly string[], value: string, offset = 0): number {
 /** A value's place on its axis. Values that tie are then ordered by name. */
 export function rankOf(dimension: Dimension, value: string): number {
   if (value === MISSING) return 2 * LAST;
+  if (isBand(dimension)) return rankOf(BANDS[dimension].of, edgesIn(value)?.upTo ?? value);
   switch (dimension) {
     case "length":
       return numberIn(value) ?? placeIn(SIZE_WORDS, value.toLowerCase(), 1e15);
@@ -123,21 +161,33 @@ export function rankOf(dimension: Dimension, value: string): number {
       return placeIn(MODES, value);
     case "unit":
       return placeIn(UNITS, value);
-    default:
+    case "model":
+    case "composition":
+    case "variant":
+    case "run":
       return 0;
+    default:
+      return /^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(value) ? Math.min(Number(value), LAST) : LAST;
   }
 }
 
 const byName = new Intl.Collator("en", { numeric: true });
 
-export function compareValues(dimension: Dimension, a: string, b: string): number {
+/** `runs` are the study's run labels, oldest first. Without them, runs are ordered by label. */
+export function compareValues(dimension: Dimension, a: string, b: string, runs: readonly string[] = []): number {
   if (a === b) return 0;
-  return rankOf(dimension, a) - rankOf(dimension, b) || byName.compare(a, b) || (a < b ? -1 : 1);
+  const byTime = dimension === "run" ? placeIn(runs, a) - placeIn(runs, b) : 0;
+  return byTime || rankOf(dimension, a) - rankOf(dimension, b) || byName.compare(a, b) || (a < b ? -1 : 1);
 }
 
-export function compareCoordinates(dimensions: readonly Dimension[], a: Coordinates, b: Coordinates): number {
+export function compareCoordinates(
+  dimensions: readonly Dimension[],
+  a: Coordinates,
+  b: Coordinates,
+  runs?: readonly string[],
+): number {
   for (const dimension of dimensions) {
-    const order = compareValues(dimension, a[dimension] ?? MISSING, b[dimension] ?? MISSING);
+    const order = compareValues(dimension, a[dimension] ?? MISSING, b[dimension] ?? MISSING, runs);
     if (order !== 0) return order;
   }
   return 0;

@@ -14,12 +14,13 @@ const MAX_NAME_CHARS = 40;
 export const RESERVED_NAMES: ReadonlySet<string> = new Set(
   [
     // Built-in factors.
-    "model probe length position mode composition variant unit run item seed",
+    "model probe length position mode composition variant unit run item seed length_band position_band",
     // Query parameters.
     "verdict level rows columns by color against cell outcome logged rescored reviewed rule text only q sort order",
-    "limit cursor a b with margin target state author after size like format page bands pair",
+    "limit cursor a b with margin target state author after size like format page curve window",
     // Keys of a cell, a trial and a finding.
     "n passed errors unscored accuracy lower upper cost latency id outcomes expected preview flag excluded drop adjusted",
+    "counted unsure record decisions flags sources",
     // Columns of the native format.
     "question answer gold score error scorer length_unit truncated simulated measured context_hash collected_at",
     "score_min score_max position_unit position_step length_bins decimal_mark run_label input_tokens output_tokens",

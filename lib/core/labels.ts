@@ -1,9 +1,12 @@
+import { type Band, BANDS, edgesIn, isBand } from "./bands";
 import type { Cell } from "./cell";
 import {
   coordinateEntries,
   type Coordinates,
   type Dimension,
-  DIMENSIONS,
+  entriesOf,
+  isOwnFactor,
+  isTrialDimension,
   MISSING,
   numberIn,
   PAPER_PROBES,
@@ -18,13 +21,24 @@ function lengthLabel(length: number): string {
   return length >= 1000 && length % 100 === 0 ? `${length / 1000}k` : formatCount(length);
 }
 
+/** "8k–16k" or "10–20%". */
+function bandLabel(band: Band, value: string): string {
+  const { of } = BANDS[band];
+  const edges = edgesIn(value);
+  if (!edges) return valueLabel(of, value);
+  return `${of === "length" ? valueLabel(of, edges.above) : edges.above}–${valueLabel(of, edges.upTo)}`;
+}
+
 export function valueLabel(dimension: Dimension, value: string): string {
-  if (value === MISSING) return `no ${dimension}`;
+  if (value === MISSING) return `no ${isBand(dimension) ? BANDS[dimension].of : dimension}`;
+  if (isBand(dimension)) return bandLabel(dimension, value);
   const number = numberIn(value);
   if (dimension === "length" && number !== null) return lengthLabel(number);
   if (dimension === "position") return number !== null ? `${number}%` : value === "na" ? "n/a" : value;
   return dimension === "unit" && value === "label" ? "named lengths" : value;
 }
+
+export const dimensionLabel = (dimension: Dimension) => (isBand(dimension) ? `${BANDS[dimension].of} band` : dimension);
 
 /** The titles shown beside probe names. */
 export type ProbeTitles = Record<string, string>;
@@ -46,14 +60,20 @@ export function paperTitles(probes: string[]): ProbeTitles {
 export function coordinatesLabel(at: Coordinates): string {
   const entries = coordinateEntries(at);
   const telling = entries.filter(([dimension, value]) => {
-    if (value === MISSING || (dimension === "position" && value === "na")) return false;
-    if (dimension === "unit") return at.length === undefined;
+    if (value === MISSING || ((dimension === "position" || dimension === "position_band") && value === "na"))
+      return false;
+    if (dimension === "unit") return (at.length ?? at.length_band) === undefined;
     return dimension !== "mode" || value !== "present";
   });
   const unit = at.unit && at.unit !== "tokens" && at.unit !== "label" ? ` ${at.unit}` : "";
-  const labels = (telling.length > 0 ? telling : entries).map(
-    ([dimension, value]) => valueLabel(dimension, value) + (dimension === "length" ? unit : ""),
-  );
+  const labels = (telling.length > 0 ? telling : entries).map(([dimension, value]) => {
+    const label = valueLabel(dimension, value);
+    if (dimension === "length" || dimension === "length_band") return label + unit;
+    // "0.7" or "3" says nothing without its factor's name.
+    return value !== MISSING && (isOwnFactor(dimension) || isTrialDimension(dimension))
+      ? `${dimension} ${label}`
+      : label;
+  });
   return labels.join(" · ") || "All trials";
 }
 
@@ -86,10 +106,12 @@ export function namerOf(names: DisplayName[], titles: ProbeTitles): Namer {
 
 /** "model gpt-5.5; length 5k or 20k", or nothing where there is no filter. */
 export function filtersLabel(filters: Filters): string {
-  return DIMENSIONS.flatMap((dimension) => {
-    const values = filters[dimension]?.map((value) => valueLabel(dimension, value));
-    return values ? [`${dimension} ${values.join(" or ")}`] : [];
-  }).join("; ");
+  return entriesOf(filters)
+    .map(
+      ([dimension, values]) =>
+        `${dimensionLabel(dimension)} ${values.map((value) => valueLabel(dimension, value)).join(" or ")}`,
+    )
+    .join("; ");
 }
 
 /** What a view is of: its cell and its filters. */

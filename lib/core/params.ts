@@ -41,11 +41,12 @@ export function oneOf<T extends string | number>(options: readonly T[]): Param<T
 }
 
 /** Repeated, or joined by commas. */
+export const splitList = (texts: string[]) => [...new Set(texts.flatMap((text) => text.split(",")).filter(Boolean))];
+
 export function someOf<T extends string>(options: readonly T[]): Param<T[]> {
   return {
     schema: { type: "array", items: { enum: options } },
-    parse: (texts) =>
-      [...new Set(texts.flatMap((text) => text.split(",")).filter(Boolean))].map((text) => pick(options, text)),
+    parse: (texts) => splitList(texts).map((text) => pick(options, text)),
     print: (values) => [values.join(",")],
   };
 }

@@ -1,4 +1,4 @@
-import type { Dimension } from "./condition";
+import { type BuiltIn, type Dimension, isOwnFactor, type TrialDimension } from "./condition";
 import { UserError } from "./errors";
 import type { OwnFactor } from "./factors";
 
@@ -23,8 +23,34 @@ export interface StudySummary extends Omit<Study, "id"> {
   openFlags: number;
 }
 
-/** The values that each dimension takes in a study, in display order. */
-export type FactorValues = Record<Dimension, string[]>;
+/**
+ * The values that each dimension takes in a study, in display order, runs oldest first. Items and seeds can be very
+ * many, so of them it holds only a few.
+ */
+export type FactorValues = Record<BuiltIn | TrialDimension, string[]> & Partial<Record<Dimension, string[]>>;
+
+export const NO_VALUES: FactorValues = {
+  model: [],
+  probe: [],
+  length: [],
+  position: [],
+  mode: [],
+  composition: [],
+  variant: [],
+  unit: [],
+  run: [],
+  item: [],
+  seed: [],
+};
+
+export const valuesIn = (values: FactorValues, dimension: Dimension) => values[dimension] ?? [];
+
+/** The study's own factors, in its order. */
+export const ownFactorsIn = (values: FactorValues) => Object.keys(values).filter(isOwnFactor);
+
+/** The own factors that a view keeps apart unless it says otherwise. An episode's turns are pooled, as items are. */
+export const splittingFactors = (values: FactorValues) =>
+  ownFactorsIn(values).filter((name) => name !== "turn" && valuesIn(values, name).length > 1);
 
 export function isSlug(text: string): boolean {
   return /^[a-z0-9][a-z0-9._-]{0,63}$/i.test(text);

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { parseView, printView } from "./url";
 import { DEFAULT_VIEW } from "./view";
 
-const parse = (query) => parseView(new URLSearchParams(query));
+const parse = (query) => parseView(new URLSearchParams(query), { factors: [{ name: "temperature", column: null }] });
 
 it("prints a short, readable query", () => {
   const cell = { model: "gpt-5.4-mini", probe: "B2", length: "150000", position: "front" };

@@ -1,5 +1,6 @@
 import type { Cell, Level } from "./cell";
 import { coordinateEntries, type Coordinates, type Dimension } from "./condition";
+import { LATEST_RUN } from "./run";
 import { DEFAULT_VERDICT, type Outcome, type Verdict } from "./trial";
 
 export const COLOURINGS = ["accuracy", "lower", "change", "score"] as const;
@@ -40,7 +41,6 @@ export interface View {
   rule: string[];
   text: string[];
   only: Mark[];
-  item: string[];
   q: string;
   sort: Sort;
   order: "asc" | "desc";
@@ -65,7 +65,6 @@ export const DEFAULT_VIEW: View = {
   rule: [],
   text: [],
   only: [],
-  item: [],
   q: "",
   sort: "outcome",
   order: "asc",
@@ -77,7 +76,9 @@ export const DEFAULT_VIEW: View = {
 export function scopeOf({ filters, cell }: Pick<View, "filters" | "cell">): Filters {
   const scope = { ...filters };
   for (const [dimension, value] of coordinateEntries(cell ?? {})) {
-    scope[dimension] = (filters[dimension]?.includes(value) ?? true) ? [value] : [];
+    // Which run is the latest is not known here, and a cell that names a run is of that run.
+    const allowed = dimension === "run" && filters.run?.includes(LATEST_RUN) ? undefined : filters[dimension];
+    scope[dimension] = (allowed?.includes(value) ?? true) ? [value] : [];
   }
   scope.mode ??= ["present"];
   return scope;

@@ -9,18 +9,19 @@ import { estimateOf } from "@/lib/core/stats/clopper-pearson";
 import type { Study } from "@/lib/core/study";
 import { type Filters, scopeOf, type View } from "@/lib/core/view";
 import { perSequence } from "@/lib/studies/cache.service";
-import { hasSimulated } from "@/lib/studies/factors.queries";
-import { studyValues } from "@/lib/studies/studies.service";
+import { hasSimulated, runsInOrder } from "@/lib/studies/factors.queries";
+import { viewValues } from "@/lib/studies/studies.service";
 import { axesOf, withRequiredSplits } from "./axes";
 import { type CellQuery, countCells } from "./counts.queries";
 
 export async function estimateCells(db: Db, study: Study, query: CellQuery, level: Level): Promise<Cell[]> {
   const counts = await countCells(db, study.id, query);
   const grading = counts.some(({ score }) => score) ? await gradingOf(db, study.id) : DEFAULT_GRADING;
+  const runs = query.by.includes("run") ? await runsInOrder(db, study.id) : [];
   return counts
     .map((cell) => (cell.score?.mixed === false ? { ...cell, passMark: passMarkOn(cell.score, grading) } : cell))
     .map((cell) => ({ ...cell, estimate: estimateOf(cell, level) }))
-    .sort((a, b) => compareCoordinates(query.by, a.at, b.at));
+    .sort((a, b) => compareCoordinates(query.by, a.at, b.at, runs));
 }
 
 /** For a study that this request has just read, as only then is its sequence sure to be current. */
@@ -36,7 +37,7 @@ export interface ViewCells {
 
 /** A view's cells: split `by` what it says, or else as its heatmap is. */
 export async function cellsOf(db: Db, study: Study, view: View): Promise<ViewCells> {
-  const values = await studyValues(db, study);
+  const values = await viewValues(db, study, view);
   const filters = scopeOf(view);
   const { rows, columns } = axesOf(view, values);
   const by = view.by ? withRequiredSplits(view.by, filters, values) : [...columns, ...rows];

@@ -1,6 +1,14 @@
-import { and, eq, exists, sql } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { bucketCondition, changedBucket, inScope, isScored, total } from "@/db/ledger/scope";
+import {
+  bucketCondition,
+  bucketsOf,
+  bucketValue,
+  changedBucket,
+  conditionScope,
+  isScored,
+  total,
+} from "@/db/ledger/scope";
 import { fromStoredText } from "@/db/schema/columns";
 import { rollup } from "@/db/schema/states";
 import { conditions, trials } from "@/db/schema/trials";
@@ -21,7 +29,7 @@ export interface CellQuery {
 /** Sums the rollup into cells, so that a cell has the same counts on a page, in the API, the CLI and an export. */
 export async function countCells(db: Db, studyId: number, query: CellQuery): Promise<(Counts & { at: Coordinates })[]> {
   const outcome = rollup[query.verdict];
-  const groups = query.by.map((dimension) => conditions[dimension]);
+  const groups = query.by.map(bucketValue);
   const scale = sql`coalesce(${conditions.scale}, '0-1')`;
   const graded = sql`filter (where ${rollup.graded} > 0)`;
   const rows = await db
@@ -38,9 +46,9 @@ export async function countCells(db: Db, studyId: number, query: CellQuery): Pro
       sharedScale: sql<string | null>`case when min(${scale}) ${graded} = max(${scale}) ${graded}
         then min(${scale}) ${graded} end`,
     })
-    .from(rollup)
+    .from(bucketsOf(studyId, query.filters, query.by))
     .innerJoin(conditions, bucketCondition)
-    .where(inScope(studyId, query.filters))
+    .where(conditionScope(studyId, query.filters))
     .groupBy(...groups)
     .having(sql`count(*) > 0`);
   return rows.map(({ values, graded, credit, sharedScale, ...counts }) => ({
@@ -52,7 +60,7 @@ export async function countCells(db: Db, studyId: number, query: CellQuery): Pro
 
 /** No factor value holds a line break, so joining by one keeps lines apart. */
 function linesOf(dimensions: Dimension[]) {
-  const values = [sql`''`, ...dimensions.map((dimension) => conditions[dimension])];
+  const values = [sql`''`, ...dimensions.map(bucketValue)];
   return sql`count(distinct concat_ws(chr(10), ${sql.join(values, sql`, `)}) collate "C")`.mapWith(Number);
 }
 
@@ -60,18 +68,9 @@ function linesOf(dimensions: Dimension[]) {
 export async function countLines(db: Db, studyId: number, axes: Axes, filters: Filters) {
   const [lines] = await db
     .select({ rows: linesOf(axes.rows), columns: linesOf(axes.columns) })
-    .from(conditions)
-    .where(
-      and(
-        inScope(studyId, filters),
-        exists(
-          db
-            .select({ one: sql`1` })
-            .from(rollup)
-            .where(bucketCondition),
-        ),
-      ),
-    );
+    .from(bucketsOf(studyId, filters, [...axes.rows, ...axes.columns]))
+    .innerJoin(conditions, bucketCondition)
+    .where(conditionScope(studyId, filters));
   return lines ?? { rows: 0, columns: 0 };
 }
 

@@ -7,7 +7,7 @@ import type { Study } from "@/lib/core/study";
 import { type Axes, scopeOf, type View } from "@/lib/core/view";
 import { perSequence } from "@/lib/studies/cache.service";
 import { probeTitlesOf } from "@/lib/studies/names.service";
-import { studyValues } from "@/lib/studies/studies.service";
+import { studyValues, viewValues } from "@/lib/studies/studies.service";
 import { listTrials } from "@/lib/trials/list.queries";
 import { axesOf } from "./axes";
 import { currentCells, estimateCells } from "./cells.service";
@@ -34,11 +34,11 @@ const gridOf = perSequence(async (db, study, axes: Axes, { filters, verdict, lev
     estimateCells(db, study, query, level),
     against && estimateCells(db, study, { ...query, verdict: against }, level),
   ]);
-  return pivot<MapCell>(others ? withChange(cells, others, query.by) : cells, axes);
+  return pivot<MapCell>(others ? withChange(cells, others, query.by) : cells, axes, (await studyValues(db, study)).run);
 });
 
 export async function heatmapOf(db: Db, study: Study, view: View): Promise<Heatmap> {
-  const values = await studyValues(db, study);
+  const values = await viewValues(db, study, view);
   const axes = axesOf(view, values);
   const { verdict, level } = view;
   const against = view.color === "change" ? view.against : null;

@@ -38,15 +38,16 @@ export interface Header {
   span: number;
 }
 
-function axisOf(cells: { at: Coordinates }[], dimensions: Dimension[]): Axis {
+function axisOf(cells: { at: Coordinates }[], dimensions: Dimension[], runs?: string[]): Axis {
   const distinct = new Map(cells.map(({ at }) => [coordinatesKey(at, dimensions), at]));
   const lines = [...distinct.values()].map((at) => pickCoordinates(at, dimensions));
-  return { dimensions, lines: lines.sort((a, b) => compareCoordinates(dimensions, a, b)) };
+  return { dimensions, lines: lines.sort((a, b) => compareCoordinates(dimensions, a, b, runs)) };
 }
 
-export function pivot<C extends { at: Coordinates }>(cells: C[], axes: Axes): Grid<C> | TooLarge {
-  const rows = axisOf(cells, axes.rows);
-  const columns = axisOf(cells, axes.columns);
+/** `runs` are the study's run labels, oldest first. */
+export function pivot<C extends { at: Coordinates }>(cells: C[], axes: Axes, runs?: string[]): Grid<C> | TooLarge {
+  const rows = axisOf(cells, axes.rows, runs);
+  const columns = axisOf(cells, axes.columns, runs);
   if (rows.lines.length * columns.lines.length > MAX_GRID_PLACES) {
     return { tooLarge: { rows: rows.lines.length, columns: columns.lines.length } };
   }

@@ -1,6 +1,7 @@
 import { PREVIEW_LENGTH } from "@/lib/core/answer";
 import type { Cell } from "@/lib/core/cell";
 import {
+  type BuiltIn,
   compareCoordinates,
   compareValues,
   type Condition,
@@ -14,6 +15,7 @@ import type { Grading } from "@/lib/core/grading";
 import { groupBy } from "@/lib/core/group";
 import { deriveState, isEmpty, type State } from "@/lib/core/state";
 import { estimateOf } from "@/lib/core/stats/clopper-pearson";
+import { NO_VALUES } from "@/lib/core/study";
 import { goldText, meanScore, scaleName, UNIT_SCALE } from "@/lib/core/trial";
 import { DEFAULT_VIEW } from "@/lib/core/view";
 import { axesOf } from "@/lib/heatmap/axes";
@@ -109,9 +111,10 @@ export class Preview {
     const all = [...this.sums.values()].filter(
       ({ counts }) => counts.pass + counts.fail + counts.error + counts.unscored > 0,
     );
-    const of = (name: Dimension) =>
+    const of = (name: BuiltIn) =>
       [...new Set(all.map(({ condition }) => condition[name]))].sort((a, b) => compareValues(name, a, b));
     const axes = axesOf(DEFAULT_VIEW, {
+      ...NO_VALUES,
       model: of("model"),
       probe: of("probe"),
       length: of("length"),

@@ -56,7 +56,7 @@ const cellSchema = z.object({
   estimate: z.object({ accuracy: z.number(), lower: z.number(), upper: z.number() }).nullable(),
 });
 
-const dimensions = z.array(z.enum(DIMENSIONS));
+const dimensions = z.array(z.string());
 
 /** The heatmap that the files would give by themselves. */
 const previewSchema = z.object({

@@ -4,7 +4,9 @@ import { insertMany } from "@/db/ledger/bulk";
 import type { Change } from "@/db/ledger/record-change";
 import {
   bucketCondition,
+  bucketsOf,
   conditionColumns,
+  conditionScope,
   inScope,
   isScored,
   stateCondition,
@@ -112,9 +114,9 @@ export async function appendDecisions({ tx, studyId }: Change, decided: Redecide
 export function countAgreement(db: Db, studyId: number, filters: Filters): Promise<Agreement[]> {
   return db
     .select({ logged: rollup.logged, rescored: rollup.rescored, trials: total(rollup.trials) })
-    .from(rollup)
+    .from(bucketsOf(studyId, filters))
     .innerJoin(conditions, bucketCondition)
-    .where(inScope(studyId, filters))
+    .where(conditionScope(studyId, filters))
     .groupBy(rollup.logged, rollup.rescored);
 }
 

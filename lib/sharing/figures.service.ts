@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import type { Db } from "@/db/connection";
-import { type Dimension, MISSING } from "@/lib/core/condition";
+import { type BuiltIn, type Dimension, MISSING } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
 import { formatCount } from "@/lib/core/format";
 import { unknownValueNotices } from "@/lib/core/notices";
@@ -20,7 +20,7 @@ export function inSnapshot<T>(db: Db, read: (tx: Db) => Promise<T>): Promise<T> 
 
 /** A split that lacks mode or unit keeps to those the study has now, or a later import would be pooled with them. */
 function keptApart(scope: Filters, by: Dimension[], values: FactorValues): Filters {
-  const held = (name: Dimension) => values[name].filter((value) => scope[name]?.includes(value) ?? true);
+  const held = (name: BuiltIn) => values[name].filter((value) => scope[name]?.includes(value) ?? true);
   const filters = { ...scope };
   if (!by.includes("mode")) filters.mode = [...held("mode"), ...(scope.mode ?? [])].slice(0, 1);
   if (by.includes("length") && !by.includes("unit") && held("unit").some((unit) => unit !== MISSING)) {

@@ -1,6 +1,6 @@
 import { and, asc, count, desc, eq, gt, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { inScope, isScored, total } from "@/db/ledger/scope";
+import { conditionScope, inRuns, isScored, stateValue, total } from "@/db/ledger/scope";
 import { pins } from "@/db/schema/pins";
 import { rollupChanges } from "@/db/schema/states";
 import { changes } from "@/db/schema/studies";
@@ -36,7 +36,10 @@ export async function recentPins(db: Db, studyId: number, limit: number): Promis
 /** The changes after `sequence` that moved a count in one of the query's cells, oldest first. */
 export async function movesSince(db: Db, studyId: number, sequence: number, query: CellQuery): Promise<Move[]> {
   const outcome = rollupChanges[query.verdict];
-  const groups = query.by.map((dimension) => conditions[dimension]);
+  const groups = query.by.map((name) => (name === "run" ? sql`${rollupChanges.runId}::text` : stateValue(name)));
+  const { run } = query.filters;
+  // Changes are recorded by run and condition, so what moved one item or seed cannot be told.
+  if (["item", "seed"].some((name) => query.filters[name] ?? query.by.includes(name))) return [];
   const moved = db
     .select({
       step: sql<number>`${rollupChanges.sequence}`.as("step"),
@@ -52,7 +55,13 @@ export async function movesSince(db: Db, studyId: number, sequence: number, quer
       conditions,
       and(eq(conditions.studyId, rollupChanges.studyId), eq(conditions.id, rollupChanges.conditionId)),
     )
-    .where(and(inScope(studyId, query.filters), gt(rollupChanges.sequence, sequence)))
+    .where(
+      and(
+        conditionScope(studyId, query.filters),
+        run && inRuns(studyId, rollupChanges.runId, run),
+        gt(rollupChanges.sequence, sequence),
+      ),
+    )
     .groupBy(rollupChanges.sequence, ...groups)
     .as("moved");
   const rows = await db

@@ -9,8 +9,7 @@ import { unknownValueNotices } from "@/lib/core/notices";
 import type { Study } from "@/lib/core/study";
 import { isId } from "@/lib/core/trial";
 import { printView, requireView } from "@/lib/core/url";
-import { factorValues } from "@/lib/studies/factors.queries";
-import { requireStudy } from "@/lib/studies/studies.service";
+import { requireStudy, viewValues } from "@/lib/studies/studies.service";
 import { inSnapshot, numbersOf, splitOf } from "./figures.service";
 import { foldMoves, isSimulated, pinLink, type PinReport } from "./pin";
 import { findPin, insertPin, movesSince, recentPins } from "./pins.queries";
@@ -25,12 +24,13 @@ export const newPinSchema = z.object({
 });
 
 export async function createPin(db: Db, study: Study, { query, note, author }: z.infer<typeof newPinSchema>) {
-  const view = { ...requireView(new URLSearchParams(query)), cursor: null };
-  const { notices, ...seen } = await inSnapshot(db, async (tx) => {
+  const view = { ...requireView(new URLSearchParams(query), study), cursor: null };
+  const notices = unknownValueNotices(view, await viewValues(db, study, view));
+  const seen = await inSnapshot(db, async (tx) => {
     const { sequence } = await requireStudy(tx, study.slug);
     const split = await splitOf(tx, study, view);
     const numbers = await numbersOf(tx, study, view, split);
-    return { sequence, split, numbers, notices: unknownValueNotices(view, await factorValues(tx, study.id)) };
+    return { sequence, split, numbers };
   });
   const { length } = seen.numbers.cells;
   if (length > MAX_PINNED_CELLS) {
@@ -53,13 +53,14 @@ export async function createPin(db: Db, study: Study, { query, note, author }: z
 export async function lookUpPin(db: Db, study: Study, id: string): Promise<PinReport | undefined> {
   const pin = isId(id) ? await findPin(db, study.id, id) : undefined;
   if (!pin) return undefined;
-  const view = requireView(new URLSearchParams(pin.query));
+  const view = requireView(new URLSearchParams(pin.query), null);
+  const notices = unknownValueNotices(view, await viewValues(db, study, view));
   return inSnapshot(db, async (tx) => ({
     ...pin,
     view,
     current: await numbersOf(tx, study, view, pin.split),
     changes: foldMoves(await movesSince(tx, study.id, pin.sequence, { ...pin.split, verdict: view.verdict })),
-    notices: unknownValueNotices(view, await factorValues(tx, study.id)),
+    notices,
   }));
 }
 

@@ -70,7 +70,7 @@ export function setDisplayName(
 ): Promise<DisplayName[]> {
   const { factor, value, name } = wanted;
   return recordChange(db, study.id, async ({ tx }) => {
-    const values = (await factorValues(tx, study.id))[factor];
+    const values = (await factorValues(tx, study))[factor];
     const given = (await listNames(tx, study.id)).filter((each) => each.factor === factor);
     if (!values.includes(value) && !given.some((each) => each.value === value))
       throw new UserError("not_found", `The study has no ${factor} "${value}".`);

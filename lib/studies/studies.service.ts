@@ -5,6 +5,7 @@ import { UserError } from "@/lib/core/errors";
 import { groupBy } from "@/lib/core/group";
 import {
   checkSlug,
+  type FactorValues,
   isSlug,
   MAX_DESCRIPTION_LENGTH,
   MAX_TITLE_LENGTH,
@@ -12,8 +13,9 @@ import {
   type StudySummary,
 } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
+import type { View } from "@/lib/core/view";
 import { perSequence } from "./cache.service";
-import { factorValues } from "./factors.queries";
+import { factorValues, knownAmong } from "./factors.queries";
 import {
   allStudies,
   deletedStudies,
@@ -44,9 +46,27 @@ export async function listStudies(db: Db): Promise<StudySummary[]> {
 
 // Nearly every request needs these, and each reads the study's whole rollup.
 
-export const studyValues = perSequence((db, study) => factorValues(db, study.id));
+export const studyValues = perSequence((db, study) => factorValues(db, study));
 
 export const studySummary = perSequence(summariseStudy);
+
+const knownValues = perSequence((db, study, name: "item" | "seed", asked: string[]) =>
+  knownAmong(db, study.id, name, asked),
+);
+
+/** The study's values, with those of the view's items and seeds that it has. */
+export async function viewValues(
+  db: Db,
+  study: Study,
+  { filters, cell }: Pick<View, "filters" | "cell">,
+): Promise<FactorValues> {
+  const values = { ...(await studyValues(db, study)) };
+  for (const name of ["item", "seed"] as const) {
+    const asked = (filters[name] ?? []).concat(cell?.[name] ?? []).filter((value) => !values[name].includes(value));
+    if (asked.length > 0) values[name] = [...values[name], ...(await knownValues(db, study, name, asked))];
+  }
+  return values;
+}
 
 /** Held by whatever rewrites many of a study's trials, so that one such job runs at a time. */
 export const importLock = (slug: string) => `import:${slug}`;

@@ -1,7 +1,7 @@
 import { and, eq, gt, inArray, sql, type SQL, type SQLWrapper } from "drizzle-orm";
 import { z } from "zod";
 import { among } from "@/db/ledger/bulk";
-import { changedBucket, counted, inScope } from "@/db/ledger/scope";
+import { changedBucket, conditionScope, counted, isFlagged, trialScope } from "@/db/ledger/scope";
 import { toStoredText } from "@/db/schema/columns";
 import { rollup, trialStates } from "@/db/schema/states";
 import { conditions, trials } from "@/db/schema/trials";
@@ -11,7 +11,7 @@ import { type Mark, scopeOf, type Sort, type View } from "@/lib/core/view";
 
 /** The marks that the rollup counts, each under its own name, and how to tell a trial that bears one. */
 const MARKED: Record<Exclude<Mark, "changed">, SQL> = {
-  flagged: inArray(trialStates.flag, ["open", "upheld"]),
+  flagged: isFlagged,
   unsure: sql`${trialStates.unsure}`,
   empty: sql`${trialStates.empty}`,
 };
@@ -23,7 +23,7 @@ export function countedMarks({ only }: View) {
 /** The buckets that can hold a trial of the list. Needs `rollup` and `conditions`. */
 export function bucketFilter(studyId: number, view: View): SQL | undefined {
   return and(
-    inScope(studyId, scopeOf(view)),
+    conditionScope(studyId, scopeOf(view)),
     view.outcome.length > 0 ? inArray(rollup[view.verdict], view.outcome) : undefined,
     ...VERDICTS.map((verdict) => (view[verdict].length > 0 ? inArray(rollup[verdict], view[verdict]) : undefined)),
     view.only.includes("changed") ? changedBucket : undefined,
@@ -32,11 +32,10 @@ export function bucketFilter(studyId: number, view: View): SQL | undefined {
 }
 
 /** The tests that the rollup cannot count, if the view has any. Needs `trials` and `trial_states`. */
-export function contentFilter({ q, item, rule, text }: View): SQL | undefined {
+export function contentFilter({ q, rule, text }: View): SQL | undefined {
   const pattern = `%${toStoredText(q).replace(/[\\%_]/g, "\\$&")}%`;
   return and(
     q ? sql`coalesce(${trials.answer}, ${trials.error}) ilike ${pattern}` : undefined,
-    item.length > 0 ? among(trials.item, item) : undefined,
     text.length > 0 ? among(trials.textKey, text) : undefined,
     rule.length > 0 ? among(trialStates.rule, rule) : undefined,
   );
@@ -44,7 +43,7 @@ export function contentFilter({ q, item, rule, text }: View): SQL | undefined {
 
 /** The tests of a trial's state. Needs `trial_states`. */
 export function stateFilter(studyId: number, view: View): SQL | undefined {
-  return and(counted(studyId), ...countedMarks(view).map((mark) => MARKED[mark]));
+  return and(counted(studyId), trialScope(studyId, scopeOf(view)), ...countedMarks(view).map((mark) => MARKED[mark]));
 }
 
 export const stateBucket = and(

@@ -1,7 +1,7 @@
 import { and, eq, sql, type SQL } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { among } from "@/db/ledger/bulk";
-import { bucketCondition, inScope, stateTrial, total } from "@/db/ledger/scope";
+import { bucketCondition, bucketsOf, conditionScope, stateTrial, total } from "@/db/ledger/scope";
 import { rollup, trialStates } from "@/db/schema/states";
 import { conditions, trials } from "@/db/schema/trials";
 import type { TrialPage } from "@/lib/core/answer";
@@ -24,7 +24,7 @@ import { trialSummaries } from "./trial.queries";
 
 const list = (parts: SQL[]) => sql.join(parts, sql`, `);
 
-const withoutContent = (view: View): View => ({ ...view, q: "", item: [], text: [] });
+const withoutContent = (view: View): View => ({ ...view, q: "", text: [] });
 
 /** Every trial of the list, with its bucket and condition in reach. */
 export function allMatches(studyId: number, view: View, withTrial: boolean): SQL {
@@ -70,7 +70,7 @@ async function places(
     from (
       select ${list(expressions.map((expression, index) => sql`${expression} as ${names[index]}`))},
         ${rollup.studyId}, ${rollup.conditionId}, ${rollup.logged}, ${rollup.rescored}, ${rollup.reviewed}
-      from ${rollup} join ${conditions} on ${bucketCondition}
+      from ${bucketsOf(studyId, scopeOf(view))} join ${conditions} on ${bucketCondition}
       where ${and(bucketFilter(studyId, view), from ? sql`${tuple(expressions)} ${beyond}= ${from}` : undefined)}
       order by ${ordered(names)} offset 0
     ) as rollup
@@ -91,7 +91,7 @@ async function search(db: Db, studyId: number, view: View): Promise<{ total: num
     select id, (count(*) over ())::int as total from (
       select ${trials.id}, ${trials.reading} from ${trials}
       where ${and(eq(trials.studyId, studyId), contentFilter({ ...view, rule: [] }))}
-        and ${trials.conditionId} in (select ${conditions.id} from ${conditions} where ${inScope(studyId, scopeOf(view))})
+        and ${trials.conditionId} in (select ${conditions.id} from ${conditions} where ${conditionScope(studyId, scopeOf(view))})
       intersect
       select ${trialStates.trialId}, ${trialStates.reading} from ${allMatches(studyId, withoutContent(view), false)}
     ) as matches limit ${FEW_MATCHES}`);
@@ -106,7 +106,7 @@ export async function countTrials(db: Db, studyId: number, view: View): Promise<
   const [row] = await db.execute<{ total: string }>(
     moreMarks.length > 0
       ? sql`select count(*) as total from ${allMatches(studyId, view, false)}`
-      : sql`select ${total(rollup[mark])} as total from ${rollup} join ${conditions} on ${bucketCondition}
+      : sql`select ${total(rollup[mark])} as total from ${bucketsOf(studyId, scopeOf(view))} join ${conditions} on ${bucketCondition}
           where ${bucketFilter(studyId, view)}`,
   );
   return Number(row?.total);

@@ -12,7 +12,7 @@ export function searchRoute(shape: (trial: TrialSummary) => unknown) {
     gives: [NDJSON],
   };
   return studyRoute({ ...spec, needs: "read" }, async ({ db, study, query, request }) => {
-    const view = requireView(query);
+    const view = requireView(query, study);
     const { notices } = await prepareSearch(db, study, view);
     return progressResponse(async (report, left) => {
       const page = await searchTrials(db, study, view, {

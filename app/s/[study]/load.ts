@@ -21,7 +21,8 @@ export async function loadView({ params, searchParams }: StudyPageProps, ownPara
   const query = new URLSearchParams(
     entries.flatMap(([name, texts = []]) => [texts].flat().map((text) => [name, text])),
   );
-  return { ...(await loadStudy((await params).study)), ...parseView(query, ownParams), query };
+  const { db, study } = await loadStudy((await params).study);
+  return { db, study, ...parseView(query, study, ownParams), query };
 }
 
 /** The `generateMetadata` of a page whose title is its name and the study's. */

@@ -32,7 +32,10 @@ export const cellsCommand = new Command("cells")
   .action(async (flags: ViewFlags & { study: string; json?: boolean }) => {
     const view = viewOf(flags);
     const reply = await withBackend<unknown>({
-      direct: async ({ db }) => cellsReply(db, await requireStudy(db, flags.study), view),
+      direct: async ({ db }) => {
+        const study = await requireStudy(db, flags.study);
+        return cellsReply(db, study, viewOf(flags, study));
+      },
       viaServer: async (server): Promise<unknown> => (await server.request(apiLink(flags.study, "cells", view))).json(),
     });
     const cells = cellsReplySchema.parse(reply);

@@ -18,7 +18,10 @@ interface Flags {
 async function writeTrials({ study, where }: Flags, format: ExportFormat): Promise<void> {
   const view = viewOf({ where });
   await withBackend({
-    direct: async ({ db }) => writeExport(await exportTrials(db, await requireStudy(db, study), view, format)),
+    direct: async ({ db }) => {
+      const found = await requireStudy(db, study);
+      await writeExport(await exportTrials(db, found, viewOf({ where }, found), format));
+    },
     viaServer: async (server) => writeExport(textOf(await server.request(exportLink(study, format, view)))),
   });
   if (where && !view.filters.mode)

@@ -47,10 +47,13 @@ async function report(flags: Flags): Promise<void> {
   const query = new URLSearchParams(printView(viewOf(flags)));
   query.set("format", formatOf(flags));
   if (flags.margin !== undefined) query.set("margin", flags.margin);
-  const request = reportRequest(query);
+  const request = reportRequest(query, null);
   const path = `${apiLink(flags.study, "report/check")}?${query.toString()}`;
   const checked = await withBackend({
-    direct: async ({ db }) => writeReport(db, await requireStudy(db, flags.study), request),
+    direct: async ({ db }) => {
+      const study = await requireStudy(db, flags.study);
+      return writeReport(db, study, reportRequest(query, study));
+    },
     viaServer: async (server) => checkedSchema.parse(await (await server.request(path)).json()),
   });
   const { failure, cautions } = judge(checked, gates);

@@ -1,13 +1,13 @@
 import { sql, type SQL } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { counted, inScope, isScored, stateCondition, stateTrial } from "@/db/ledger/scope";
+import { counted, inScope, isScored, stateCondition, stateTrial, stateValue } from "@/db/ledger/scope";
 import { trialStates } from "@/db/schema/states";
 import { conditions, trials } from "@/db/schema/trials";
 import { type AskedSides, COMPARE_PARAMS, readSides } from "@/lib/core/compare-url";
 import { coordinateEntries, type Coordinates, type Dimension, DIMENSIONS } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
 import { unknownValueNotices } from "@/lib/core/notices";
-import type { Study } from "@/lib/core/study";
+import { type Study, valuesIn } from "@/lib/core/study";
 import type { Verdict } from "@/lib/core/trial";
 import { requireView } from "@/lib/core/url";
 import { DEFAULT_VIEW, type Filters, scopeOf, type View } from "@/lib/core/view";
@@ -28,7 +28,7 @@ import {
   suggestAcross,
   suggestWithin,
   valuesBy,
-  valuesIn,
+  valuesOf,
 } from "./sides";
 import { comparisonJson } from "./text";
 import { type Both, both, type Comparison, type PairCounts, type Side, type SideName, SIDES } from "./types";
@@ -44,7 +44,7 @@ interface PairQuery extends Both<{ studyId: number; filters: Filters }> {
 function scoredTrials(query: PairQuery, side: SideName): SQL {
   const { studyId, filters } = query[side];
   const outcome = trialStates[query.verdict];
-  const values = query.free.map((dimension) => conditions[dimension]);
+  const values = query.free.map(stateValue);
   return sql`
     select ${side === "a"}::boolean as is_a, array_to_string(array[${sql.join(values, sql`, `)}]::text[], chr(10)) collate "C" as stratum,
       ${trials.item} as item, ${trials.seed} collate "C" as seed, ${trials.contextHash} collate "C" as hash,
@@ -172,7 +172,7 @@ export async function comparisonOf(db: Db, study: Study, view: View, asked: Aske
   const sides = await onBoth(async (side): Promise<Side> => {
     const { id, slug, sequence } = studies[side];
     const scope = sideScope(view.filters, at[side]);
-    const [values, simulated] = await Promise.all([factorValues(db, id), hasSimulated(db, id, scope)]);
+    const [values, simulated] = await Promise.all([factorValues(db, studies[side]), hasSimulated(db, id, scope)]);
     return { study: slug, sequence, at: at[side], scope, values, simulated };
   });
   const free = DIMENSIONS.filter((name) => at.a[name] === undefined);
@@ -193,7 +193,7 @@ export async function comparisonOf(db: Db, study: Study, view: View, asked: Aske
   const pairs = pairable ? await cachedPairs(db, studies, pairQuery(null)) : new Map<string, PairCounts>();
   const strata = strataOf(counts, free, pairs);
 
-  const found = valuesIn([...counts.a, ...counts.b]);
+  const found = valuesOf([...counts.a, ...counts.b]);
   const axes = differenceAxes(view.by ? { ...view, rows: view.by, columns: [] } : view, found, free);
   const by = [...axes.rows, ...axes.columns];
   const apart = keptApart(found);
@@ -217,7 +217,7 @@ export async function comparisonOf(db: Db, study: Study, view: View, asked: Aske
     ...sides,
     identical,
     axes,
-    values: valuesBy((name) => [...sides.a.values[name], ...sides.b.values[name]]),
+    values: valuesBy((name) => [...valuesIn(sides.a.values, name), ...valuesIn(sides.b.values, name)]),
     cells,
     overall: contrastsOf(strata, apart, level),
     chosen: cell && !identical ? await choose(cell) : null,
@@ -227,7 +227,7 @@ export async function comparisonOf(db: Db, study: Study, view: View, asked: Aske
 
 /** What the compare route answers. */
 export async function compareReply(db: Db, study: Study, query: URLSearchParams) {
-  const view = requireView(query, COMPARE_PARAMS);
+  const view = requireView(query, study, COMPARE_PARAMS);
   const problems: string[] = [];
   const asked = readSides(query, problems);
   if (problems.length > 0) throw new UserError("invalid", problems.join(" "));

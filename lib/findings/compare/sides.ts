@@ -7,7 +7,7 @@ import {
   MISSING,
 } from "@/lib/core/condition";
 import { groupBy } from "@/lib/core/group";
-import type { FactorValues } from "@/lib/core/study";
+import { type FactorValues, NO_VALUES } from "@/lib/core/study";
 import type { Axes, View } from "@/lib/core/view";
 import { axesOf } from "@/lib/heatmap/axes";
 import { within } from "@/lib/heatmap/grid-layout";
@@ -16,6 +16,7 @@ import { both, type Both, type Counted } from "./types";
 export function valuesBy(of: (dimension: Dimension) => string[]): FactorValues {
   const each = (name: Dimension) => [...new Set(of(name))].sort((a, b) => compareValues(name, a, b));
   return {
+    ...NO_VALUES,
     model: each("model"),
     probe: each("probe"),
     length: each("length"),
@@ -28,7 +29,7 @@ export function valuesBy(of: (dimension: Dimension) => string[]): FactorValues {
 }
 
 /** The values that cells take. A factor that they are not split by has none. */
-export const valuesIn = (cells: Counted[]) => valuesBy((name) => cells.flatMap(({ at }) => at[name] ?? []));
+export const valuesOf = (cells: Counted[]) => valuesBy((name) => cells.flatMap(({ at }) => at[name] ?? []));
 
 /** What no figure may pool: controls, and lengths in different units. */
 export function keptApart(values: FactorValues): Dimension[] {
@@ -45,7 +46,7 @@ export function differenceAxes(view: View, values: FactorValues, free: Dimension
 
 /** The free factors that alone keep the sides from having any condition in common. */
 export function disjointDimensions(counts: Both<Counted[]>): Dimension[] {
-  const { a, b } = both((side) => valuesIn(counts[side]));
+  const { a, b } = both((side) => valuesOf(counts[side]));
   return DIMENSIONS.filter(
     (name) => a[name].length > 0 && b[name].length > 0 && !a[name].some((value) => b[name].includes(value)),
   );

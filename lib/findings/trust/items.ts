@@ -88,7 +88,7 @@ export function checkItems(spreads: ItemSpreadData[]): Result[] {
       at,
       status: "concern",
       phrase: [
-        { text, answers: { verdict, cell: at, outcome: ["fail"], item: few.items } },
+        { text, answers: { verdict, cell: at, outcome: ["fail"], filters: { item: few.items } } },
         ` come from ${one ? "one item" : `${few.items.length} items`} of ${formatCount(items)}, so the result may not carry over to other items.`,
       ],
     };

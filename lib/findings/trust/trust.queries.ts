@@ -7,6 +7,7 @@ import {
   isScored,
   stateCondition,
   stateTrial,
+  stateValue,
   total,
   visible,
 } from "@/db/ledger/scope";
@@ -88,7 +89,7 @@ const MOST_LISTED = 20;
 /** How each cell's failures fall among its items. Only the worst items leave the database. */
 export async function itemSums(db: Db, studyId: number, { by, filters, verdict }: CellQuery): Promise<ItemSums[]> {
   const outcome = trialStates[verdict];
-  const groups = by.map((dimension) => conditions[dimension]);
+  const groups = by.map(stateValue);
   const rows = await db.execute<Omit<ItemSums, "at"> & { cell: string[] }>(sql`
     with by_item as (
       select array[${sql.join(groups, sql`, `)}]::text[] as cell, ${trialStates.item}, count(*)::int as n,

@@ -8,7 +8,7 @@ import { reportRequest } from "./request";
 
 const database = useDatabase();
 const write = async (own, query = "") =>
-  writeReport(own.db, await own.study(), reportRequest(new URLSearchParams(query)));
+  writeReport(own.db, await own.study(), reportRequest(new URLSearchParams(query), null));
 const gate = async (own, words, query) => judge(await write(own, query), parseGates([words]));
 
 /** The rows of the Markdown table under a heading, with each cell's first word. */

@@ -1,6 +1,6 @@
 import { UserError } from "@/lib/core/errors";
 import { oneOf, ownParams } from "@/lib/core/params";
-import { printView, requireView, VIEW_PARAMETERS } from "@/lib/core/url";
+import { type Factored, printView, requireView, VIEW_PARAMETERS } from "@/lib/core/url";
 import { DEFAULT_VIEW, SERIES_DIMENSIONS, type View } from "@/lib/core/view";
 import { marginPoints } from "@/lib/findings/params";
 import { DEFAULT_MARGIN } from "@/lib/findings/types";
@@ -25,8 +25,8 @@ export const REPORT_PARAMETERS = [
 ];
 
 /** Refuses whatever a report would have to ignore, since its reader would take it to apply. */
-export function reportRequest(query: URLSearchParams): ReportRequest {
-  const view = requireView(query, OWN.names);
+export function reportRequest(query: URLSearchParams, study: Factored): ReportRequest {
+  const view = requireView(query, study, OWN.names);
   const asked = new URLSearchParams(printView({ ...view, verdict: DEFAULT_VIEW.verdict }));
   const problems = [...new Set(asked.keys())]
     .filter((name) => !usable.includes(name))

@@ -3,5 +3,5 @@ import { requireView } from "@/lib/core/url";
 import { cellPanelOf } from "@/lib/heatmap/heatmap.service";
 
 export const GET = studyRoute({ summary: "A cell's panel", needs: "read" }, async ({ db, study, query }) =>
-  json(await cellPanelOf(db, study, requireView(query))),
+  json(await cellPanelOf(db, study, requireView(query, study))),
 );

@@ -7,7 +7,11 @@ import { previewScorer } from "@/lib/scoring/scorers.service";
 export const GET = studyRoute(
   { summary: "A view under another scorer", needs: "read" },
   ({ db, study, query, request: { signal } }) => {
-    const asked = { alternative: query.get(PREVIEW_PARAM) ?? "", view: requireView(query, [PREVIEW_PARAM]), signal };
+    const asked = {
+      alternative: query.get(PREVIEW_PARAM) ?? "",
+      view: requireView(query, study, [PREVIEW_PARAM]),
+      signal,
+    };
     return progressResponse((onProgress) => previewScorer(db, study, { ...asked, onProgress }));
   },
 );

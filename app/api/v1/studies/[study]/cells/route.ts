@@ -5,5 +5,5 @@ import { cellsReplySchema } from "@/lib/heatmap/reply-schemas";
 
 export const GET = studyRoute(
   { summary: "Accuracy with bounds, for each cell", needs: "read", query: VIEW_PARAMETERS, reply: cellsReplySchema },
-  async ({ db, study, query }) => json(await cellsReply(db, study, requireView(query))),
+  async ({ db, study, query }) => json(await cellsReply(db, study, requireView(query, study))),
 );

@@ -5,5 +5,5 @@ import { checksReply } from "@/lib/findings/trust/trust.service";
 
 export const GET = studyRoute(
   { summary: "Controls and the other checks", needs: "read", query: VIEW_PARAMETERS, reply: replies.checks },
-  async ({ db, study, query }) => json(await checksReply(db, study, requireView(query))),
+  async ({ db, study, query }) => json(await checksReply(db, study, requireView(query, study))),
 );

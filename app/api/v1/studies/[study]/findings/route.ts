@@ -17,7 +17,7 @@ export const GET = studyRoute(
     reply: replies.findings,
   },
   async ({ db, study, query }) => {
-    const view = requireView(query, findingsParams.names);
+    const view = requireView(query, study, findingsParams.names);
     const margin = findingsParams.require(query, "margin");
     const findings = await findingsOf(db, study, view, margin / 100);
     return json({

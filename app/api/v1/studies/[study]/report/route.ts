@@ -11,7 +11,7 @@ export const GET = studyRoute(
     gives: Object.values(FORMATS).map(({ type }) => type),
   },
   async ({ db, study, query }) => {
-    const request = reportRequest(query);
+    const request = reportRequest(query, study);
     const { text } = await writeReport(db, study, request);
     const { type, extension } = FORMATS[request.format];
     return new Response(text, {

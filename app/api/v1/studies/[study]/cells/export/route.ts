@@ -14,7 +14,7 @@ export const GET = studyRoute(
     const { name, type, text } = await exportView(
       db,
       study,
-      requireView(query, ["format"]),
+      requireView(query, study, ["format"]),
       query.get("format") ?? "csv",
     );
     return new Response(text, {

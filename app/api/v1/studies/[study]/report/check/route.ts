@@ -6,5 +6,5 @@ import { REPORT_PARAMETERS, reportRequest } from "@/lib/sharing/report/request";
 /** A report with what it found in one reply, so that the CLI's exit status is about the report that it wrote. */
 export const GET = studyRoute(
   { summary: "A report, with what it found", needs: "read", query: REPORT_PARAMETERS, reply: checkedSchema },
-  async ({ db, study, query }) => json(await writeReport(db, study, reportRequest(query))),
+  async ({ db, study, query }) => json(await writeReport(db, study, reportRequest(query, study))),
 );

@@ -1,0 +1,84 @@
+import { eq, sql } from "drizzle-orm";
+import { beforeAll, expect, it } from "vitest";
+import { studies } from "@/db/schema/studies";
+import { conditions } from "@/db/schema/trials";
+import { useDatabase } from "@/test/database";
+import { testStudy, viewOf } from "@/test/studies";
+import { cellsReply } from "./cells.service";
+import { heatmapOf } from "./heatmap.service";
+
+const database = useDatabase();
+
+/** Twelve trials: two temperatures, two lengths and three items. */
+const night = (passes) =>
+  ["0.7", "0.15"].flatMap((temperature) =>
+    [9000, 16_000].flatMap((length) =>
+      [1, 2, 10].map((item) => ({
+        model: "m",
+        composition: temperature,
+        length,
+        item,
+        seed: item % 2,
+        outcome: passes({ temperature, length, item }) ? "pass" : "fail",
+      })),
+    ),
+  );
+
+let study;
+beforeAll(async () => {
+  study = testStudy(database());
+  await study.importRows(
+    night(({ item }) => item !== 10),
+    { run: "after", runAt: "2026-03-02" },
+  );
+  await study.importRows(
+    night(({ temperature }) => temperature === "0.15"),
+    { run: "before", runAt: "2026-03-01" },
+  );
+  const { id } = await study.study();
+  await study.db
+    .update(conditions)
+    .set({ factors: sql`jsonb_build_object('temperature', composition)` })
+    .where(eq(conditions.studyId, id));
+  await study.db
+    .update(studies)
+    .set({ factors: [{ name: "temperature", column: null }] })
+    .where(eq(studies.id, id));
+});
+
+const counts = async (query, name) =>
+  (await study.cells(query)).map((cell) => `${cell[name]} ${cell.passed}/${cell.n}`);
+
+it.each([
+  ["by=run", "run", ["before 6/12", "after 8/12"]],
+  ["by=run&run=latest", "run", ["after 8/12"]],
+  ["by=temperature", "temperature", ["0.15 10/12", "0.7 4/12"]],
+  ["by=temperature&run=before", "temperature", ["0.15 6/6", "0.7 0/6"]],
+  ["by=item", "item", ["1 6/8", "2 6/8", "10 2/8"]],
+  ["by=item&run=latest&temperature=0.7", "item", ["1 2/2", "2 2/2", "10 0/2"]],
+  ["by=run&item=10", "run", ["before 2/4", "after 0/4"]],
+  ["by=seed", "seed", ["0 8/16", "1 6/8"]],
+  ["by=model&cell=temperature:0.7,seed:0,run:after", "model", ["m 2/4"]],
+  ["by=length_band", "length_band", ["8000-16000 14/24"]],
+  ["by=model&length_band=16k-32k", "model", []],
+])("counts and lists %s", async (query, name, expected) => {
+  expect(await counts(query, name)).toEqual(expected);
+  const trials = (await study.cells(query)).reduce((sum, cell) => sum + cell.n, 0);
+  expect((await study.list(query)).total).toBe(trials);
+  expect(await study.listAll(`${query}&limit=5`)).toHaveLength(trials);
+});
+
+it("splits by own factors and pools runs, until the view says otherwise", async () => {
+  expect((await heatmapOf(study.db, await study.study(), viewOf())).axes.rows).toEqual(["temperature"]);
+  const { grid } = await heatmapOf(study.db, await study.study(), viewOf("rows=run"));
+  expect(grid.rows.lines).toEqual([{ run: "before" }, { run: "after" }]);
+});
+
+it("names a run, an item or a value that the study lacks", async () => {
+  const view = viewOf("run=latest&run=never&item=10&item=11&temperature=2");
+  expect((await cellsReply(study.db, await study.study(), view)).notices).toEqual([
+    'This study has no temperature "2". It has 0.15, 0.7.',
+    'This study has no run "never". It has before, after.',
+    'This study has no item "11". It has 1, 2, 10.',
+  ]);
+});
