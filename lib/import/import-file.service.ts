@@ -4,6 +4,7 @@ import { analyzeCounts, analyzeTrials, outgrewStatistics } from "@/db/ledger/ana
 import { isUserError, UserError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
 import type { Study } from "@/lib/core/study";
+import { noteText } from "./formats/question";
 import { openSource } from "./formats/registry";
 import type { SourceFile } from "./formats/types";
 import { identify, type Identity, labelledRun, relationsOf } from "./identify.service";
@@ -51,7 +52,10 @@ export async function importFile(job: Job, file: SourceFile, onBatch: OnBatch): 
     report = { ...report, ...layoutOf(job, opened) };
     if ("skipped" in opened)
       return untaken({ ...report, status: file.named ? "failed" : "skipped", reason: opened.skipped });
-    if ("question" in opened) return untaken({ ...report, reason: opened.question });
+    if ("questions" in opened) {
+      const { questions } = opened;
+      return untaken({ ...report, reason: questions.map(noteText).join(" "), question: questions[0] ?? null });
+    }
     report = { ...report, format: opened.format };
 
     const identity = await identify(job, file, opened);
@@ -92,6 +96,7 @@ function duplicate(report: FileReport, original: string, rows: number): FileRepo
     reason: `It has the same bytes as ${original}, which is in the study already.`,
     relation: { kind: "repeat", file: original },
     notes: [],
+    offers: [],
     rows,
     existing: rows,
   };

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { DIMENSIONS } from "@/lib/core/condition";
 import { MAX_COMMIT_LENGTH, MAX_RUN_NOTE } from "@/lib/core/run";
 import { OUTCOMES } from "@/lib/core/trial";
+import { offerSchema, questionSchema } from "./formats/question";
 
 const fields = z.record(z.string(), z.string());
 
@@ -81,6 +82,8 @@ export const fileReportSchema = z.object({
   status: z.enum(["imported", "previewed", "duplicate", "skipped", "failed"]),
   /** Why the file was not imported. */
   reason: z.string().nullable(),
+  /** The first of the questions that `reason` asks. */
+  question: questionSchema.nullable(),
   format: z.string().nullable(),
   /** The good rows; of these, the trials that are new, that the study had already, and that it now reads another way. */
   rows: z.number(),
@@ -92,6 +95,8 @@ export const fileReportSchema = z.object({
   /** The first of the bad rows. */
   problems: z.array(z.object({ line: z.number(), message: z.string() })),
   notes: z.array(z.string()),
+  /** The notes that offer another reading. */
+  offers: z.array(offerSchema),
   /** Where each field is read from. A dry run also gives the file's columns and first rows. */
   mapping: fields,
   columns: z.array(z.string()),
@@ -131,11 +136,13 @@ export function emptyFileReport(file: string, status: FileReport["status"], reas
     file,
     status,
     reason,
+    question: null,
     format: null,
     ...zeros,
     relation: null,
     problems: [],
     notes: [],
+    offers: [],
     mapping: {},
     columns: [],
     sample: [],

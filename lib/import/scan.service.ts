@@ -5,6 +5,7 @@ import type { Grading } from "@/lib/core/grading";
 import { groupBy } from "@/lib/core/group";
 import type { Trial } from "@/lib/core/trial";
 import { scoreTrial } from "@/lib/scoring/registry";
+import { noteText, offersIn } from "./formats/question";
 import type { Layout, OpenedFile } from "./formats/types";
 import type { Identity } from "./identify.service";
 import type { Job } from "./job.service";
@@ -125,7 +126,8 @@ export class Scan implements GradingSeen {
       invalid: this.invalid,
       relation,
       problems: this.problems,
-      notes: [...this.opened.notes, ...(relation ? [relationText(relation)] : []), ...this.poolingNotes],
+      offers: offersIn(this.opened.notes),
+      notes: [...this.opened.notes.map(noteText), ...(relation ? [relationText(relation)] : []), ...this.poolingNotes],
     };
   }
 }

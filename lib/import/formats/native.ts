@@ -9,6 +9,7 @@ import { type Field, FIELDS, isField, isTellingName } from "./fields/fields";
 import { listIn, plainNumber } from "./fields/spellings";
 import { readJsonLines } from "./json/json-lines";
 import { quoted, RowProblem } from "./problem";
+import { type Choice, type Note, offer, setting } from "./question";
 import { hasJsonLinesName, type Sample } from "./sample";
 import { findLookalikes } from "./table/names";
 import { pathFactors, runFolder, twinSlots } from "./table/path";
@@ -80,9 +81,11 @@ function isNative(file: SourceFile, sample: Sample, headers: Headers, unread: st
   return kind === "jsonl" ? unread.length < FOREIGN_COLUMNS : kind !== "json" && unread.length === 0;
 }
 
-function lookalikeNotes(lookalikes: Map<Field, string>): string[] {
-  const maps = [...lookalikes].map(([field, column]) => `--map ${field}=${column}`).join(" ");
-  return maps ? [`Some columns look like fields, but were not read as such. To read them, add ${maps}.`] : [];
+function lookalikeNotes(lookalikes: Map<Field, string>): Note[] {
+  const map = Object.fromEntries(lookalikes);
+  const read: Choice = { label: "Read them", options: { map }, blanks: [] };
+  const names = [...lookalikes.values()].map(quoted).join(", ");
+  return names ? [offer(`Some columns look like fields, but were not read as such: ${names}.`, read)] : [];
 }
 
 /** Rows whose columns are named for the fields. */
@@ -101,7 +104,7 @@ export const native: Format = {
     if (run !== undefined) {
       sources.variant = fromPath(
         run,
-        `The variant ${quoted(run)} was taken from the path. Use --set variant= to pool runs.`,
+        offer(`The variant ${quoted(run)} was taken from the path.`, setting("Pool the runs", { variant: "" })),
       );
     }
     const isRead = (field: Field) => sources[field]?.from !== undefined || isOverridden(options, field);

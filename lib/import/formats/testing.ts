@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import type { Trial } from "@/lib/core/trial";
+import { noteText } from "./question";
 import { openSource } from "./registry";
 import type { ReadOptions, SourceFile } from "./types";
 
@@ -26,11 +27,11 @@ export async function readAll(source: string | SourceFile, options: Partial<Read
   const trials: Trial[] = [];
   const problems: string[] = [];
   if ("skipped" in opened) return { skipped: opened.skipped, trials, problems, notes: [] };
-  if ("question" in opened) return { question: opened.question, trials, problems, notes: [] };
+  if ("questions" in opened) return { question: opened.questions.map(noteText).join(" "), trials, problems, notes: [] };
   for await (const row of opened.rows()) {
     if ("trial" in row) trials.push(row.trial);
     else problems.push(`${row.line}: ${row.problem}`);
   }
   const { format, context, notes } = opened;
-  return { format, context, trials, problems, notes };
+  return { format, context, trials, problems, notes: notes.map(noteText) };
 }

@@ -1,5 +1,6 @@
 import type { History } from "@/lib/core/flag";
 import type { Trial } from "@/lib/core/trial";
+import type { Note, Question } from "./question";
 import type { Sample } from "./sample";
 
 /** A file to import. It can be opened any number of times. */
@@ -51,11 +52,11 @@ export interface OpenedFile extends Layout {
   /** Streams the rows. A bad row is a `problem`; only a file that cannot be read at all throws (a `UserError`). */
   rows(): AsyncIterable<Row>;
   /** What was inferred or looks wrong, in sentences. Complete once `rows` has ended. */
-  notes: string[];
+  notes: Note[];
 }
 
-/** `skipped` says what the file is instead. `question`: it holds trials, but an option must settle how to read them. */
-export type Unopened = ({ skipped: string } | { question: string }) & Layout;
+/** `skipped` says what the file is instead. `questions`: it holds trials, but options must settle how to read them. */
+export type Unopened = ({ skipped: string } | { questions: Question[] }) & Layout;
 
 export type Opened = OpenedFile | Unopened;
 

@@ -4,9 +4,10 @@ import { columnValue } from "../columns";
 import { columnsOf } from "../describe";
 import { hasColumns, textOrEmpty } from "../engine/records";
 import { converted, derived, fixed, fromPath, looseColumn, type Source } from "../engine/sources";
+import { offer, typing } from "../question";
 import type { Sample } from "../sample";
 import type { Format, SourceFile } from "../types";
-import { modelSource, openBenchmark, type Benchmark } from "./benchmark";
+import { type Benchmark, modelSource, openBenchmark } from "./benchmark";
 import { isGeneric, modelFolder, partsOf, rivalFolders, variantOf } from "./path";
 
 const NAME = /(?:^|[ _-])(qa\d{1,2})[_-](\d+[km]?)(?![a-z\d])(.*)$/i;
@@ -57,13 +58,17 @@ function benchmarkOf(file: SourceFile, sample: Sample): Benchmark {
       model: modelSource(sample, modelOf(file)),
       probe: fromPath(
         task?.toLowerCase(),
-        !task && "The file’s name gives no task, so the labels are those that fit each target. Use --set probe=qa1.",
+        !task &&
+          offer(
+            "The file’s name gives no task, so the labels are those that fit each target.",
+            typing("Name it, such as qa1", "probe", "name"),
+          ),
       ),
       length: fromPath(
         length,
         length
           ? /^0k?$/.test(length) && "0k is the facts with no filler text, and is read as length 0."
-          : "The file’s name gives no length. Use --set length=N.",
+          : offer("The file’s name gives no length.", typing("Give it", "length", "number")),
       ),
       variant: fromPath(variant),
       question: looseColumn("question"),

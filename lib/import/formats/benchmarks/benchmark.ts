@@ -1,7 +1,7 @@
 import { contentId, sha256 } from "@/lib/core/ids";
 import type { Json, Trial } from "@/lib/core/trial";
 import { columnsOf } from "../describe";
-import { openFile, type FileSpec, type SlotOf } from "../engine/open-file";
+import { type FileSpec, openFile, type SlotOf } from "../engine/open-file";
 import { isOverridden } from "../engine/overrides";
 import { hasColumns } from "../engine/records";
 import { fromPath, looseColumn, namesModel, type Source, type Sources } from "../engine/sources";
@@ -9,6 +9,7 @@ import { FIELDS } from "../fields/fields";
 import { Occurrences } from "../ids/occurrences";
 import type { JsonObject } from "../json/object";
 import { quoted } from "../problem";
+import { askModel } from "../question";
 import type { Sample } from "../sample";
 import type { Opened, ReadOptions, SourceFile } from "../types";
 
@@ -62,14 +63,16 @@ export function openBenchmark(benchmark: Benchmark, file: SourceFile, sample: Sa
   const { format, title, sources } = benchmark;
   const { table } = sample;
   if (!table) return { skipped: `not a table, so it cannot be read as ${title} results` };
-  const question = `These are ${title} results, but neither the file nor its path names the model. Add --set model=NAME.`;
+  const question = askModel(
+    `Which model answered? These are ${title} results, but neither the file nor its path names it.`,
+  );
   const spec: FileSpec = {
     format,
     records: benchmark.records ?? (() => table.records()),
     sources,
     slots: () => slotsOf(benchmark),
     notes: [...table.notes, ...pathNotes(sources, options)],
-    stop: namesModel(sources, options) ? undefined : { question, columns: columnsOf(sample) },
+    stop: namesModel(sources, options) ? undefined : { questions: [question], columns: columnsOf(sample) },
   };
   return openFile(spec, file, options);
 }

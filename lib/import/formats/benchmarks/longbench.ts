@@ -5,9 +5,10 @@ import { derived, fromPath, looseColumn } from "../engine/sources";
 import type { Fields } from "../fields/fields";
 import { isNothing } from "../fields/spellings";
 import type { JsonObject } from "../json/object";
+import { mapping, offer } from "../question";
 import type { Sample } from "../sample";
 import type { Format, SourceFile } from "../types";
-import { modelSource, openBenchmark, type Benchmark } from "./benchmark";
+import { type Benchmark, modelSource, openBenchmark } from "./benchmark";
 import { isGeneric, modelFolder, partsOf } from "./path";
 
 const LETTERS = ["A", "B", "C", "D"];
@@ -35,7 +36,7 @@ function benchmarkOf(file: SourceFile, sample: Sample): Benchmark {
     title: "LongBench v2",
     sources: {
       model: modelSource(sample, isGeneric(name) ? modelFolder(file, 1) : name),
-      probe: looseColumn("domain", "The probe is the domain. Use --map probe=sub_domain for finer ones."),
+      probe: looseColumn("domain", offer("The probe is the domain.", mapping("probe", "sub_domain", "Finer ones"))),
       length: looseColumn("length", "The length is LongBench’s word for it: short, medium or long."),
       variant: fromPath(SETTING.exec(stem)?.[1]?.replace("_", " ")),
       item: looseColumn("_id"),

@@ -6,10 +6,11 @@ import { converted, derived, fixed, fromPath, looseColumn, type Sources } from "
 import { readPosition } from "../fields/condition";
 import type { Fields } from "../fields/fields";
 import { listIn } from "../fields/spellings";
-import { valueAt, type JsonObject } from "../json/object";
+import { type JsonObject, valueAt } from "../json/object";
+import { ask, offer, typing } from "../question";
 import type { Sample } from "../sample";
 import type { Format, SourceFile } from "../types";
-import { modelSource, openBenchmark, type Benchmark } from "./benchmark";
+import { type Benchmark, modelSource, openBenchmark } from "./benchmark";
 import { isGeneric, partsOf, variantOf } from "./path";
 
 const NAME = "lost-in-the-middle";
@@ -110,12 +111,16 @@ function settingNotes({ count, index }: Setting, task: Task) {
     probe: count === 0 && "A closed-book run has no documents, so it is a probe of its own with no length or depth.",
     length:
       count === null
-        ? "Neither the rows nor the path gives the number of documents. Use --set length=N."
+        ? offer("Neither the rows nor the path gives the number of documents.", typing("Give it", "length", "number"))
         : count > 0 &&
           `The length is a number of ${task === "qa" ? "documents" : "key-value pairs, shown as documents"}.`,
     position:
       index === null
-        ? (count ?? 2) > 1 && "Neither the rows nor the path gives the gold’s place. Use --set position=PERCENT."
+        ? (count ?? 2) > 1 &&
+          offer(
+            "Neither the rows nor the path gives the gold’s place.",
+            typing("Give it in percent", "position", "number"),
+          )
         : count !== 1 && "The gold’s index is shown as a depth: 0% is the first document and 100% the last.",
   };
 }
@@ -189,9 +194,12 @@ export const lostInTheMiddle: Format = {
     const fits = index === null || (count !== null && index < count);
     if (fits || placed)
       return openBenchmark(benchmarkOf(file, sample, { count, index: fits ? index : null }), file, sample, options);
-    const question =
-      `The path puts the gold document at index ${index}, but gives no number of documents above that. ` +
-      "Add --set length=N.";
-    return { question, columns: columnsOf(sample) };
+    const question = ask(
+      `How many documents are there? The path puts the gold document at index ${index}, but gives no number above that.`,
+      [typing("Give their number", "length", "number")],
+      "leave the gold’s place unread",
+      { position: "" },
+    );
+    return { questions: [question], columns: columnsOf(sample) };
   },
 };

@@ -4,11 +4,12 @@ import { isOverridden } from "../engine/overrides";
 import { textOrEmpty } from "../engine/records";
 import { derived, looseColumn, type Sources } from "../engine/sources";
 import type { RecordLine } from "../json/json-lines";
-import { isObject, valueAt, type JsonObject } from "../json/object";
+import { isObject, type JsonObject, valueAt } from "../json/object";
 import { quoted } from "../problem";
+import { mapping, offer } from "../question";
 import type { Sample } from "../sample";
 import type { Format, ReadOptions } from "../types";
-import { modelSource, openBenchmark, type Benchmark } from "./benchmark";
+import { type Benchmark, modelSource, openBenchmark } from "./benchmark";
 import { variantOf } from "./path";
 
 const QUESTION_TYPE = /_((?:one|two)hop\d*|direct)$/;
@@ -66,7 +67,10 @@ function sourcesOf(sample: Sample, run: JsonObject, options: ReadOptions): Sourc
     probe: derived(
       "the question type that ends run.test_name",
       probeOf,
-      "The probe is the question type, such as onehop. Use --map probe=run.test_name for one probe a test.",
+      offer(
+        "The probe is the question type, such as onehop.",
+        mapping("probe", "run.test_name", "One probe for each test"),
+      ),
     ),
     length: looseColumn("run.context_length"),
     position: looseColumn("placement_metadata.depth", "NoLiMa’s depths run from 0 to 1, and are shown as percents."),

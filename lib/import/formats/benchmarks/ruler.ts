@@ -6,10 +6,11 @@ import { binLength, OFFSET_STEP } from "../fields/condition";
 import type { Fields } from "../fields/fields";
 import { listIn } from "../fields/spellings";
 import { readNumber } from "../fields/values";
-import { valueAt, type JsonObject } from "../json/object";
+import { type JsonObject, valueAt } from "../json/object";
+import { offer, typing } from "../question";
 import type { Sample } from "../sample";
 import type { Format, SourceFile } from "../types";
-import { modelSource, openBenchmark, type Benchmark } from "./benchmark";
+import { type Benchmark, modelSource, openBenchmark } from "./benchmark";
 import { isGeneric, isPublisher, modelFolder, partsOf, rivalFolders } from "./path";
 
 const LENGTH = /^(\d{3,8}|\d{1,4}[km])$/i;
@@ -102,7 +103,10 @@ function ownLength(sample: Sample): Source {
     const measured = measuredIn(known);
     return filled ?? (measured === null ? null : binLength(measured));
   };
-  const note = `The path gives no length, so the rows’ own is ${rounding}. Use --set length=N to give it.`;
+  const note = offer(
+    `The path gives no length, so the rows’ own is ${rounding}.`,
+    typing("Give it", "length", "number"),
+  );
   return derived(`length, ${rounding}`, read, note);
 }
 
@@ -160,7 +164,7 @@ function submissionOf(file: SourceFile, sample: Sample): Benchmark {
     sources: {
       model: modelSource(sample, model),
       probe: looseColumn("Task"),
-      length: fromPath(length, !length && "The path gives no length. Use --set length=N."),
+      length: fromPath(length, !length && offer("The path gives no length.", typing("Give it", "length", "number"))),
       variant: fromPath(variant),
       item: derived("Task and ID, in qa tasks", (record, { probe }) => itemOf(textOrEmpty(probe), listedId(record))),
       answer: looseColumn("Prediction"),

@@ -1,6 +1,7 @@
 import type { Json } from "@/lib/core/trial";
 import { isObject, type JsonObject } from "../json/object";
 import { quoted } from "../problem";
+import { mapping, type Note, offer } from "../question";
 
 const MAX_DEPTH = 4;
 const LISTED = 5;
@@ -18,7 +19,7 @@ export interface Nested {
   items: Json[];
   envelope: JsonObject;
   recordsAt: string;
-  notes: string[];
+  notes: Note[];
 }
 
 const isIndex = (key: string) => /^\d+$/.test(key);
@@ -109,14 +110,16 @@ export function findNested(document: JsonObject): Nested | null {
   const alike = lists.filter(isAlike);
   const others = lists.filter((list) => !isAlike(list));
   const parts = best.path.map((key, at) => (alike.every((list) => list.path[at] === key) ? key : "*"));
-  const notes = [`Records were read from ${names(alike)}, and are numbered by their place, not by line.`];
+  const notes: Note[] = [`Records were read from ${names(alike)}, and are numbered by their place, not by line.`];
   if (others.length > 0) notes.push(`Other lists in the document were not read as records: ${names(others)}.`);
   const paths = alike.map((list) => list.path);
   const found = { envelope: without(document, paths), recordsAt: parts.join("."), notes };
   if (alike.length === 1) return { ...found, items: best.items };
 
   const column = keys.split(",").includes(GROUP_COLUMN) ? `_${GROUP_COLUMN}` : GROUP_COLUMN;
-  notes.push(`The column "${column}" names each record's list. To keep them apart, add --map variant=${column}.`);
+  notes.push(
+    offer(`The column "${column}" names each record's list.`, mapping("variant", column, "Keep the lists apart")),
+  );
   const items = alike.flatMap(({ path, items }) => {
     const group = path.filter((_, at) => parts[at] === "*").join(".");
     return items.map((item) => (isObject(item) ? { [column]: group, ...item } : item));

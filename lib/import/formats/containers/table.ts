@@ -1,5 +1,6 @@
 import type { RecordLine } from "../json/json-lines";
 import type { JsonObject } from "../json/object";
+import type { Note } from "../question";
 
 /** A file's records, whatever they were saved in. */
 export interface Table {
@@ -12,7 +13,7 @@ export interface Table {
   /** In `csv`, what parts the cells. Values stay as written, so a `;` hints at decimal commas. */
   separator?: string;
   /** What was inferred about the way it was saved, in sentences. */
-  notes: string[];
+  notes: Note[];
   /** Can be called any number of times. */
   records(): AsyncIterable<RecordLine>;
 }

@@ -1,5 +1,6 @@
 import type { RecordLine } from "../json/json-lines";
 import { quoted } from "../problem";
+import { mapping, type Note, offer } from "../question";
 import type { SourceFile } from "../types";
 import { filledCells, findHeader, gridRecords, type GridRow, type Header } from "./grid";
 import { firstReads, type Table } from "./table";
@@ -45,13 +46,15 @@ export async function workbookTable(file: SourceFile): Promise<Table | null> {
   const read = grids.filter((grid) => main?.hidden === grid.hidden && String(columns(grid)) === String(columns(main)));
   const unread = grids.filter((grid) => !read.includes(grid));
 
-  const notes = [...new Set(read.flatMap(({ header }) => header?.notes ?? []))];
+  const notes: Note[] = [...new Set(read.flatMap(({ header }) => header?.notes ?? []))];
   let column: string | null = null;
   if (main && read.length > 1) {
     column = columns(main).includes("sheet") ? "_sheet" : "sheet";
     notes.push(
-      `The sheets ${names(read)} have the same columns and were read as one table. ` +
-        `To keep them apart, add --map variant=${column}.`,
+      offer(
+        `The sheets ${names(read)} have the same columns and were read as one table.`,
+        mapping("variant", column, "Keep them apart"),
+      ),
     );
   }
   if (unread.length > 0) {

@@ -3,6 +3,7 @@ import type { Trial } from "@/lib/core/trial";
 import type { Fields } from "../fields/fields";
 import { FAILED_CALL } from "../fields/spellings";
 import { given } from "../fields/values";
+import { ANOTHER_SCALE, type Note, offer, setting, typing } from "../question";
 
 /** Watches a file's trials go by for what is valid row by row, but was assumed or looks wrong as a whole. */
 export class Observations {
@@ -27,32 +28,40 @@ export class Observations {
     }
   }
 
-  notes(): string[] {
-    const notes: string[] = [];
+  notes(): Note[] {
+    const notes: Note[] = [];
     if (this.ungraded > 0) {
       notes.push(
-        `No outcome, score or scorer grades ${this.ungraded} of ${this.trials} rows, so they are unscored. ` +
-          "Use --map outcome=COLUMN or --set scorer=NAME to grade them.",
+        offer(
+          `No outcome, score or scorer grades ${this.ungraded} of ${this.trials} rows, so they are unscored.`,
+          typing("A column holds the verdict", "outcome", "column"),
+          typing("Grade them with a scorer", "scorer", "name"),
+        ),
       );
     }
     if (this.emptyFailures > 0) {
       notes.push(
-        `${this.emptyFailures} of ${this.trials} rows have an empty answer and are logged as failures. ` +
-          "They may be failed calls: use --empty-as-error to count them as errors.",
+        offer(
+          `${this.emptyFailures} of ${this.trials} rows have an empty answer and are logged as failures. They may be failed calls.`,
+          { label: "Count empty answers as errors", options: { emptyAsError: true }, blanks: [] },
+        ),
       );
     }
     if (this.errorLike > 0) {
       notes.push(
-        `${this.errorLike} of ${this.trials} rows count as failures, but their answers begin like an error message. ` +
-          "If they are failed calls, give them the outcome error, or name a column with --map error=COLUMN.",
+        offer(
+          `${this.errorLike} of ${this.trials} rows count as failures, but their answers begin like an error message.`,
+          typing("A column marks failed calls", "error", "column"),
+        ),
       );
     }
-    if (this.assumedScale)
-      notes.push("Full marks were taken to be a score of 1. Use --set score_max=N for another scale.");
+    if (this.assumedScale) notes.push(offer("Full marks were taken to be a score of 1.", ANOTHER_SCALE));
     if (this.deepest > 0 && this.deepest <= 1) {
       notes.push(
-        "Every depth is at most 1. Depths are read as percents, so 0.5 is near the front, not in the middle. " +
-          "For depths from 0 to 1, use --set position_unit=fraction.",
+        offer(
+          "Every depth is at most 1. Depths are read as percents, so 0.5 is near the front, not in the middle.",
+          setting("They run from 0 to 1", { position_unit: "fraction" }),
+        ),
       );
     }
     return notes;

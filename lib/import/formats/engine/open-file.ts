@@ -7,6 +7,7 @@ import { trialIds } from "../ids/trial-ids";
 import type { RecordLine } from "../json/json-lines";
 import type { JsonObject } from "../json/object";
 import { quoted, RowProblem } from "../problem";
+import type { Note } from "../question";
 import type { Opened, ReadOptions, Row, SourceFile, Unopened } from "../types";
 import { Observations } from "./observations";
 import { contextOf, isOverridden, type Overrides, readOverrides } from "./overrides";
@@ -35,9 +36,9 @@ export interface FileSpec {
   /** What goes into ids from outside the records, besides the constants of the sources. */
   context?: Record<string, string>;
   /** Printed before the notes of the sources. */
-  notes?: string[];
+  notes?: Note[];
   /** Printed after them. */
-  closingNotes?: string[];
+  closingNotes?: Note[];
   /** Without these, the columns are listed as the first rows are read. */
   columns?: string[];
   /** Why the file is not read as it is. The mapping is added, for a person to correct. */

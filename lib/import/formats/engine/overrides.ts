@@ -1,5 +1,6 @@
 import { FACTORS } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
+import type { Json } from "@/lib/core/trial";
 import { type Field, fieldEntries, FIELDS, type Fields, isField } from "../fields/fields";
 import { readTrial } from "../fields/trial";
 import { quoted, RowProblem } from "../problem";
@@ -38,7 +39,9 @@ export function readOverrides(options: ReadOptions): Overrides {
     if (column === "") throw new UserError("invalid", `--map ${field}= needs the name of a column.`);
     if (field in set) throw new UserError("invalid", `Both --map and --set give ${field}. Use one of them.`);
   }
-  return { map, set, context: contextOf(set, "In --set") };
+  // An empty value leaves its field unread, which for an answer is not the same as an empty one.
+  const values = Object.entries(set).map(([field, value]): [string, Json] => [field, value === "" ? null : value]);
+  return { map, set: Object.fromEntries(values), context: contextOf(set, "In --set") };
 }
 
 /** The factors among values that every row gets, in their canonical spelling. `where` opens the error for a bad one. */

@@ -1,8 +1,9 @@
 import type { Json } from "@/lib/core/trial";
 import { columnValue } from "../columns";
 import type { Field, Fields } from "../fields/fields";
-import { valueAt, type JsonObject } from "../json/object";
+import { type JsonObject, valueAt } from "../json/object";
 import { quoted } from "../problem";
+import type { Note } from "../question";
 import type { ReadOptions } from "../types";
 import { isOverridden } from "./overrides";
 
@@ -15,7 +16,7 @@ export interface Source {
   /** The same for every row and found outside the records. A factor that has one goes into ids. */
   constant?: Json;
   /** What was inferred. It is left unsaid when `--map` or `--set` gives the field. */
-  note?: string | false;
+  note?: Note | false;
 }
 
 export type Sources = Partial<Record<Field, Source>>;

@@ -1,15 +1,15 @@
 import {
   BLANK_CONDITION,
   canonicalNumber,
+  type Condition,
   MISSING,
   numberIn,
   POSITION_WORDS,
-  type Condition,
 } from "@/lib/core/condition";
 import { RowProblem } from "../problem";
 import type { Fields } from "./fields";
 import { isNothing, MODE_WORDS, PLACE_WORDS, POSITION_UNITS, UNIT_WORDS, wordFor } from "./spellings";
-import { numberText, readLabel, readNumber, readWord, refuse } from "./values";
+import { numberText, readCount, readLabel, readNumber, readWord, refuse } from "./values";
 
 /** An offset differs a little in every context, so it is rounded to this many percent for trials to share a cell. */
 export const OFFSET_STEP = 5;
@@ -75,9 +75,13 @@ export function readPosition(fields: Fields, size: Pick<Condition, "length" | "u
   }
   const first = unit === "index" ? 0 : 1;
   const index = value - first;
-  const fits = size.unit === "documents" && Number.isInteger(index) && index < nominal;
-  const percent = fits ? Math.round((1000 * index) / Math.max(nominal - 1, 1)) / 10 : NaN;
-  return depth(percent, `a document's number, counted from ${first}, within a length whose unit is documents`);
+  const count = readCount(fields, "position_count") ?? (size.unit === "documents" ? nominal : NaN);
+  const fits = Number.isInteger(index) && index < count;
+  const percent = fits ? Math.round((1000 * index) / Math.max(count - 1, 1)) / 10 : NaN;
+  return depth(
+    percent,
+    `a document's number, counted from ${first}, within a length whose unit is documents, or within --set position_count=N`,
+  );
 }
 
 /** The position, with a depth rounded to a multiple of `position_step`. */

@@ -43,6 +43,7 @@ const DEFINITIONS = {
   score_min: "grading",
   score_max: "grading",
   position_unit: "condition",
+  position_count: "condition",
   position_step: "condition",
   length_bins: "condition",
   decimal_mark: "condition",

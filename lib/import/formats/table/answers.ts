@@ -1,5 +1,6 @@
 import type { Json } from "@/lib/core/trial";
 import { booleanOf, FAILED_CALL, isNothing, listIn, outcomeOf } from "../fields/spellings";
+import { ask, mapping, offer, setting } from "../question";
 import type { Guesses } from "./guesses";
 import { CALL_STATUS, NAMES } from "./names";
 import type { Column } from "./survey";
@@ -17,7 +18,12 @@ export function guessAnswers(guesses: Guesses): void {
   if (column && noReply && noGold && !guesses.native && guesses.named([/^(outcome|needle)$/]).length === 0) {
     guesses.take(column);
     guesses.questions.push(
-      `Is ${column.shown} the model's reply or the expected answer? Add --map answer=${column.typed} for the reply, or --map gold=${column.typed}.`,
+      ask(
+        `Is ${column.shown} the model's reply or the expected answer?`,
+        [mapping("answer", column.path, "The reply"), mapping("gold", column.path, "The expected answer")],
+        "leave it unread",
+        { answer: "", gold: "" },
+      ),
     );
   } else if (column && (noReply || noGold)) {
     guesses.use(noReply ? "answer" : "gold", column);
@@ -100,13 +106,18 @@ export function guessErrors(guesses: Guesses): void {
   if (unclear) {
     guesses.take(unclear);
     guesses.questions.push(
-      `Does ${unclear.shown} mark failed calls? Add --map error=${unclear.typed} if so, or --set error= if not.`,
+      ask(`Does ${unclear.shown} mark failed calls?`, [mapping("error", unclear.path, "It does")], "no call failed", {
+        error: "",
+      }),
     );
   }
   const replies = guesses.columns.get("answer");
   if (replies?.failedCalls) {
     guesses.notes.push(
-      `${replies.failedCalls} answers begin like an error message. Unless they passed, they were read as failed calls. Use --set error= to keep their verdicts.`,
+      offer(
+        `${replies.failedCalls} answers begin like an error message. Unless they passed, they were read as failed calls.`,
+        setting("Keep their verdicts", { error: "" }),
+      ),
     );
   }
   const paths = signs.map(([column]) => column.path);

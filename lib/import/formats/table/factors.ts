@@ -3,7 +3,8 @@ import { type Field, FIELDS, USAGE_FIELDS } from "../fields/fields";
 import { booleanOf, isNothing, MODE_WORDS, PLACE_WORDS, wordFor } from "../fields/spellings";
 import type { JsonObject } from "../json/object";
 import { MAX_LABEL_CHARS } from "../limits";
-import { eitherFlag, type Guesses } from "./guesses";
+import { askModel, offer, setting } from "../question";
+import { eachColumn, type Guesses } from "./guesses";
 import { MEASURED, NAMES } from "./names";
 import type { Column } from "./survey";
 
@@ -120,7 +121,10 @@ export function guessVariant(guesses: Guesses, run: Json | undefined): void {
   if (origins.length === 0) return;
   for (const column of columns) guesses.take(column);
   guesses.notes.push(
-    `The variant was taken from ${[...(run ? [`the path (${labelOf(run)})`] : []), ...columns.map((column) => column.shown)].join(" and ")}. Use --set variant= to pool them.`,
+    offer(
+      `The variant was taken from ${[...(run ? [`the path (${labelOf(run)})`] : []), ...columns.map((column) => column.shown)].join(" and ")}.`,
+      setting("Pool them", { variant: "" }),
+    ),
   );
   const partOf = (record: JsonObject, column: Column) => {
     const text = labelOf(guesses.cell(record, column));
@@ -145,7 +149,7 @@ export function noteUnreadLengths(guesses: Guesses): void {
   const state = none
     ? "No column was read as the length, so all lengths are pooled"
     : "Another column may be the length";
-  guesses.notes.push(`${state}. To read one, add ${eitherFlag("length", likely)}.`);
+  guesses.notes.push(offer(`${state}.`, ...eachColumn("length", likely)));
 }
 
 export function askForModel(guesses: Guesses): void {
@@ -153,8 +157,7 @@ export function askForModel(guesses: Guesses): void {
   const likely = guesses
     .named([/model|llm|system|provider|agent/])
     .filter((column) => isLevels(column) && !column.binary);
-  const flags = likely.length > 0 ? eitherFlag("model", likely) : "--map model=COLUMN";
   guesses.questions.push(
-    `Which model answered? No column or folder is sure to name it: add --set model=NAME or ${flags}.`,
+    askModel("Which model answered? No column or folder is sure to name it.", eachColumn("model", likely)),
   );
 }

@@ -1,4 +1,5 @@
-import { eitherFlag, type Guesses } from "./guesses";
+import { ANOTHER_SCALE, ask, askScale, type Choice, mapping, offer, type Question, setting } from "../question";
+import { eachColumn, type Guesses } from "./guesses";
 import { NAMES, NOT_A_GRADE } from "./names";
 import type { Column } from "./survey";
 
@@ -21,6 +22,10 @@ function holdsVerdicts(guesses: Guesses, column: Column): boolean {
   return !graded && column.outcomes > 0 && column.outcomes + column.failedCalls >= column.filled * MOST;
 }
 
+function askVerdict(text: string, choices: Choice[]): Question {
+  return ask(text, choices, "import the rows unscored", { outcome: "", score: "" });
+}
+
 /** Finds the verdict and the graded score. */
 export function guessGrades(guesses: Guesses): void {
   const scoreMapped = guesses.columns.has("score");
@@ -33,9 +38,13 @@ export function guessGrades(guesses: Guesses): void {
   if (guesses.isOpen("score") && first) {
     const chosen = second ? scores.find((column) => column.is(/^score$/)) : first;
     if (chosen) guesses.use("score", chosen);
+    else if (decided)
+      guesses.notes.push(offer("Several columns hold scores, and none was read.", ...eachColumn("score", scores)));
     else
-      (decided ? guesses.notes : guesses.questions).push(
-        `Several columns hold scores. To choose one, add ${eitherFlag("score", scores)}.`,
+      guesses.questions.push(
+        ask("Several columns hold scores. Which one counts?", eachColumn("score", scores), "leave the scores unread", {
+          score: "",
+        }),
       );
     if (!chosen) for (const column of scores) guesses.take(column);
   }
@@ -56,23 +65,27 @@ function guessOutcome(guesses: Guesses, scoreMapped: boolean): void {
     if (scoreMapped) return;
     const counts = verdicts.map((column) => `${column.shown} passes ${column.passes}`).join(", ");
     guesses.questions.push(
-      `Which column is the verdict? They disagree: ${counts} of ${guesses.survey.rows} rows. Add ${eitherFlag("outcome", verdicts)}.`,
+      askVerdict(
+        `Which column is the verdict? They disagree: ${counts} of ${guesses.survey.rows} rows.`,
+        eachColumn("outcome", verdicts),
+      ),
     );
     for (const column of verdicts) guesses.take(column);
   } else if (
     verdicts.every((column) => column.is(/^(judge_|llm_)?(score|rating)$/) && column.numeric && column.failures === 0)
   ) {
-    const scale = "--set score_min=1 --set score_max=10";
+    const scale = setting("It is the bottom of a scale from 1 to 10", { score_min: "1", score_max: "10" });
     if (guesses.native) {
       guesses.use("outcome", first);
-      guesses.notes.push(
-        `Every ${first.shown} is 1, which was read as a pass. For the bottom of a scale, use ${scale}.`,
-      );
+      guesses.notes.push(offer(`Every ${first.shown} is 1, which was read as a pass.`, scale));
       return;
     }
     guesses.take(first);
     guesses.questions.push(
-      `Every ${first.shown} is 1: is that a pass, or the bottom of a scale? Add --map outcome=${first.typed}, or ${scale}.`,
+      askVerdict(`Every ${first.shown} is 1: is that a pass, or the bottom of a scale?`, [
+        mapping("outcome", first.path, "A pass"),
+        scale,
+      ]),
     );
   } else guesses.use("outcome", first);
 }
@@ -104,20 +117,19 @@ function inferScale(guesses: Guesses, optional: boolean): void {
   const scale = scaleOf(guesses, column);
   const runs = `${column.shown} runs from ${min} to ${max}`;
   if (scale) {
-    const note = `${runs}, and was read as a score from ${scale[0]} to ${scale[1]}. For another scale, use --set score_min=N --set score_max=N.`;
+    const note = offer(`${runs}, and was read as a score from ${scale[0]} to ${scale[1]}.`, ANOTHER_SCALE);
     guesses.infer({ score_min: scale[0], score_max: scale[1] }, note);
     return;
   }
-  const flags = "--set score_min=N --set score_max=N";
   if (optional) {
     guesses.columns.delete("score");
-    guesses.notes.push(`${runs}, on a scale that is not certain, so it was not read. To keep it, add ${flags}.`);
-  } else guesses.questions.push(`What are the worst and the best score? ${runs}. Add ${flags}.`);
+    guesses.notes.push(offer(`${runs}, on a scale that is not certain, so it was not read.`, ANOTHER_SCALE));
+  } else guesses.questions.push(askScale(`What are the worst and the best score? ${runs}.`));
 }
 
 /** Trials are only left ungraded when no column could be their verdict. */
 export function askForVerdict(guesses: Guesses): void {
-  const asked = guesses.questions.some((question) => /--map (outcome|score)=/.test(question));
+  const asked = guesses.isAsked("score");
   if (asked || !guesses.isOpen("outcome") || !guesses.isOpen("score") || !guesses.isOpen("scorer")) return;
   const likely = guesses.unused.filter(
     (column) => !column.outer && column.binary && column.passes > 0 && column.failures > 0,
@@ -126,12 +138,15 @@ export function askForVerdict(guesses: Guesses): void {
     .named([/^(is_)?(correct|passed|pass|verdict|grade|result)$/])
     .filter((column) => column.filled > 0 && !column.outer);
   const [odd] = unread;
-  const otherwise = "or --set outcome= to import the rows unscored";
   if (likely.length > 0)
-    guesses.questions.push(`Which column is the verdict? Add ${eitherFlag("outcome", likely)}, ${otherwise}.`);
+    guesses.questions.push(askVerdict("Which column is the verdict?", eachColumn("outcome", likely)));
   else if (odd) {
     guesses.questions.push(
-      `What is ${odd.shown}? Its values do not spell passes and failures. Add --map score=${odd.typed}, --map gold=${odd.typed} or --map answer=${odd.typed}, ${otherwise}.`,
+      askVerdict(`What is ${odd.shown}? Its values do not spell passes and failures.`, [
+        ...(odd.numbers > 0 ? [mapping("score", odd.path, "A score")] : []),
+        mapping("gold", odd.path, "The expected answer"),
+        mapping("answer", odd.path, "The reply"),
+      ]),
     );
   }
 }

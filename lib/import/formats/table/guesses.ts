@@ -4,6 +4,7 @@ import { isOverridden } from "../engine/overrides";
 import type { Sources } from "../engine/sources";
 import { type Field, fieldEntries, type Fields, isTellingName } from "../fields/fields";
 import { type JsonObject, valueAt } from "../json/object";
+import { type Choice, mapping, type Note, type Question } from "../question";
 import type { ReadOptions } from "../types";
 import { findLookalikes } from "./names";
 import type { Column, Range, Survey } from "./survey";
@@ -19,8 +20,8 @@ export class Guesses {
   /** The fields that are worked out from several columns, or from other fields. */
   readonly derived: Sources = {};
   readonly steps: Step[] = [];
-  readonly notes: string[] = [];
-  readonly questions: string[] = [];
+  readonly notes: Note[] = [];
+  readonly questions: Question[] = [];
   private readonly taken = new Set<Column>();
 
   constructor(
@@ -41,6 +42,13 @@ export class Guesses {
   isOpen(field: Field): boolean {
     if (isOverridden(this.options, field) || this.path[field] !== undefined) return false;
     return !this.columns.has(field) && !(field in this.constants);
+  }
+
+  /** An answer to one of the questions so far may settle it. */
+  isAsked(field: Field): boolean {
+    return this.questions.some(({ choices }) =>
+      choices.some(({ options }) => field in { ...options.map, ...options.set }),
+    );
   }
 
   /** A field's value, where it is the same for every row. */
@@ -90,7 +98,7 @@ export class Guesses {
     if (column) this.use(field, column);
   }
 
-  infer(values: Fields, note: string): void {
+  infer(values: Fields, note: Note): void {
     Object.assign(this.constants, values);
     this.notes.push(note);
   }
@@ -100,6 +108,6 @@ export class Guesses {
   }
 }
 
-export function eitherFlag(field: Field, columns: Column[]): string {
-  return columns.map((column) => `--map ${field}=${column.typed}`).join(" or ");
+export function eachColumn(field: Field, columns: Column[]): Choice[] {
+  return columns.map((column) => mapping(field, column.path));
 }

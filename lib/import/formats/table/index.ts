@@ -8,6 +8,7 @@ import { usageSources } from "../engine/usage";
 import { type Field, fieldEntries, FIELDS, type Fields } from "../fields/fields";
 import type { JsonObject } from "../json/object";
 import { quoted } from "../problem";
+import { offer, typing } from "../question";
 import type { Format, ReadOptions, SourceFile, Unopened } from "../types";
 import { guessAnswers, guessErrors } from "./answers";
 import { askForModel, guessCondition, guessFactors, guessVariant, noteUnreadLengths } from "./factors";
@@ -54,7 +55,9 @@ function guessAll(table: Table, survey: Survey, path: Fields, options: ReadOptio
   for (const field of FIELDS) {
     const value = guesses.path[field];
     if (value === undefined || isOverridden(options, field)) continue;
-    guesses.notes.push(`The ${field} ${quoted(value)} was taken from the path. Use --set ${field}=VALUE for another.`);
+    guesses.notes.push(
+      offer(`The ${field} ${quoted(value)} was taken from the path.`, typing("Give another", field, "name")),
+    );
   }
   inferDecimalMark(guesses, table.separator === ";");
   guessFactors(guesses);
@@ -158,7 +161,7 @@ function stopOf(guesses: Guesses, file: SourceFile, columns: string[]): Unopened
   const meant = guesses.options.format === "table" || (guesses.native && guesses.passMark !== null);
   const skipped = meant && file.named ? null : notTrials(guesses);
   if (skipped !== null) return { skipped, columns };
-  return guesses.questions.length > 0 ? { question: guesses.questions.join(" "), columns } : undefined;
+  return guesses.questions.length > 0 ? { questions: guesses.questions, columns } : undefined;
 }
 
 /** Any table of trials. It infers only what the whole file makes certain, and asks about the rest. */

@@ -2,7 +2,7 @@ import { canonicalNumber } from "@/lib/core/condition";
 import type { Json } from "@/lib/core/trial";
 import { leavesOf, MAX_LISTED_COLUMNS } from "../columns";
 import type { Table } from "../containers/table";
-import { FAILED_CALL, isNothing, markOf, outcomeOf, plainNumber, type DecimalMark } from "../fields/spellings";
+import { type DecimalMark, FAILED_CALL, isNothing, markOf, outcomeOf, plainNumber } from "../fields/spellings";
 import type { JsonObject } from "../json/object";
 import { MAX_LABEL_CHARS } from "../limits";
 import { quoted } from "../problem";
@@ -73,11 +73,6 @@ export class Column {
 
   get shown(): string {
     return quoted(this.path);
-  }
-
-  /** Its name as a shell takes it. */
-  get typed(): string {
-    return /^[\p{L}\p{N}_.-]+$/u.test(this.path) ? this.path : this.shown;
   }
 
   is(name: RegExp): boolean {

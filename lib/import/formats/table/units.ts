@@ -1,6 +1,9 @@
+import { canonicalNumber } from "@/lib/core/condition";
+import { textOrEmpty } from "../engine/records";
 import { OFFSET_STEP } from "../fields/condition";
 import type { Field } from "../fields/fields";
-import { UNIT_WORDS, wordFor } from "../fields/spellings";
+import { POSITION_UNITS, UNIT_WORDS, wordFor } from "../fields/spellings";
+import { ask, offer, type Question, setting, typing } from "../question";
 import type { Guesses } from "./guesses";
 import { MEASURED } from "./names";
 import type { Column } from "./survey";
@@ -36,7 +39,15 @@ export function askForDecimalMark(guesses: Guesses): void {
     const column = guesses.columns.get(field);
     if (!column?.inDoubt?.includes(separator)) continue;
     guesses.questions.push(
-      `Does ${column.inDoubt} in ${column.shown} have decimals or thousands? Add --set decimal_mark=comma or --set decimal_mark=point.`,
+      ask(
+        `Does ${column.inDoubt} in ${column.shown} have decimals or thousands?`,
+        [
+          setting("Decimals follow a comma", { decimal_mark: "comma" }),
+          setting("Decimals follow a point", { decimal_mark: "point" }),
+        ],
+        "leave the column unread",
+        { [field]: "" },
+      ),
     );
     return;
   }
@@ -86,8 +97,10 @@ export function inferLength(guesses: Guesses): void {
   if (guesses.isOpen("length_bins") && !round && (uneven || size > MAX_GRID)) {
     guesses.infer(
       { length_bins: true },
-      `Lengths in ${column.shown} differ from row to row, so they were binned to the nearest of 1k, 2k, 5k, 10k and so on. ` +
-        "Each trial keeps its measured length. Use --set length_bins=false to leave them as they are.",
+      offer(
+        `Lengths in ${column.shown} differ from row to row, so they were binned to the nearest of 1k, 2k, 5k, 10k and so on. Each trial keeps its measured length.`,
+        setting("Leave them as they are", { length_bins: "false" }),
+      ),
     );
   }
 }
@@ -106,7 +119,12 @@ function inferLengthUnit(guesses: Guesses, column: Column, max: number): void {
       ? `, but they may not be: they reach ${max}, and ${tokens.shown} only ${most}`
       : "";
   guesses.notes.push(
-    `Lengths in ${column.shown} were taken to be tokens${doubt}. For another unit, use --set length_unit=characters, words or documents.`,
+    offer(
+      `Lengths in ${column.shown} were taken to be tokens${doubt}.`,
+      setting("Characters", { length_unit: "characters" }),
+      setting("Words", { length_unit: "words" }),
+      setting("Documents", { length_unit: "documents" }),
+    ),
   );
 }
 
@@ -124,17 +142,57 @@ function depthUnit(guesses: Guesses, column: Column): keyof typeof DEPTHS | null
   if (column.is(/pct|percent/)) return max === 0 || (max > 1 && max <= 100) ? "percent" : null;
   if (column.is(/frac|ratio/)) return max <= 1 ? "fraction" : null;
   if (max <= 1 && !whole) return "fraction";
-  const longest = guesses.columns.get("length")?.ranges.count.max ?? Number(guesses.constant("length") ?? NaN);
-  const inDocuments = wordFor(guesses.constant("length_unit"), UNIT_WORDS) === "documents";
-  if (inDocuments && whole && max <= longest && !column.is(/depth/)) {
+  const longest = longestLength(guesses);
+  if (inDocuments(guesses) && whole && max <= longest && !column.is(/depth/)) {
     if (min === 0) return max < longest ? "index" : null;
     return max === longest ? "ordinal" : null;
   }
   if (max === 0 || (guesses.native && column.is(/^position$/) && max > 1 && max <= 100)) return "percent";
-  if (column.is(/offset|token/)) return !inDocuments && column.ranges.count.max <= longest ? "offset" : null;
+  if (column.is(/offset|token/)) return !inDocuments(guesses) && column.ranges.count.max <= longest ? "offset" : null;
   if (max > 100 || column.is(/index|idx|rank/)) return null;
   const percentLike = !whole || max === 100 || (max >= 50 && column.every((value) => !/[1-46-9]$/.test(value)));
   return percentLike || (column.is(/depth/) && max >= 10) ? "percent" : null;
+}
+
+const inDocuments = (guesses: Guesses) => wordFor(guesses.constant("length_unit"), UNIT_WORDS) === "documents";
+
+function longestLength(guesses: Guesses): number {
+  return (
+    guesses.columns.get("length")?.ranges.count.max ??
+    Number(canonicalNumber(textOrEmpty(guesses.constant("length"))) ?? NaN)
+  );
+}
+
+/** Only the units that the column's values could be in. */
+function askDepthUnit(guesses: Guesses, column: Column): Question {
+  const { min, max, whole } = guesses.range(column);
+  const longest = longestLength(guesses);
+  const documents = inDocuments(guesses) ? longest : Infinity;
+  const units: [unit: keyof typeof DEPTHS, label: string, fits: boolean][] = [
+    ["percent", "A depth in percent", max <= 100],
+    ["fraction", "A depth from 0 to 1", max <= 1],
+    ["index", "A document's number, counted from 0", whole && max < documents],
+    ["ordinal", "A document's number, counted from 1", whole && min >= 1 && max <= documents],
+    ["offset", "An offset into the context", !inDocuments(guesses) && max <= longest],
+  ];
+  const choices = units.flatMap(([unit, label, fits]) => (fits ? setting(label, { position_unit: unit }) : []));
+  return ask(`What is ${column.shown}, which runs from ${min} to ${max}?`, choices, "leave it unread", {
+    position: "",
+  });
+}
+
+/** A document's number is a depth only among so many documents, which a length in tokens does not tell. */
+function inferDocumentCount(guesses: Guesses, column: Column): void {
+  const unit = wordFor(guesses.constant("position_unit"), POSITION_UNITS);
+  if ((unit !== "index" && unit !== "ordinal") || inDocuments(guesses) || !guesses.isOpen("position_count")) return;
+  const count = guesses.range(column).max + (unit === "index" ? 1 : 0);
+  guesses.infer(
+    { position_count: count },
+    offer(
+      `The highest number in ${column.shown} was taken for the last of ${count} documents.`,
+      typing("Give the number of documents", "position_count", "number"),
+    ),
+  );
 }
 
 export function inferDepth(guesses: Guesses): void {
@@ -148,13 +206,9 @@ export function inferDepth(guesses: Guesses): void {
         { position_unit: unit },
         `Depths in ${column.shown} run from ${min} to ${max}, and were read as ${DEPTHS[unit]}.`,
       );
-    else {
-      guesses.questions.push(
-        `What is ${column.shown}, which runs from ${min} to ${max}? Add --set position_unit=percent, fraction (0 to 1), ` +
-          "index (documents from 0), ordinal (documents from 1) or offset (tokens into the context).",
-      );
-    }
+    else guesses.questions.push(askDepthUnit(guesses, column));
   }
+  inferDocumentCount(guesses, column);
   const { size } = column.values;
   if (
     guesses.isOpen("position_step") &&
@@ -163,7 +217,10 @@ export function inferDepth(guesses: Guesses): void {
   ) {
     guesses.infer(
       { position_step: OFFSET_STEP },
-      `Depths differ from row to row, so they were rounded to the nearest ${OFFSET_STEP}%. Use --set position_step=0 to leave them as they are.`,
+      offer(
+        `Depths differ from row to row, so they were rounded to the nearest ${OFFSET_STEP}%.`,
+        setting("Leave them as they are", { position_step: "0" }),
+      ),
     );
   }
 }

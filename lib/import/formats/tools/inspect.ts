@@ -5,10 +5,11 @@ import { openZip, ZIP_SIGNATURE } from "../containers/zip";
 import { isOverridden, withoutMapOf } from "../engine/overrides";
 import { listedRecords, numberOf, shown, textOf } from "../engine/records";
 import { column, derived, fixed, outside } from "../engine/sources";
-import { fieldEntries, type Field } from "../fields/fields";
+import { type Field, fieldEntries } from "../fields/fields";
 import type { RecordLine } from "../json/json-lines";
-import { isObject, valueAt, type JsonObject } from "../json/object";
+import { isObject, type JsonObject, valueAt } from "../json/object";
 import { printable, quoted, RowProblem } from "../problem";
+import { mapping, offer } from "../question";
 import type { Sample } from "../sample";
 import type { Format, ReadOptions, SourceFile } from "../types";
 import { orNothing } from "./neighbours";
@@ -95,10 +96,12 @@ class Scores {
     const path = chosen ?? paths.find((each) => this.scorers.get(each)?.count) ?? paths[0];
     const grades = this.scorers.get(path ?? "");
     if (path === undefined || !grades) return { sources: {} };
-    const others = paths.filter((each) => each !== path).join(", ");
+    const others = paths
+      .filter((each) => each !== path)
+      .map((each) => mapping("score", each, `The scorer ${each.split(".")[1] ?? each}`));
     const score = {
       from: path,
-      note: printable(`The score is ${path}.${others && ` For another (${others}), add --map score=PATH.`}`),
+      note: offer(printable(`The score is ${path}.`), ...others),
       read(sample: JsonObject) {
         // A bare NaN, which marks a sample that was not scored, arrives as null.
         const value = valueAt(sample, path) ?? null;

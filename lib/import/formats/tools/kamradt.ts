@@ -5,6 +5,7 @@ import { column, converted, derived, fixed, outside, type Source, type Sources }
 import { listIn } from "../fields/spellings";
 import { isObject, type JsonObject } from "../json/object";
 import { printable } from "../problem";
+import { offer, setting } from "../question";
 import type { Sample } from "../sample";
 import type { Format, ReadOptions, SourceFile } from "../types";
 import { othersIn, placeOf, sampleOf } from "./neighbours";
@@ -259,7 +260,7 @@ async function version2Sources(columns: ColumnNames, table: Table): Promise<Sour
     probe: columns.source("task_type"),
     length: columns.source("context_length"),
     position: columns.source("target_depth_percent"),
-    variant: run && { ...run, note: "Each run_name is a variant. To pool them, add --set variant=." },
+    variant: run && { ...run, note: offer("Each run_name is a variant.", setting("Pool them", { variant: "" })) },
     seed: columns.source("seed"),
     question: columns.source("prompt_question"),
     answer: columns.source("response"),

@@ -2,7 +2,8 @@ import type { Json } from "@/lib/core/trial";
 import { readJsonDocument } from "../containers/json-document";
 import { goodRecords, numberOf, shown, textOf } from "../engine/records";
 import { column, derived, outside, type Source, type Sources } from "../engine/sources";
-import { isObject, valueAt, type JsonObject } from "../json/object";
+import { isObject, type JsonObject, valueAt } from "../json/object";
+import { mapping, offer } from "../question";
 import type { Format, ReadOptions, SourceFile } from "../types";
 import { orNothing, othersIn, placeOf } from "./neighbours";
 import { Grades, openToolLog, promptEnd } from "./tool";
@@ -85,8 +86,8 @@ function grading(metrics: Map<string, Grades>, ruler: Grades, options: ReadOptio
   );
   const [name, grades] = PREFERRED.flatMap((liked) => usable.filter(([each]) => each === liked))[0] ?? usable[0] ?? [];
   if (name === undefined || !grades) return {};
-  const others = [...metrics.keys()].filter((each) => each !== name).join(", ");
-  const note = `The metric is ${name}.${others && ` For another (${others}), add --map score=NAME.`}`;
+  const others = usable.filter(([each]) => each !== name).map(([each]) => mapping("score", each, `The metric ${each}`));
+  const note = offer(`The metric is ${name}.`, ...others);
   return grades.sources({ from: name, read: (record) => metricValue(record, name), note }, options);
 }
 

@@ -1,25 +1,27 @@
 import type { Json } from "@/lib/core/trial";
 import { leafPaths } from "../columns";
-import { openFile, type FileSpec } from "../engine/open-file";
+import { type FileSpec, openFile } from "../engine/open-file";
 import { isOverridden, withoutMapOf } from "../engine/overrides";
 import { fixed, namesModel, type Source, type Sources } from "../engine/sources";
-import { fieldEntries, FIELDS, type Field } from "../fields/fields";
+import { type Field, fieldEntries, FIELDS } from "../fields/fields";
 import type { JsonObject } from "../json/object";
 import { quoted } from "../problem";
+import { askModel, askScale, type Question } from "../question";
 import type { Opened, ReadOptions, SourceFile } from "../types";
 
 /** One log of an eval tool. */
 export interface ToolLog extends Pick<FileSpec, "format" | "records" | "sources" | "notes" | "slots"> {
   first: JsonObject | undefined;
   /** What `--map` or `--set` must settle first. */
-  question?: string;
+  question?: Question;
 }
 
 /** Sources, with what must be asked before they can be used. */
 export type SourcesOrQuestion = Pick<ToolLog, "sources" | "question">;
 
-const ASK_MODEL =
-  "Neither the file nor its path names the model. Import it apart from other models' files, with --set model=NAME.";
+const ASK_MODEL = askModel(
+  "Which model answered? Neither the file nor its path names it, so import it apart from other models' files.",
+);
 
 /** `--map` or `--set` for one of these makes the tool's own values of the others beside the point. */
 const REPLACES: [given: Field, dropped: Field[]][] = [
@@ -47,7 +49,7 @@ export function openToolLog(log: ToolLog, file: SourceFile, given: ReadOptions):
     ...log,
     sources: Object.fromEntries(fieldEntries(log.sources).filter(([field]) => !dropped.includes(field))),
     closingNotes: replacedModelNotes(log, options),
-    stop: question === undefined ? undefined : { question, columns: leafPaths(log.first ?? {}) },
+    stop: question === undefined ? undefined : { questions: [question], columns: leafPaths(log.first ?? {}) },
   };
   return openFile(spec, file, options);
 }
@@ -83,12 +85,11 @@ export class Grades {
   }
 
   /** The question to ask when the scores' scale is not known, unless an option has answered it. */
-  question(options: ReadOptions): string | undefined {
+  question(options: ReadOptions): Question | undefined {
     if (isOverridden(options, "score_max") || isOverridden(options, "outcome") || "score" in options.set)
       return undefined;
-    return (
-      `The scores run from ${this.lowest} to ${this.highest}, which does not settle their scale. ` +
-      "Give full marks with --set score_max=N, and --set score_min=N if the worst score is not 0."
+    return askScale(
+      `What are the worst and the best score? The scores run from ${this.lowest} to ${this.highest}, which does not settle their scale.`,
     );
   }
 }

@@ -182,7 +182,7 @@ describe("lm-eval", () => {
       ["strict", "fail"],
       ["flexible", "fail"],
     ]);
-    expect(notes).toContain("For another (f1)");
+    expect(notes).toContain("--map score=f1");
     expect((await read(rows, { map: { score: "f1" } })).trials.map(loggedOf)).toEqual(["pass", "pass"]);
   });
 

@@ -7,7 +7,8 @@ import { column, converted, fixed, type Source, type Sources } from "../engine/s
 import { binLength } from "../fields/condition";
 import type { Field } from "../fields/fields";
 import { isNothing, MODE_WORDS, PLACE_WORDS, wordFor } from "../fields/spellings";
-import { isObject, valueAt, type JsonObject } from "../json/object";
+import { isObject, type JsonObject, valueAt } from "../json/object";
+import { mapping, type Note, offer, typing } from "../question";
 import type { ReadOptions } from "../types";
 
 /** What people call each factor among their own variables, the surest name first. */
@@ -67,19 +68,25 @@ export class Variables {
   }
 
   /** The sources, and a note for each variable that looks like a factor but was left unread. */
-  read(options: ReadOptions): { sources: Sources; notes: string[] } {
+  read(options: ReadOptions): { sources: Sources; notes: Note[] } {
     const sources: Sources = {};
-    const notes: string[] = [];
+    const notes: Note[] = [];
     for (const [field, names] of NAMES) {
       const candidates = names.split(" ").flatMap((name) => this.seen.get(name) ?? []);
       const found = candidates.map((seen) => sourcesOf(field, seen)).find((read) => read !== null);
       Object.assign(sources, found);
       const unread = found || isOverridden(options, field) ? undefined : candidates[0];
       if (unread)
-        notes.push(`${unread.path} does not plainly hold a ${field}. If it does, add --map ${field}=${unread.path}.`);
+        notes.push(offer(`${unread.path} does not plainly hold a ${field}.`, mapping(field, unread.path, "It does")));
     }
     if (!sources.length && !isOverridden(options, "length"))
-      notes.push("No length was found. Name one with --map length=COLUMN.");
+      notes.push(
+        offer(
+          "No length was found.",
+          typing("A column holds it", "length", "column"),
+          typing("Give it", "length", "number"),
+        ),
+      );
     return { sources, notes };
   }
 }
