@@ -9,7 +9,7 @@ import { coordinatesLabel } from "@/lib/core/labels";
 import { heatmapLink } from "@/lib/core/links";
 import type { FactorValues } from "@/lib/core/study";
 import type { View } from "@/lib/core/view";
-import { type Curve, type CurveLine, type CurvePoint, type Drawn, pointView } from "@/lib/findings/curves";
+import { type Curve, type CurveLine, type CurvePoint, type Drawn, pointView } from "@/lib/findings/curve";
 import type { SeriesKey } from "@/lib/findings/types";
 
 const STRESSED = {

@@ -10,7 +10,7 @@ import { percent, points } from "@/lib/core/format";
 import type { FactorValues } from "@/lib/core/study";
 import { type Verdict, VERDICTS } from "@/lib/core/trial";
 import type { View } from "@/lib/core/view";
-import type { CurveKind, Drawn } from "@/lib/findings/curves";
+import type { CurveKind, Drawn } from "@/lib/findings/curve";
 import { findingSentence, formatP, lengthLabel, positionSentence, verdictSentence } from "@/lib/findings/sentences";
 import { type Adjusted, ALPHA, type Finding, type StudyFinding } from "@/lib/findings/types";
 import { CurveChart } from "./curve-chart";

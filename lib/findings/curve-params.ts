@@ -1,6 +1,6 @@
 import { canonicalNumber } from "@/lib/core/condition";
 import { checkName, oneOf, ownParams, refuse, single, wholeNumber } from "@/lib/core/params";
-import { CURVE_KINDS, type CurveKind } from "./curves";
+import { CURVE_KINDS, type CurveKind } from "./curve";
 
 export const CURVES_PER_PAGE = 24;
 

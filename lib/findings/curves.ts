@@ -1,40 +1,10 @@
-import type { Cell, Estimate, Level } from "@/lib/core/cell";
-import { compareValues, type Coordinates, type Dimension, MISSING, numberIn } from "@/lib/core/condition";
+import type { Cell, Level } from "@/lib/core/cell";
+import { compareValues, type Coordinates, MISSING, numberIn } from "@/lib/core/condition";
 import { groupBy } from "@/lib/core/group";
 import { valueLabel } from "@/lib/core/labels";
 import { estimateOf } from "@/lib/core/stats/clopper-pearson";
-import type { FactorValues } from "@/lib/core/study";
-import type { View } from "@/lib/core/view";
+import type { Curve, CurveKind, CurveLine, Drawn } from "./curve";
 import { armOf, lengthScale } from "./series";
-import type { SeriesKey } from "./types";
-
-export const CURVE_KINDS = ["length", "position", "composition"] as const;
-export type CurveKind = (typeof CURVE_KINDS)[number];
-
-export interface CurvePoint extends Pick<Cell, "n" | "passed" | "errors" | "unscored"> {
-  x: number;
-  estimate: Estimate;
-  /** What the point fixes beyond its series. */
-  at: Coordinates;
-  /** The positions that it pools, where its line is an arm. */
-  positions?: string[];
-}
-
-export interface CurveLine {
-  name: string;
-  /** Which colour, dash and marker it takes. */
-  look: "stressed" | number;
-  points: CurvePoint[];
-}
-
-export interface Curve {
-  axis: string;
-  ticks: { x: number; label: string }[];
-  lines: CurveLine[];
-}
-
-/** A curve, or why the series has none of that kind. */
-export type Drawn = Curve | { missing: string };
 
 /** More lines than this, each with its bounds, cannot be told apart in a small chart. */
 const MOST_LINES = 5;
@@ -150,18 +120,4 @@ export function curveOf(kind: CurveKind, cells: Cell[], level: Level, compositio
   if (kind === "position") return againstPosition(cells, level);
   if (kind === "composition") return byComposition(cells, level, compositions);
   return draw(axisOf(cells, "length"), positionLines(cells), level);
-}
-
-/** The heatmap on which a point is a cell. It names a variant or unit only where the study has several. */
-export function pointView(
-  { variant, unit, ...series }: SeriesKey,
-  point: CurvePoint,
-  values: FactorValues,
-): Partial<View> {
-  const variants: Dimension[] = values.variant.length > 1 ? ["variant"] : [];
-  return {
-    cell: { ...series, ...(variants.length > 0 && { variant }), ...(values.unit.length > 1 && { unit }), ...point.at },
-    filters: point.positions ? { position: point.positions } : {},
-    rows: point.at.composition === undefined ? null : ["probe", ...variants, "composition"],
-  };
 }

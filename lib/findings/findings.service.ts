@@ -11,7 +11,7 @@ import { type Filters, keptBy, SERIES_DIMENSIONS, type View } from "@/lib/core/v
 import { estimateCells } from "@/lib/heatmap/cells.service";
 import { perSequence } from "@/lib/studies/cache.service";
 import { byImportance, conclude, measureStudy } from "./analyse";
-import { CURVE_KINDS } from "./curves";
+import { CURVE_KINDS } from "./curve";
 import { type Observation, seriesKey } from "./series";
 import { DEFAULT_MARGIN, type Finding, type SeriesKey, type StudyFinding } from "./types";
 
