@@ -11,6 +11,7 @@ import { plural } from "@/lib/core/format";
 import { type GradingOverview, passMarkOn } from "@/lib/core/grading";
 import { apiLink } from "@/lib/core/links";
 import { parseScale, UNIT_SCALE } from "@/lib/core/trial";
+import { PriceSettings } from "./price-settings";
 import { useStudy } from "./study-context";
 import { useLiveData, useSave } from "./use-live-data";
 
@@ -80,15 +81,18 @@ export function GradingSettings() {
   const viewer = useViewer();
   const { data, error } = useLiveData<GradingOverview>(apiLink(useStudy().slug, "grading"));
   return (
-    <PageSection
-      id="grading"
-      title="Grading"
-      about="These apply at once, under every verdict, and can be changed back. Nothing is imported again."
-    >
-      <ErrorText>{error?.message}</ErrorText>
-      <fieldset className="min-h-12" disabled={!may(viewer, "manage")}>
-        {data && <GradingForm key={JSON.stringify([data.passMarks, data.emptyAsError])} overview={data} />}
-      </fieldset>
-    </PageSection>
+    <>
+      <PageSection
+        id="grading"
+        title="Grading"
+        about="These apply at once, under every verdict, and can be changed back. Nothing is imported again."
+      >
+        <ErrorText>{error?.message}</ErrorText>
+        <fieldset className="min-h-12" disabled={!may(viewer, "manage")}>
+          {data && <GradingForm key={JSON.stringify([data.passMarks, data.emptyAsError])} overview={data} />}
+        </fieldset>
+      </PageSection>
+      <PriceSettings />
+    </>
   );
 }

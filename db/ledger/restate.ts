@@ -1,12 +1,12 @@
 import { and, desc, eq, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/pg-core";
-import { costOf } from "@/lib/core/cost";
 import type { Grading } from "@/lib/core/grading";
+import { costsFor } from "@/lib/core/price-list";
 import { deriveState } from "@/lib/core/state";
 import { flags } from "../schema/flags";
 import { imports, importTrials } from "../schema/imports";
 import { trialStates } from "../schema/states";
-import { decisions, trials } from "../schema/trials";
+import { conditions, decisions, trials } from "../schema/trials";
 import { among, chunks, insertMany } from "./bulk";
 import { gradingOf } from "./grading";
 import type { Change } from "./record-change";
@@ -59,6 +59,9 @@ function loadInputs({ tx, studyId }: Change, ids: string[]) {
       runId: latest.runId,
       trial: { conditionId, reading, outcome, score, scoreMin, scoreMax, empty, anchor, item, seed },
       usage: { cost, latency, inputTokens, outputTokens },
+      model: conditions.model,
+      simulated: conditions.simulated,
+      collectedAt: trials.collectedAt,
       decision: { outcome: decision.outcome, rule: decision.rule, unsure: decision.unsure, credit: decision.credit },
       superseded,
     })
@@ -72,6 +75,7 @@ function loadInputs({ tx, studyId }: Change, ids: string[]) {
         eq(trials.reading, sql`coalesce(${latest.reading}, ${trialStates.reading})`),
       ),
     )
+    .innerJoin(conditions, and(eq(conditions.studyId, studyId), eq(conditions.id, trials.conditionId)))
     .leftJoinLateral(decision, sql`true`)
     .where(and(eq(trialStates.studyId, studyId), among(trialStates.trialId, ids)));
 }
@@ -85,8 +89,13 @@ async function restateChunk(change: Change, ids: string[], grading: Grading): Pr
     .where(and(eq(flags.studyId, studyId), among(flags.trialId, ids)));
   for (const flag of raised) flagsByTrial.set(flag.trialId, [...(flagsByTrial.get(flag.trialId) ?? []), flag]);
 
-  const states = (await loadInputs(change, ids)).map(
-    ({ before, wasVisible, publishedBy, runId, trial, usage, decision, superseded }) => {
+  const inputs = await loadInputs(change, ids);
+  const costOf = await costsFor(
+    inputs.map(({ usage }) => usage),
+    grading.prices,
+  );
+  const states = inputs.map(
+    ({ before, wasVisible, publishedBy, runId, trial, usage, model, simulated, collectedAt, decision, superseded }) => {
       const after = {
         studyId,
         trialId: before.trialId,
@@ -97,7 +106,7 @@ async function restateChunk(change: Change, ids: string[], grading: Grading): Pr
         item: trial.item,
         seed: trial.seed,
         latency: usage.latency,
-        ...costOf(usage),
+        ...costOf({ ...usage, model, simulated, collectedAt: collectedAt?.getTime() ?? null }),
         ...deriveState(
           {
             ...trial,

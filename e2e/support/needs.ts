@@ -27,6 +27,7 @@ export const NEEDS = {
     ...each("PAGE", "/s/[study]/findings", ["", "/budget", "/compare", "/curves", "/precision", "/series", "/trust"]),
     ...each("GET", "/api/v1/", ["studies", "mappings", "mappings/[name]"]),
     ...each("GET", S, ["", "/cells", "/cells/export", "/checks", "/compare", "/export", "/findings", "/grading"]),
+    `GET ${S}/prices`,
     ...each("GET", S, ["/names", "/pins", "/pins/[id]", "/report", "/report/check", "/scorer-cases", "/search"]),
     ...each("GET", S, ["/trials", "/trials/[id]", "/trials/[id]/context", "/uploads", "/uploads/[id]"]),
     ...each("GET", UI, ["/numbers", "/panel", "/scorer-preview", "/search", "/sequence", "/trials/[id]"]),

@@ -13,9 +13,9 @@ import {
 import { importTrials, stagedFlagEvents, stagedFlags } from "@/db/schema/imports";
 import { trialStates } from "@/db/schema/states";
 import { conditions, decisions, trials } from "@/db/schema/trials";
-import { costOf } from "@/lib/core/cost";
 import type { CarriedFlag } from "@/lib/core/flag";
 import type { Grading } from "@/lib/core/grading";
+import { costsFor } from "@/lib/core/price-list";
 import { deriveState } from "@/lib/core/state";
 import type { ImportKey } from "./imports.queries";
 import type { ScoredTrial } from "./preview";
@@ -86,7 +86,11 @@ function decisionRows(row: TrialRow, { decision, history }: ScoredTrial) {
 }
 
 /** A batch as the rows of each table. */
-function stagedRows({ studyId, importId }: ImportKey, batch: StagedTrial[], grading: Grading) {
+async function stagedRows({ studyId, importId }: ImportKey, batch: StagedTrial[], grading: Grading) {
+  const costOf = await costsFor(
+    batch.map(({ trial }) => trial),
+    grading.prices,
+  );
   const known = new Map<string, ConditionRow>();
   const staged = batch.map((scored) => {
     const { line, trial, decision, runId } = scored;
@@ -110,7 +114,7 @@ function stagedRows({ studyId, importId }: ImportKey, batch: StagedTrial[], grad
         seed,
         latency,
         conditionId: condition.id,
-        ...costOf(trial),
+        ...costOf({ ...trial, model: condition.model }),
         ...deriveState(inputs, grading),
       },
     };
@@ -135,7 +139,7 @@ export async function stageTrials(
   grading: Grading,
   previous: Promise<void>,
 ): Promise<void> {
-  const rows = stagedRows(key, batch, grading);
+  const rows = await stagedRows(key, batch, grading);
   // A decision added to a reading that the study has would show before the commit, and would not be counted.
   const decided =
     rows.decisions.length > 0

@@ -1,11 +1,12 @@
-import { and, eq, isNotNull, or, sql } from "drizzle-orm";
+import { and, eq, isNotNull, isNull, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
+import { among } from "@/db/ledger/bulk";
 import { gradingOf } from "@/db/ledger/grading";
 import type { Change } from "@/db/ledger/record-change";
-import { bucketCondition, total } from "@/db/ledger/scope";
+import { bucketCondition, stateCondition, stateTrial, total } from "@/db/ledger/scope";
 import { rollup, trialStates } from "@/db/schema/states";
 import { gradings } from "@/db/schema/studies";
-import { conditions } from "@/db/schema/trials";
+import { conditions, trials } from "@/db/schema/trials";
 import type { Grading, GradingOverview } from "@/lib/core/grading";
 
 export async function appendGrading({ tx, studyId, sequence }: Change, grading: Grading): Promise<void> {
@@ -24,6 +25,51 @@ export async function gradedOrEmptyTrials(db: Db, studyId: number, graded: boole
       ),
     );
   return rows.map((row) => row.id);
+}
+
+const isEstimable = sql`${trials.cost} is null and ${trials.inputTokens} > 0 and ${trials.outputTokens} is not null`;
+
+/** The trials of these models whose cost rests on a price, withdrawn ones included. */
+export async function estimableTrials(db: Db, studyId: number, models: string[]): Promise<string[]> {
+  if (models.length === 0) return [];
+  const rows = await db
+    .select({ id: trialStates.trialId })
+    .from(trialStates)
+    .innerJoin(conditions, stateCondition)
+    .innerJoin(trials, stateTrial)
+    .where(and(eq(trialStates.studyId, studyId), among(conditions.model, models), isEstimable));
+  return rows.map((row) => row.id);
+}
+
+/** So that the settings open in the same time however large the study, tokens are looked for in this many trials. */
+const SAMPLED_TRIALS = 2000;
+
+export async function hasTokens(db: Db, studyId: number, model: string): Promise<boolean> {
+  const sample = db
+    .select({ estimable: sql`${isEstimable}`.as("estimable") })
+    .from(trialStates)
+    .innerJoin(conditions, stateCondition)
+    .innerJoin(trials, stateTrial)
+    .where(and(eq(trialStates.studyId, studyId), eq(conditions.model, model), isNull(trialStates.cost)))
+    .limit(SAMPLED_TRIALS);
+  const found = await db.execute(sql`select 1 from (${sample}) sample where estimable limit 1`);
+  return found.length > 0;
+}
+
+/** The real models whose logs leave the cost of some trials out. */
+export async function uncostedModels(db: Db, studyId: number) {
+  const rows = await db
+    .select({
+      model: conditions.model,
+      estimated: total(rollup.estimated),
+      unknown: total(sql`${rollup.trials} - ${rollup.costed}`),
+    })
+    .from(rollup)
+    .innerJoin(conditions, bucketCondition)
+    .where(and(eq(rollup.studyId, studyId), eq(conditions.simulated, false)))
+    .groupBy(conditions.model)
+    .orderBy(conditions.model);
+  return rows.filter(({ estimated, unknown }) => estimated + unknown > 0);
 }
 
 export async function gradingOverview(db: Db, studyId: number): Promise<GradingOverview> {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { priceSchema } from "@/lib/core/cost";
 import { FLAG_EVENT_TYPES, FLAG_STATES } from "@/lib/core/flag";
 import { gradingSchema } from "@/lib/core/grading";
 import { NAMEABLE } from "@/lib/core/study";
@@ -99,6 +100,17 @@ export const checks = z.object({
 });
 
 export const grading = gradingSchema.extend({ scales: z.array(z.object({ name: text, trials: count })) });
+export const prices = z.object({
+  models: z.array(
+    z.object({
+      model: text,
+      estimated: count,
+      unknown: count,
+      listed: priceSchema.nullable(),
+      own: priceSchema.nullable(),
+    }),
+  ),
+});
 export const names = z.object({ names: z.array(z.object({ factor: z.enum(NAMEABLE), value: text, name: text })) });
 export const uploads = z.object({ uploads: z.array(z.object({ id: count, files: count, rows: count })), total: count });
 export const files = z.object({ imports: z.array(z.object({ id: count, path: text, status: text })), total: count });

@@ -1,5 +1,6 @@
 import type { Json } from "@/lib/core/trial";
 import { plainName } from "../columns";
+import { RowProblem } from "../problem";
 import type { Fields } from "./fields";
 import { isNothing } from "./spellings";
 import { given, readNumber, refuse } from "./values";
@@ -17,8 +18,9 @@ function numberBeside(fields: Fields, text: Json, commaGroups: boolean): number 
   const mark = given(fields, "decimal_mark") ?? (commaGroups ? "point" : null);
   try {
     return readNumber({ cost: text, decimal_mark: mark }, "cost");
-  } catch {
-    return null;
+  } catch (error) {
+    if (error instanceof RowProblem) return null;
+    throw error;
   }
 }
 

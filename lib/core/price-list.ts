@@ -1,0 +1,78 @@
+import type * as Library from "@pydantic/genai-prices";
+import { type Cost, costOf, ownPrice, type Price, type Prices } from "./cost";
+import type { Usage } from "./trial";
+
+// The makers' list prices, from the data that comes inside @pydantic/genai-prices. It has no code that makes a request.
+// It is a megabyte, so it is loaded only once a trial needs it, and no component may import this file.
+
+/** What may follow a model's name and leave it that model: a snapshot's date or number. */
+const SNAPSHOT = /(-preview)?([-@](latest|20\d\d(-?\d\d){0,2}|\d\d-\d\d|\d{3,4}))?$/;
+/** How Inspect, promptfoo and LiteLLM put the provider first: `openai/gpt-4o`, `anthropic:messages:claude-…`. */
+const PROVIDED = /^([a-z-]+)[:/](?:(?:chat|messages|responses|completion):)?(.+)$/;
+/** Prices change at midnight UTC, and off-peak ones on the half hour. */
+const HALF_HOUR = 30 * 60 * 1000;
+const DAY = 24 * 60 * 60 * 1000;
+
+function spellingsIn(match: Library.MatchLogic): string[] {
+  if ("or" in match) return match.or.flatMap(spellingsIn);
+  if ("and" in match) return match.and.flatMap(spellingsIn);
+  return "regex" in match ? [] : Object.values(match);
+}
+
+const stemOf = (name: string) => name.toLowerCase().replace(SNAPSHOT, "").replace(/-$/, "");
+
+/** The library takes any name that starts with or contains a model's, such as a fine-tune's. We take only its own. */
+function isNameOf(name: string, { id, match }: Library.ModelInfo): boolean {
+  return [id, ...spellingsIn(match)].some((spelling) => stemOf(spelling) === stemOf(name));
+}
+
+/** As in the library, the whole call is billed at the highest tier that its prompt exceeds. */
+function rateAt(rate: Library.ModelPrice[string], inputTokens: number): number | undefined {
+  if (typeof rate !== "object") return rate;
+  return rate.tiers.findLast(({ start }) => inputTokens > start)?.price ?? rate.base;
+}
+
+export class PriceList {
+  private readonly found = new Map<string, Library.ModelPrice | null>();
+
+  private constructor(private readonly library: typeof Library) {}
+
+  static async load(): Promise<PriceList> {
+    return new PriceList(await import("@pydantic/genai-prices"));
+  }
+
+  /** The price at a time, in milliseconds since 1970. With none it is today's, at noon UTC. */
+  priceOf(model: string, inputTokens: number, time: number | null): Price | null {
+    const at = time ?? Math.floor(Date.now() / DAY) * DAY + DAY / 2;
+    const key = `${Math.floor(at / HALF_HOUR)} ${model}`;
+    if (!this.found.has(key)) this.found.set(key, this.lookUp(model, new Date(at)));
+    const rates = this.found.get(key);
+    const input = rateAt(rates?.input_mtok, inputTokens);
+    const output = rateAt(rates?.output_mtok, inputTokens);
+    return input === undefined || output === undefined ? null : { input, output };
+  }
+
+  private lookUp(model: string, timestamp: Date): Library.ModelPrice | null {
+    const whole = model.trim().toLowerCase();
+    const [, providerId, name = whole] = PROVIDED.exec(whole) ?? [];
+    const listed = this.library.calcPrice({}, name, { providerId, timestamp });
+    if (!listed || (providerId !== undefined && listed.provider.id !== providerId)) return null;
+    return isNameOf(name, listed.model) ? listed.model_price : null;
+  }
+}
+
+export interface Call extends Usage {
+  model: string;
+  simulated: boolean;
+  collectedAt: number | null;
+}
+
+/** Gives what each of these calls cost: as logged, or else at the team's price, or else at the list price. */
+export async function costsFor(calls: Usage[], prices: Prices | undefined): Promise<(call: Call) => Cost> {
+  const list = calls.some(({ cost, inputTokens }) => cost === null && inputTokens) ? await PriceList.load() : null;
+  return (call) =>
+    costOf(call, (inputTokens) => {
+      if (call.simulated) return null;
+      return ownPrice(prices, call.model) ?? list?.priceOf(call.model, inputTokens, call.collectedAt) ?? null;
+    });
+}
