@@ -3,6 +3,7 @@ import { formatAccuracy, meanScoreText, plural, points } from "@/lib/core/format
 import type { Colouring } from "@/lib/core/view";
 import { cellText, paintCell } from "@/lib/heatmap/colour";
 import type { MapCell } from "@/lib/heatmap/heatmap";
+import { isUsage, type Range, USAGE_CELL_WIDTH, USAGES } from "@/lib/heatmap/usage";
 import type { CellDrawing } from "./heatmap-grid";
 import { paintStyle } from "./legend";
 
@@ -18,7 +19,7 @@ export function CellFace({ cell, colouring, dense }: { cell: MapCell; colouring:
           <div>{n}</div>
         </>
       )}
-      {!dense && estimate && (
+      {!dense && estimate && !isUsage(colouring) && (
         <span
           className="cell-interval"
           style={{
@@ -33,15 +34,17 @@ export function CellFace({ cell, colouring, dense }: { cell: MapCell; colouring:
   );
 }
 
-/** How the heatmap draws a cell of accuracies. */
-export function accuracyDrawing(colouring: Colouring): CellDrawing<MapCell> {
+/** How the heatmap draws a cell. `range` is the scale of a cost or a latency. */
+export function accuracyDrawing(colouring: Colouring, range: Range | null = null): CellDrawing<MapCell> {
   return {
-    paint: (cell) => paintStyle((theme) => paintCell(cell, colouring, theme)),
+    paint: (cell) => paintStyle((theme) => paintCell(cell, colouring, theme, range)),
+    narrowest: isUsage(colouring) ? USAGE_CELL_WIDTH : undefined,
     face: (cell, dense) => <CellFace cell={cell} colouring={colouring} dense={dense} />,
     describe: (cell) =>
       [
         formatAccuracy(cell),
         cell.score && `mean score ${meanScoreText(cell.score)}`,
+        isUsage(colouring) && (USAGES[colouring].describe(cell) ?? `${colouring} unknown`),
         cell.change && `${points(cell.change)} points against the other verdict`,
         cell.flagged > 0 && plural(cell.flagged, "flagged answer"),
       ]

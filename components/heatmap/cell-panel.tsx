@@ -15,7 +15,7 @@ import { Segmented } from "@/components/ui/segmented";
 import { Term } from "@/components/ui/term";
 import type { Level } from "@/lib/core/cell";
 import { compareCellLink } from "@/lib/core/compare-url";
-import { formatCount, meanScoreText, percent } from "@/lib/core/format";
+import { costPerPassText, formatCount, latencyText, meanScoreText, percent } from "@/lib/core/format";
 import { viewTitle } from "@/lib/core/labels";
 import { answersLink, uiLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
@@ -45,6 +45,8 @@ function CellFigures({ cell, level, showMode }: { cell: CellSummary; level: Leve
               {cell.score && `${meanScoreText(cell.score)}, of ${formatCount(cell.score.graded)}`}
             </Fact>
             <Fact name="Pass mark">{cell.passMark}</Fact>
+            <Fact name="Cost">{costPerPassText(cell)}</Fact>
+            <Fact name="Latency">{latencyText(cell)}</Fact>
           </Facts>
         </>
       )}

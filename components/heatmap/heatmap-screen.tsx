@@ -26,6 +26,7 @@ import { type Colouring, COLOURINGS, scopeOf } from "@/lib/core/view";
 import { axesOf } from "@/lib/heatmap/axes";
 import { isDense } from "@/lib/heatmap/grid-layout";
 import { type CellPanel as PanelData, type Heatmap, panelView } from "@/lib/heatmap/heatmap";
+import { isUsage, usageRange, USAGES } from "@/lib/heatmap/usage";
 import { BoundsBar } from "./accuracy";
 import { AxisPicker } from "./axis-picker";
 import { accuracyDrawing } from "./cell-face";
@@ -39,15 +40,25 @@ const COLOURING_NAMES: Record<Colouring, string> = {
   lower: "lower bound",
   change: "verdict change",
   score: "mean score",
+  cost: "cost per right answer",
+  latency: "latency",
 };
+
+/** Cost and latency are offered only where there are any. */
+function colouringsOf({ totals, timed }: Heatmap, current: Colouring): Colouring[] {
+  const known = { cost: totals.some(({ spend }) => spend), latency: timed };
+  return COLOURINGS.filter((name) => !isUsage(name) || known[name] || name === current);
+}
 
 function HeatmapToolbar({
   control,
   values,
+  colourings,
   children,
 }: {
   control: ViewControl;
   values: FactorValues;
+  colourings: Colouring[];
   children: ReactNode;
 }) {
   const { view, go } = control;
@@ -59,7 +70,7 @@ function HeatmapToolbar({
       <AxisPicker axis="columns" {...picker} />
       <Select
         label="Colour"
-        options={COLOURINGS}
+        options={colourings}
         value={view.color}
         render={(name) => COLOURING_NAMES[name]}
         onChange={(color) => go({ color })}
@@ -186,7 +197,8 @@ export function HeatmapScreen({ heatmap, warnings, share, problems, loadedPanel 
   const control = useView();
   const { shown: view, note } = control;
   const { grid, totals, values } = heatmap;
-  const drawing = useMemo(() => accuracyDrawing(view.color), [view.color]);
+  const range = useMemo(() => usageRange("cells" in grid ? grid.cells.flat() : [], view.color), [grid, view.color]);
+  const drawing = useMemo(() => accuracyDrawing(view.color, range), [view.color, range]);
 
   function select(cell: Coordinates) {
     preloadLiveData(uiLink(slug, "panel", panelView({ ...view, cell })), sequence);
@@ -216,7 +228,7 @@ export function HeatmapScreen({ heatmap, warnings, share, problems, loadedPanel 
         </div>
         {warnings}
         <Notices texts={[...problems, ...unknownValueNotices(view, values)]} />
-        <HeatmapToolbar control={control} values={values}>
+        <HeatmapToolbar control={control} values={values} colourings={colouringsOf(heatmap, view.color)}>
           <CopyLink path={heatmapLink(slug, view)} />
           {share}
           <Shortcuts keys={[...GRID_KEYS, { key: "Escape", does: "Close the answers", run: close }]} />
@@ -235,14 +247,14 @@ export function HeatmapScreen({ heatmap, warnings, share, problems, loadedPanel 
               >
                 <HeatmapGrid
                   grid={grid}
-                  label={`Accuracy under the ${view.verdict} verdict`}
+                  label={`${isUsage(view.color) ? USAGES[view.color].name : "Accuracy"} under the ${view.verdict} verdict`}
                   titles={heatmap.titles}
                   drawing={drawing}
                   selected={view.cell}
                   onSelect={select}
                 />
               </div>
-              <Legend view={view} dense={isDense(grid)} />
+              <Legend view={view} dense={isDense(grid)} range={range} />
             </>
           ) : (
             <UndrawnGrid heatmap={heatmap} control={control} />

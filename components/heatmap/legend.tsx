@@ -2,7 +2,8 @@ import type { CSSProperties, ReactNode } from "react";
 import { Term } from "@/components/ui/term";
 import { points } from "@/lib/core/format";
 import type { View } from "@/lib/core/view";
-import { type Paint, paintChange, paintShare, type Theme } from "@/lib/heatmap/colour";
+import { type Paint, paintChange, paintLevel, paintShare, type Theme } from "@/lib/heatmap/colour";
+import { isUsage, legendSteps, type Range, USAGES } from "@/lib/heatmap/usage";
 
 export type Variables = CSSProperties & Record<`--${string}`, string | undefined>;
 
@@ -42,7 +43,21 @@ export function ChangeScale() {
   );
 }
 
-function Scale({ view }: { view: View }) {
+function Scale({ view, range }: { view: View; range: Range | null }) {
+  if (isUsage(view.color)) {
+    return (
+      <LegendEntry>
+        {USAGES[view.color].name}
+        <span className="flex gap-px">
+          {legendSteps(view.color, range).map(({ level, label }) => (
+            <Swatch key={level} paint={(theme) => paintLevel(level, theme)}>
+              {label}
+            </Swatch>
+          ))}
+        </span>
+      </LegendEntry>
+    );
+  }
   if (view.color === "change") {
     return (
       <LegendEntry>
@@ -70,33 +85,35 @@ const Mark = ({ className }: { className: string }) => (
   </span>
 );
 
-export function Legend({ view, dense = false }: { view: View; dense?: boolean }) {
+function Contents({ view: { color, level } }: { view: View }) {
+  if (isUsage(color)) return USAGES[color].contents;
+  if (color === "score") return "mean score, n";
+  return (
+    <>
+      accuracy{color === "change" && " or its change"}, <Term name="bounds">{level}% bounds</Term>, n
+    </>
+  );
+}
+
+export function Legend({ view, dense = false, range = null }: { view: View; dense?: boolean; range?: Range | null }) {
   return (
     <ul aria-label="Legend" className="flex flex-wrap items-center gap-x-4 gap-y-1.5 text-xs text-muted">
-      <Scale view={view} />
+      <Scale view={view} range={range} />
       {view.color === "accuracy" && (
         <LegendEntry>
           <Swatch paint={(theme) => paintShare(1, 0.84, theme)}>100</Swatch> faded: wide bounds
         </LegendEntry>
       )}
       <LegendEntry>
-        <span>
-          {dense ? "On hover or focus" : "In a cell"}:{" "}
-          {view.color === "score" ? (
-            "mean score"
-          ) : (
-            <>
-              accuracy{view.color === "change" && " or its change"}, <Term name="bounds">{view.level}% bounds</Term>
-            </>
-          )}
-          , n
+        <span className="whitespace-normal">
+          {dense ? "On hover or focus" : "In a cell"}: <Contents view={view} />
         </span>
       </LegendEntry>
       <LegendEntry>
         <span aria-hidden>·</span> not run
       </LegendEntry>
       <LegendEntry>
-        <Mark className="hatched absolute inset-0" /> none scored
+        <Mark className="hatched absolute inset-0" /> {isUsage(view.color) ? "unknown" : "none scored"}
       </LegendEntry>
       <LegendEntry>
         <Mark className="cell-uncounted" /> some not scored

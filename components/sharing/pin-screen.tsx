@@ -21,6 +21,7 @@ import { heatmapLink } from "@/lib/core/links";
 import type { ChangeKind } from "@/lib/core/study";
 import { displayLine, displayText } from "@/lib/core/text";
 import { pivot } from "@/lib/heatmap/pivot";
+import { usageRange } from "@/lib/heatmap/usage";
 import { pinMarkdown } from "@/lib/sharing/markdown";
 import {
   type CellPair,
@@ -85,7 +86,8 @@ function PinGrid({ pin, cellLink }: { pin: PinReport; cellLink: (at: Coordinates
   const { titles } = useNames();
   // A pin keeps one verdict's numbers, so it has no change between verdicts to colour by.
   const color = pin.view.color === "change" ? "accuracy" : pin.view.color;
-  const drawing = useMemo(() => accuracyDrawing(color), [color]);
+  const range = useMemo(() => usageRange(cells, color), [cells, color]);
+  const drawing = useMemo(() => accuracyDrawing(color, range), [color, range]);
   return (
     <section className="space-y-2">
       <div className="flex items-center gap-3">
@@ -104,7 +106,7 @@ function PinGrid({ pin, cellLink }: { pin: PinReport; cellLink: (at: Coordinates
               onSelect={(at) => router.push(cellLink(at))}
             />
           </div>
-          <Legend view={{ ...pin.view, color }} />
+          <Legend view={{ ...pin.view, color }} range={range} />
         </>
       ) : (
         <p className="text-muted">{cells.length > 0 ? "This view is too large to draw." : "No trials."}</p>

@@ -4,18 +4,20 @@ import { useNames } from "@/components/studies/names";
 import { Fact, Facts } from "@/components/ui/facts";
 import type { TrialDetail } from "@/lib/core/answer";
 import { type BuiltIn, FACTORS, MISSING } from "@/lib/core/condition";
-import { formatCount, formatTime } from "@/lib/core/format";
+import { ESTIMATED, formatCount, formatDollars, formatSeconds, formatTime, plural } from "@/lib/core/format";
 import { valueLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
 
-function outputTokens({ record }: TrialDetail): string | null {
-  const count =
+/** A trial that was stored before usage was read has the count only in its record. */
+function outputTokens({ outputTokens, record }: TrialDetail): string | null {
+  const logged =
     typeof record === "object" && record !== null && "output_tokens" in record ? record.output_tokens : null;
+  const count = outputTokens ?? logged;
   return typeof count === "number" ? `${formatCount(count)} tokens` : null;
 }
 
 export function TrialFacts({ trial }: { trial: TrialDetail }) {
-  const { condition, measured } = trial;
+  const { condition, measured, inputTokens, cost, costEstimated, latency } = trial;
   const { label, title } = useNames();
   const unit = condition.unit === "label" ? "" : condition.unit;
   const factor = (name: BuiltIn) => {
@@ -34,7 +36,12 @@ export function TrialFacts({ trial }: { trial: TrialDetail }) {
       <Fact name="Item">{trial.item}</Fact>
       <Fact name="Seed">{trial.seed}</Fact>
       <Fact name="Measured">{measured !== null && `${formatCount(measured)} ${unit || "tokens"}`}</Fact>
+      <Fact name="Input">{inputTokens !== null && inputTokens !== measured && plural(inputTokens, "token")}</Fact>
       <Fact name="Output">{outputTokens(trial)}</Fact>
+      <Fact name="Cost">
+        {cost !== null && `${formatDollars(cost, costEstimated)}${costEstimated ? `, ${ESTIMATED}` : ""}`}
+      </Fact>
+      <Fact name="Latency">{latency !== null && formatSeconds(latency)}</Fact>
       <Fact name="Collected">{trial.collectedAt && formatTime(trial.collectedAt)}</Fact>
       <Fact name="Context">
         {trial.contextHash && <code className="text-xs">{displayLine(trial.contextHash)}</code>}

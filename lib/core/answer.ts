@@ -2,7 +2,7 @@ import type { Condition } from "./condition";
 import type { Decision } from "./decision";
 import type { Flag, FlagState } from "./flag";
 import type { Exclusion } from "./state";
-import type { Outcomes, Trial } from "./trial";
+import type { Outcomes, Trial, Usage } from "./trial";
 
 export const PREVIEW_LENGTH = 240;
 
@@ -40,9 +40,13 @@ export interface TrialSource {
 export interface TrialDetail
   extends
     TrialSummary,
+    Omit<Usage, "cost">,
     Pick<Trial, "seed" | "question" | "answer" | "truncated" | "gold" | "score" | "error" | "contextHash" | "record"> {
   collectedAt: string | null;
   excluded: Exclusion | null;
+  /** In dollars: as logged, or else estimated from its tokens. */
+  cost: number | null;
+  costEstimated: boolean;
   /** Oldest first; the last one counts. */
   decisions: (Decision & { createdAt: string })[];
   flags: Flag[];

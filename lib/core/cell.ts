@@ -15,6 +15,27 @@ export interface Counts {
   changed: number;
   /** The mean graded score, on the trials' own scale where they share one and on 0-1 otherwise. */
   score: { mean: number; min: number; max: number; graded: number; mixed: boolean } | null;
+  /** Absent where no trial's cost is known. */
+  spend?: Spend;
+}
+
+export interface Spend {
+  /** The sum of the costs that are known, those of failed calls included. */
+  dollars: number;
+  /** The answered trials whose cost is unknown. */
+  missing: number;
+  /** Some of the sum is priced from tokens. */
+  estimated: boolean;
+}
+
+/** In dollars. Null unless every answer's cost is known, as a sum of only some would look cheap. */
+export function totalCost({ spend }: Pick<Counts, "spend">): number | null {
+  return spend?.missing === 0 ? spend.dollars : null;
+}
+
+export function costPerPass(cell: Pick<Counts, "spend" | "passed">): number | null {
+  const cost = totalCost(cell);
+  return cost === null || cell.passed === 0 ? null : cost / cell.passed;
 }
 
 export interface Estimate {
@@ -29,6 +50,8 @@ export interface Cell extends Counts {
   estimate: Estimate | null;
   /** Where its graded scores share a scale. */
   passMark?: number;
+  /** In seconds, over the `timed` trials that have one, failed calls aside. Absent where none has, or nobody asked. */
+  latency?: { median: number; timed: number };
 }
 
 export function trialsIn({ n, errors, unscored }: Counts): number {

@@ -1,4 +1,4 @@
-import type { Counts, Estimate } from "./cell";
+import { type Cell, costPerPass, type Counts, type Estimate, totalCost } from "./cell";
 
 const grouped = new Intl.NumberFormat("en-US");
 
@@ -55,4 +55,34 @@ export function formatScore({ mean, max }: { mean: number; max: number }): strin
 /** "6.42 on 1–10", or a share of full marks where the scales differ. */
 export function meanScoreText(score: NonNullable<Counts["score"]>): string {
   return score.mixed ? `${percent(score.mean)}% of full marks` : `${formatScore(score)} on ${score.min}–${score.max}`;
+}
+
+const twoDigits = new Intl.NumberFormat("en-US", { minimumSignificantDigits: 2, maximumSignificantDigits: 2 });
+const cents = new Intl.NumberFormat("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+
+/** "$0.0012", "$3.50", or "~$3.50" for an estimate. Only what was free prints as $0. */
+export function formatDollars(dollars: number, estimated = false): string {
+  const digits = dollars === 0 ? "0" : (dollars < 0.1 ? twoDigits : cents).format(dollars);
+  return `${estimated ? "~" : ""}$${digits}`;
+}
+
+export function formatSeconds(seconds: number): string {
+  return `${seconds >= 10 || seconds === 0 ? formatCount(Math.round(seconds)) : twoDigits.format(seconds)} s`;
+}
+
+export const ESTIMATED = "estimated from tokens";
+
+/** "$0.012 per right answer, $0.19 in all", or why that is not known. Null where no trial has a cost. */
+export function costPerPassText(cell: Counts): string | null {
+  if (!cell.spend) return null;
+  const { missing, estimated } = cell.spend;
+  const total = totalCost(cell);
+  if (total === null) return `cost unknown for ${formatCount(missing)} of ${plural(cell.n + cell.unscored, "answer")}`;
+  const each = costPerPass(cell);
+  const first = each === null ? "no right answer" : `${formatDollars(each, estimated)} per right answer`;
+  return `${first}, ${formatDollars(total, estimated)} in all${estimated ? ` (${ESTIMATED})` : ""}`;
+}
+
+export function latencyText({ latency }: Cell): string | null {
+  return latency ? `${formatSeconds(latency.median)} median of ${plural(latency.timed, "call")}` : null;
 }

@@ -1,5 +1,5 @@
 import type { TrialSummary } from "./answer";
-import type { Cell } from "./cell";
+import { type Cell, costPerPass, totalCost } from "./cell";
 import { coordinateEntries, type Coordinates, MISSING, numberIn } from "./condition";
 
 export type FactorsJson = Record<string, string | number | null>;
@@ -14,10 +14,17 @@ export function factorsJson(at: Coordinates): FactorsJson {
   );
 }
 
-export function cellJson({ at, n, passed, errors, unscored, estimate, score }: Cell) {
+export function cellJson(cell: Cell) {
+  const { at, n, passed, errors, unscored, estimate, score, spend, latency } = cell;
   const { accuracy = null, lower = null, upper = null } = estimate ?? {};
   const graded = score && { meanScore: score.mean, scoreMin: score.min, scoreMax: score.max };
-  return { ...factorsJson(at), n, passed, errors, unscored, accuracy, lower, upper, ...graded };
+  const usage = {
+    cost: totalCost(cell),
+    costPerPass: costPerPass(cell),
+    ...(spend && { costEstimated: spend.estimated, costMissing: spend.missing }),
+    latencyMedian: latency?.median ?? null,
+  };
+  return { ...factorsJson(at), n, passed, errors, unscored, accuracy, lower, upper, ...graded, ...usage };
 }
 
 export function trialJson<T extends TrialSummary>({ id, condition, ...rest }: T) {

@@ -3,7 +3,7 @@ import { coordinateEntries, type Coordinates, type Dimension } from "./condition
 import { LATEST_RUN } from "./run";
 import { DEFAULT_VERDICT, type Outcome, type Verdict } from "./trial";
 
-export const COLOURINGS = ["accuracy", "lower", "change", "score"] as const;
+export const COLOURINGS = ["accuracy", "lower", "change", "score", "cost", "latency"] as const;
 export type Colouring = (typeof COLOURINGS)[number];
 
 export const SORTS = ["outcome", "model", "probe", "length", "position", "item", "measured"] as const;

@@ -1,7 +1,7 @@
 import type { Db } from "@/db/connection";
 import { gradingOf } from "@/db/ledger/grading";
 import type { Cell, Level } from "@/lib/core/cell";
-import { compareCoordinates, type Dimension } from "@/lib/core/condition";
+import { compareCoordinates, coordinatesKey, type Dimension } from "@/lib/core/condition";
 import { DEFAULT_GRADING, passMarkOn } from "@/lib/core/grading";
 import { cellJson } from "@/lib/core/json";
 import { listFilterNotices, unknownValueNotices } from "@/lib/core/notices";
@@ -12,7 +12,7 @@ import { perSequence } from "@/lib/studies/cache.service";
 import { hasSimulated, runsInOrder } from "@/lib/studies/factors.queries";
 import { viewValues } from "@/lib/studies/studies.service";
 import { axesOf, withRequiredSplits } from "./axes";
-import { type CellQuery, countCells } from "./counts.queries";
+import { type CellQuery, countCells, hasLatencies, medianLatencies } from "./counts.queries";
 
 export async function estimateCells(db: Db, study: Study, query: CellQuery, level: Level): Promise<Cell[]> {
   const counts = await countCells(db, study.id, query);
@@ -26,6 +26,20 @@ export async function estimateCells(db: Db, study: Study, query: CellQuery, leve
 
 /** For a study that this request has just read, as only then is its sequence sure to be current. */
 export const currentCells = perSequence(estimateCells);
+
+export const isTimed = perSequence<[], boolean>((db, study) => hasLatencies(db, study.id));
+
+/** The query's cells with their median latencies. Unlike their counts, those take longer as a study grows. */
+export async function withLatencies<C extends Cell>(db: Db, study: Study, query: CellQuery, cells: C[]): Promise<C[]> {
+  if (!(await hasLatencies(db, study.id))) return cells;
+  const medians = await medianLatencies(db, study.id, query);
+  const byCell = new Map(medians.map(({ at, latency }) => [coordinatesKey(at, query.by), latency]));
+  return cells.map((cell) => ({ ...cell, latency: byCell.get(coordinatesKey(cell.at, query.by)) }));
+}
+
+const timedCells = perSequence(async (db, study, query: CellQuery, level: Level) =>
+  withLatencies(db, study, query, await currentCells(db, study, query, level)),
+);
 
 export const currentlySimulated = perSequence((db, study, filters: Filters) => hasSimulated(db, study.id, filters));
 
@@ -47,7 +61,8 @@ export async function cellsOf(db: Db, study: Study, view: View): Promise<ViewCel
 
 /** What the cells route answers and `rotmap cells --json` prints. */
 export async function cellsReply(db: Db, study: Study, view: View) {
-  const { by, cells, notices } = await cellsOf(db, study, view);
+  const { by, notices } = await cellsOf(db, study, view);
+  const cells = await timedCells(db, study, { by, filters: scopeOf(view), verdict: view.verdict }, view.level);
   const simulated = await currentlySimulated(db, study, scopeOf(view));
   return { cells: cells.map(cellJson), by, verdict: view.verdict, level: view.level, simulated, notices };
 }

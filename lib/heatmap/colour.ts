@@ -1,7 +1,9 @@
-import { interpolateOranges, interpolateOrRd } from "d3-scale-chromatic";
-import { formatScore, percent, points } from "@/lib/core/format";
+import { interpolateOranges, interpolateOrRd, interpolatePurples } from "d3-scale-chromatic";
+import { costPerPass } from "@/lib/core/cell";
+import { formatDollars, formatScore, formatSeconds, percent, points } from "@/lib/core/format";
 import type { Colouring } from "@/lib/core/view";
 import type { MapCell } from "./heatmap";
+import { isUsage, levelOf, type Range, type UsageColouring } from "./usage";
 
 export type Theme = "light" | "dark";
 
@@ -52,8 +54,19 @@ export function paintChange(change: number, theme: Theme): Paint {
   return painted(change < 0 ? heat(-change, theme) : mix(page, gain, 0.25 + 0.75 * change ** 0.75));
 }
 
-/** Null where the cell has nothing to colour by. */
-export function paintCell({ estimate, change, score }: MapCell, colouring: Colouring, theme: Theme): Paint | null {
+/** A cost or a latency, from the least at 0 to the most at 1. It has a hue of its own, as dear is not wrong. */
+export function paintLevel(level: number, theme: Theme): Paint {
+  if (theme === "light") return painted(parse(interpolatePurples(0.12 + 0.78 * level)));
+  return painted(mix(THEMES.dark.page, [190, 165, 255], 0.14 + 0.81 * level));
+}
+
+/** Null where the cell has nothing to colour by. `range` is the scale of a cost or a latency. */
+export function paintCell(cell: MapCell, colouring: Colouring, theme: Theme, range: Range | null = null): Paint | null {
+  if (isUsage(colouring)) {
+    const level = levelOf(cell, colouring, range);
+    return level === null ? null : paintLevel(level, theme);
+  }
+  const { estimate, change, score } = cell;
   if (!estimate) return null;
   switch (colouring) {
     case "accuracy":
@@ -77,8 +90,21 @@ function shortBound(share: number, outwards: (value: number) => number): string 
   return text.includes(".") ? String(outwards(share * 1000) / 10) : text;
 }
 
+function usageText(cell: MapCell, colouring: UsageColouring) {
+  const { spend, latency, passed, n } = cell;
+  if (colouring === "latency" && latency) {
+    return { figure: formatSeconds(latency.median), below: "median", n: `n ${shortCount(latency.timed)}` };
+  }
+  if (colouring === "latency" || spend?.missing !== 0) return { figure: "–", below: "unknown", n: "" };
+  const each = costPerPass(cell);
+  const figure = each === null ? "–" : formatDollars(each, spend.estimated);
+  return { figure, below: `${shortCount(passed)} right`, n: `n ${shortCount(n)}` };
+}
+
 /** What is written in a cell: its figure, then its bounds, then n. */
-export function cellText({ estimate, change, n, errors, unscored, score }: MapCell, colouring: Colouring) {
+export function cellText(cell: MapCell, colouring: Colouring) {
+  if (isUsage(colouring)) return { ...usageText(cell, colouring), stressed: false };
+  const { estimate, change, n, errors, unscored, score } = cell;
   if (!estimate) {
     const below = errors === 0 ? "unscored" : unscored > 0 ? "no score" : errors === 1 ? "error" : "errors";
     return { figure: shortCount(errors + unscored), n: "", below, stressed: false };

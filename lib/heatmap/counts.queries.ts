@@ -1,4 +1,4 @@
-import { eq, sql } from "drizzle-orm";
+import { and, count, eq, isNotNull, ne, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import {
   bucketCondition,
@@ -6,14 +6,19 @@ import {
   bucketValue,
   changedBucket,
   conditionScope,
+  counted,
+  inScope,
   isScored,
+  stateCondition,
+  stateValue,
   total,
 } from "@/db/ledger/scope";
 import { fromStoredText } from "@/db/schema/columns";
-import { rollup } from "@/db/schema/states";
+import { rollup, trialStates } from "@/db/schema/states";
 import { conditions, trials } from "@/db/schema/trials";
 import type { Counts } from "@/lib/core/cell";
 import type { Coordinates, Dimension } from "@/lib/core/condition";
+import { DOLLAR } from "@/lib/core/cost";
 import { meanScore, type Verdict } from "@/lib/core/trial";
 import { type Axes, type Filters, type View, withoutList } from "@/lib/core/view";
 import { allMatches } from "@/lib/trials/list.queries";
@@ -43,6 +48,10 @@ export async function countCells(db: Db, studyId: number, query: CellQuery): Pro
       changed: total(rollup.trials, changedBucket),
       graded: total(rollup.graded),
       credit: total(rollup.credit),
+      costed: total(rollup.costed),
+      estimated: total(rollup.estimated),
+      cost: total(rollup.cost),
+      missing: total(sql`${rollup.trials} - ${rollup.costed}`, ne(outcome, "error")),
       sharedScale: sql<string | null>`case when min(${scale}) ${graded} = max(${scale}) ${graded}
         then min(${scale}) ${graded} end`,
     })
@@ -51,10 +60,49 @@ export async function countCells(db: Db, studyId: number, query: CellQuery): Pro
     .where(conditionScope(studyId, query.filters))
     .groupBy(...groups)
     .having(sql`count(*) > 0`);
-  return rows.map(({ values, graded, credit, sharedScale, ...counts }) => ({
+  return rows.map(({ values, graded, credit, sharedScale, costed, estimated, cost, missing, ...counts }) => ({
     at: Object.fromEntries(query.by.map((dimension, index) => [dimension, values[index]])),
     ...counts,
     score: meanScore(credit, graded, sharedScale),
+    ...(costed > 0 && { spend: { dollars: cost / DOLLAR, missing, estimated: estimated > 0 } }),
+  }));
+}
+
+export async function hasLatencies(db: Db, studyId: number): Promise<boolean> {
+  const found = await db
+    .select({ latency: trialStates.latency })
+    .from(trialStates)
+    .where(and(counted(studyId), isNotNull(trialStates.latency)))
+    // In the order of the index of timed trials, or the planner may expect an early match, and scan for one.
+    .orderBy(trialStates.conditionId)
+    .limit(1);
+  return found.length > 0;
+}
+
+/** A median cannot be summed from the rollup, so this reads every timed trial of the cells. */
+export async function medianLatencies(db: Db, studyId: number, { by, filters, verdict }: CellQuery) {
+  const groups = by.map(stateValue);
+  const rows = await db
+    .select({
+      values: sql<string[]>`array[${sql.join(groups, sql`, `)}]::text[]`,
+      median: sql`percentile_cont(0.5) within group (order by ${trialStates.latency})`.mapWith(Number),
+      timed: count(),
+    })
+    .from(trialStates)
+    .innerJoin(conditions, stateCondition)
+    .where(
+      and(
+        counted(studyId),
+        inScope(studyId, filters),
+        isNotNull(trialStates.latency),
+        ne(trialStates[verdict], "error"),
+      ),
+    )
+    .groupBy(...groups)
+    .having(sql`count(*) > 0`);
+  return rows.map(({ values, ...latency }) => ({
+    at: Object.fromEntries(by.map((dimension, index) => [dimension, values[index]])),
+    latency,
   }));
 }
 

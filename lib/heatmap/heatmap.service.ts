@@ -10,12 +10,12 @@ import { probeTitlesOf } from "@/lib/studies/names.service";
 import { studyValues, viewValues } from "@/lib/studies/studies.service";
 import { listTrials } from "@/lib/trials/list.queries";
 import { axesOf } from "./axes";
-import { currentCells, estimateCells } from "./cells.service";
+import { currentCells, estimateCells, isTimed, withLatencies } from "./cells.service";
 import { countLines, failureGroups } from "./counts.queries";
 import type { CellPanel, Heatmap, MapCell } from "./heatmap";
 import { MAX_GRID_PLACES, pivot } from "./pivot";
 
-type GridQuery = Pick<View, "filters" | "verdict" | "level"> & { against: View["against"] | null };
+type GridQuery = Pick<View, "filters" | "verdict" | "level"> & { against: View["against"] | null; timed: boolean };
 
 function withChange(cells: Cell[], others: Cell[], by: Dimension[]): MapCell[] {
   const before = new Map(others.map((cell) => [coordinatesKey(cell.at, by), cell.estimate]));
@@ -26,14 +26,15 @@ function withChange(cells: Cell[], others: Cell[], by: Dimension[]): MapCell[] {
 }
 
 /** A view's rows and columns are counted before its cells are, so that one too large to draw costs little. */
-const gridOf = perSequence(async (db, study, axes: Axes, { filters, verdict, level, against }: GridQuery) => {
+const gridOf = perSequence(async (db, study, axes: Axes, { filters, verdict, level, against, timed }: GridQuery) => {
   const query = { by: [...axes.rows, ...axes.columns], filters, verdict };
   const { rows, columns } = await countLines(db, study.id, axes, filters);
   if (rows * columns > MAX_GRID_PLACES) return { tooLarge: { rows, columns } };
-  const [cells, others] = await Promise.all([
+  const [counts, others] = await Promise.all([
     estimateCells(db, study, query, level),
     against && estimateCells(db, study, { ...query, verdict: against }, level),
   ]);
+  const cells = timed ? await withLatencies(db, study, query, counts) : counts;
   return pivot<MapCell>(others ? withChange(cells, others, query.by) : cells, axes, (await studyValues(db, study)).run);
 });
 
@@ -42,17 +43,25 @@ export async function heatmapOf(db: Db, study: Study, view: View): Promise<Heatm
   const axes = axesOf(view, values);
   const { verdict, level } = view;
   const against = view.color === "change" ? view.against : null;
-  const [grid, totals, titles] = await Promise.all([
-    gridOf(db, study, axes, { filters: scopeOf({ ...view, cell: null }), verdict, level, against }),
+  const [grid, totals, titles, timed] = await Promise.all([
+    gridOf(db, study, axes, {
+      filters: scopeOf({ ...view, cell: null }),
+      verdict,
+      level,
+      against,
+      timed: view.color === "latency",
+    }),
     currentCells(db, study, { by: ["mode"], filters: { ...view.filters, mode: undefined }, verdict }, level),
     probeTitlesOf(db, study),
+    isTimed(db, study),
   ]);
-  return { axes, grid, totals, values, titles };
+  return { axes, grid, totals, values, titles, timed };
 }
 
 export async function cellPanelOf(db: Db, study: Study, view: View): Promise<CellPanel> {
+  const query = { by: ["mode"], filters: scopeOf(view), verdict: view.verdict };
   const [cells, failures, answers] = await Promise.all([
-    estimateCells(db, study, { by: ["mode"], filters: scopeOf(view), verdict: view.verdict }, view.level),
+    estimateCells(db, study, query, view.level).then((counts) => withLatencies(db, study, query, counts)),
     failureGroups(db, study.id, view),
     listTrials(db, study.id, view),
   ]);

@@ -32,6 +32,8 @@ export interface Heatmap {
   totals: Cell[];
   values: FactorValues;
   titles: ProbeTitles;
+  /** The study has latencies. */
+  timed: boolean;
 }
 
 export interface CellSummary extends Cell {

@@ -2,10 +2,11 @@ import { formatAccuracy, points } from "@/lib/core/format";
 import { coordinatesLabel, type ProbeTitles, titleOf, valueLabel, viewLabel } from "@/lib/core/labels";
 import { type Attributes, element, fittedText, INK, MUTED, RULE, text, textWidth, tooltip } from "@/lib/core/svg";
 import type { Colouring, View } from "@/lib/core/view";
-import { cellText, paintCell, paintChange, paintShare } from "./colour";
+import { cellText, type Paint, paintCell, paintChange, paintLevel, paintShare } from "./colour";
 import { layOut } from "./grid-layout";
 import type { MapCell } from "./heatmap";
 import type { Grid, Header } from "./pivot";
+import { isUsage, legendSteps, type Range, USAGE_CELL_WIDTH, type UsageColouring, usageRange, USAGES } from "./usage";
 
 const SHARES = [0, 0.25, 0.5, 0.75, 0.9, 0.99, 1];
 const CHANGES = [-1, -0.5, -0.1, 0, 0.1, 0.5, 1];
@@ -13,7 +14,26 @@ const SWATCH = 32;
 
 const LEGEND_HEIGHT = 52;
 
-function legend({ color, verdict, against, level }: View, dense: boolean): string {
+interface Scale {
+  name: string;
+  steps: (Paint & { label: string })[];
+  swatch: number;
+  /** What a cell holds. */
+  contents: string;
+}
+
+function usageScale(color: UsageColouring, range: Range | null, dense: boolean): Scale {
+  const { name, contents } = USAGES[color];
+  return {
+    name,
+    steps: legendSteps(color, range).map(({ level, label }) => ({ label, ...paintLevel(level, "light") })),
+    swatch: USAGE_CELL_WIDTH,
+    contents: `${dense ? "In a cell's tooltip" : "In a cell"}: ${contents}.`,
+  };
+}
+
+function scaleOf({ color, verdict, against, level }: View, range: Range | null, dense: boolean): Scale {
+  if (isUsage(color)) return usageScale(color, range, dense);
   const names = {
     accuracy: "Accuracy, %",
     lower: "Lower bound, %",
@@ -24,23 +44,28 @@ function legend({ color, verdict, against, level }: View, dense: boolean): strin
     color === "change"
       ? CHANGES.map((change) => ({ label: points(change, 0), ...paintChange(change, "light") }))
       : SHARES.map((share) => ({ label: String(share * 100), ...paintShare(share, 0, "light") }));
-  const left = textWidth(names[color], 11) + 6;
-  const swatches = steps.flatMap(({ label, fill, ink }, index) => [
-    element("rect", { x: left + index * SWATCH, y: 0, width: SWATCH - 1, height: 16, fill }),
-    text(label, { x: left + (index + 0.5) * SWATCH, y: 12, fill: ink, "font-size": 10, "text-anchor": "middle" }),
-  ]);
   const contents = dense
     ? "A cell's tooltip has its accuracy, bounds and n."
     : color === "score"
       ? "In a cell: mean score, n."
       : `In a cell: accuracy${color === "change" ? " or its change" : ""}, ${level}% bounds, n.`;
+  return { name: names[color], steps, swatch: SWATCH, contents };
+}
+
+function legend({ name, steps, swatch, contents }: Scale, color: Colouring): string {
+  const left = textWidth(name, 11) + 6;
+  const swatches = steps.flatMap(({ label, fill, ink }, index) => [
+    element("rect", { x: left + index * swatch, y: 0, width: swatch - 1, height: 16, fill }),
+    text(label, { x: left + (index + 0.5) * swatch, y: 12, fill: ink, "font-size": 10, "text-anchor": "middle" }),
+  ]);
+  const dashed = isUsage(color) ? "unknown" : "none scored";
   return element(
     "g",
     { "font-size": 11, fill: MUTED },
-    text(names[color], { y: 12 }),
+    text(name, { y: 12 }),
     ...swatches,
     text(`${contents}${color === "accuracy" ? " Colour fades as the bounds widen." : ""}`, { y: 33 }),
-    text("Dot: not run. Dashed: none scored. Ring: some not scored. Blue corner: flagged.", { y: 48 }),
+    text(`Dot: not run. Dashed: ${dashed}. Ring: some not scored. Blue corner: flagged.`, { y: 48 }),
   );
 }
 
@@ -77,10 +102,16 @@ function edges(count: number, size: number, groups: Set<number>, start: number):
   return (line) => starts[line] ?? start;
 }
 
-function cellMarks(cell: MapCell | null, { width, height }: Box, colouring: Colouring, dense: boolean): string[] {
+function cellMarks(
+  cell: MapCell | null,
+  { width, height }: Box,
+  colouring: Colouring,
+  range: Range | null,
+  dense: boolean,
+): string[] {
   const x = width / 2;
   if (!cell) return [text("·", { x, y: height / 2 + 3, fill: MUTED })];
-  const paint = paintCell(cell, colouring, "light");
+  const paint = paintCell(cell, colouring, "light", range);
   const fill = paint?.ink ?? MUTED;
   const surface: Attributes = paint
     ? { fill: paint.fill }
@@ -92,8 +123,9 @@ function cellMarks(cell: MapCell | null, { width, height }: Box, colouring: Colo
     text(n, { x, y: 37, fill }),
   ];
   const partly = cell.estimate !== null && cell.errors + cell.unscored > 0;
+  const usage = isUsage(colouring) ? USAGES[colouring].describe(cell) : null;
   return [
-    tooltip(`${coordinatesLabel(cell.at)}: ${formatAccuracy(cell)}`),
+    tooltip(`${coordinatesLabel(cell.at)}: ${formatAccuracy(cell)}${usage === null ? "" : `; ${usage}`}`),
     element("rect", { width: width - 1, height: height - 1, ...surface }),
     ...(dense ? [] : words),
     partly ? element("circle", { cx: 4.5, cy: 4.5, r: 2, fill: "none", stroke: fill }) : "",
@@ -104,12 +136,14 @@ function cellMarks(cell: MapCell | null, { width, height }: Box, colouring: Colo
 /** A heatmap as a picture that needs nothing else: no style sheet, font file, script or id. */
 export function heatmapSvg({ study, view, grid, titles, simulated }: Figure): string {
   const { dense, rowHeaders, columnHeaders, sideWidths, rowGroups, columnGroups, cellWidth } = layOut(grid, titles);
+  const range = usageRange(grid.cells.flat(), view.color);
+  const narrowest = isUsage(view.color) ? USAGE_CELL_WIDTH : 50;
   const label = ({ dimension, value }: Header) => valueLabel(dimension, value);
   const sideEdge = (depth: number) => sideWidths.slice(0, depth).reduce((sum, side) => sum + side, MARGIN);
 
   // Columns widen, within reason, until the names above them fit.
   const wanted = columnHeaders.flat().map((header) => (textWidth(label(header), 11) + 8) / header.span);
-  const widest = Math.ceil(wanted.reduce((most, each) => Math.max(most, each), Math.max(50, cellWidth.min)));
+  const widest = Math.ceil(wanted.reduce((most, each) => Math.max(most, each), Math.max(narrowest, cellWidth.min)));
   const box = dense ? { width: 18, height: 17 } : { width: Math.min(180, widest), height: 43 };
   const top = TITLE_HEIGHT + columnHeaders.length * HEAD_HEIGHT + (dense ? UPRIGHT_HEAD_HEIGHT - HEAD_HEIGHT : 0);
   const x = edges(grid.columns.lines.length, box.width, columnGroups, sideEdge(sideWidths.length));
@@ -142,12 +176,15 @@ export function heatmapSvg({ study, view, grid, titles, simulated }: Figure): st
     }),
   );
   const cells = grid.cells.flatMap((line, row) =>
-    line.map((cell, column) => element("g", at(x(column), y(row)), ...cellMarks(cell, box, view.color, dense))),
+    line.map((cell, column) => element("g", at(x(column), y(row)), ...cellMarks(cell, box, view.color, range, dense))),
   );
 
   const title = `${simulated ? "Simulated data · " : ""}${study} · ${viewLabel(view)}`;
   const modes = view.cell?.mode ?? view.filters.mode?.join(" or ") ?? "present";
-  const subtitle = `Accuracy under the ${view.verdict} verdict, with exact ${view.level}% bounds. Needle ${modes}.`;
+  const shown = isUsage(view.color)
+    ? `${USAGES[view.color].name} under the ${view.verdict} verdict`
+    : `Accuracy under the ${view.verdict} verdict, with exact ${view.level}% bounds`;
+  const subtitle = `${shown}. Needle ${modes}.`;
   const font = "Inter, Helvetica, Arial, sans-serif";
   return element(
     "svg",
@@ -168,6 +205,6 @@ export function heatmapSvg({ study, view, grid, titles, simulated }: Figure): st
     grid.cells.length === 0
       ? text("No trials match this view.", { x: MARGIN, y: top, "font-size": 12, fill: INK })
       : "",
-    element("g", at(MARGIN, legendTop), legend(view, dense)),
+    element("g", at(MARGIN, legendTop), legend(scaleOf(view, range, dense), view.color)),
   );
 }

@@ -7,7 +7,7 @@ import { unknownValueNotices } from "@/lib/core/notices";
 import type { FactorValues, Study } from "@/lib/core/study";
 import { type Filters, type Numbers, scopeOf, type Split, type View } from "@/lib/core/view";
 import { axesOf, withRequiredSplits } from "@/lib/heatmap/axes";
-import { cellsReply, estimateCells } from "@/lib/heatmap/cells.service";
+import { cellsReply, estimateCells, withLatencies } from "@/lib/heatmap/cells.service";
 import { heatmapOf } from "@/lib/heatmap/heatmap.service";
 import { heatmapSvg } from "@/lib/heatmap/svg";
 import { hasSimulated } from "@/lib/studies/factors.queries";
@@ -50,8 +50,9 @@ export async function numbersOf(
   { verdict, level }: View,
   { by, filters }: Split,
 ): Promise<Numbers> {
+  const query = { by, filters, verdict };
   return {
-    cells: await estimateCells(db, study, { by, filters, verdict }, level),
+    cells: await withLatencies(db, study, query, await estimateCells(db, study, query, level)),
     totals: await estimateCells(db, study, { by: ["mode"], filters, verdict }, level),
     simulated: await hasSimulated(db, study.id, filters),
   };

@@ -8,6 +8,7 @@ import { imports, importTrials } from "@/db/schema/imports";
 import { trialStates } from "@/db/schema/states";
 import { conditions, decisions, trials } from "@/db/schema/trials";
 import { PREVIEW_LENGTH, type TrialDetail, type TrialSummary } from "@/lib/core/answer";
+import { DOLLAR } from "@/lib/core/cost";
 import type { Flag } from "@/lib/core/flag";
 
 const errorOrAnswer = sql`case when ${trials.outcome} = 'error' then coalesce(${trials.error}, ${trials.answer})
@@ -99,6 +100,11 @@ export async function findTrial(db: Db, studyId: number, id: string): Promise<Tr
       record,
       stored: { reading: trials.reading, score: trials.score, scoreMin: trials.scoreMin, scoreMax: trials.scoreMax },
       excluded: trialStates.excluded,
+      cost: trialStates.cost,
+      costEstimated: trialStates.estimated,
+      latency: trials.latency,
+      inputTokens: trials.inputTokens,
+      outputTokens: trials.outputTokens,
     })
     .from(trialStates)
     .innerJoin(trials, stateTrial)
@@ -114,6 +120,7 @@ export async function findTrial(db: Db, studyId: number, id: string): Promise<Tr
   return {
     ...trial,
     score: scoreOf(stored),
+    cost: trial.cost === null ? null : trial.cost / DOLLAR,
     collectedAt: trial.collectedAt?.toISOString() ?? null,
     decisions: decided,
     flags: raised,
