@@ -45,8 +45,8 @@ export interface Layout {
 export interface OpenedFile extends Layout {
   format: string;
   /**
-   * The factors from outside the file's bytes (its path, `--set`) that went into its trials' ids. The file's name is
-   * not among them, so that the same bytes with the same context are the same file, whatever it is called.
+   * The factors from outside the file's bytes (its path, `--set`) that went into its trials' ids, and the settings
+   * that its tool logged. The file's name is not among them, so that the same bytes with the same context are the same file, whatever it is called.
    */
   context: Record<string, string>;
   /** Streams the rows. A bad row is a `problem`; only a file that cannot be read at all throws (a `UserError`). */

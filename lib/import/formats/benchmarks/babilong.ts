@@ -1,14 +1,18 @@
 import { contentId } from "@/lib/core/ids";
 import { isBabilongTarget } from "@/lib/scoring/scorers/benchmarks/babilong";
 import { columnValue } from "../columns";
+import { readJsonDocument } from "../containers/json-document";
 import { columnsOf } from "../describe";
 import { hasColumns, textOrEmpty } from "../engine/records";
 import { converted, derived, fixed, fromPath, looseColumn, type Source } from "../engine/sources";
+import { valueAt } from "../json/object";
 import { offer, typing } from "../question";
 import type { Sample } from "../sample";
+import { orNothing, othersIn } from "../tools/neighbours";
+import { type Settings, settingsIn } from "../tools/settings";
 import type { Format, SourceFile } from "../types";
 import { type Benchmark, modelSource, openBenchmark } from "./benchmark";
-import { isGeneric, modelFolder, partsOf, rivalFolders, variantOf } from "./path";
+import { isGeneric, modelFolder, partsOf, rivalFolders, settingFolders, variantOf } from "./path";
 
 const NAME = /(?:^|[ _-])(qa\d{1,2})[_-](\d+[km]?)(?![a-z\d])(.*)$/i;
 const RESULTS_PATH = /qa\d{1,2}[_-]\d[^/]*$/i;
@@ -35,16 +39,27 @@ function looksLikeResults(sample: Sample): boolean {
   );
 }
 
-function modelOf(file: SourceFile): string | null {
+/** `up` is the level of the first folder above the file that is not named for a setting. */
+function modelOf(file: SourceFile, up: number): string | null {
   const { folders } = partsOf(file);
-  const own = folders.at(-1) ?? "";
-  return folders.slice(-3, -1).includes("babilong_evals") && !isGeneric(own) ? own : modelFolder(file, 1);
+  const own = folders.at(-up) ?? "";
+  return folders.slice(-up - 2, -up).includes("babilong_evals") && !isGeneric(own) ? own : modelFolder(file, up);
+}
+
+/** The generation settings in the JSON file of the same name. */
+async function settingsBeside(file: SourceFile): Promise<Settings> {
+  const path = (file.origin ?? file.path).replace(/\.csv$/i, ".json");
+  const companion = othersIn(file).find((other) => (other.origin ?? other.path) === path);
+  return settingsIn([valueAt(companion && (await orNothing(readJsonDocument(companion))), "generate_kwargs")]);
 }
 
 function benchmarkOf(file: SourceFile, sample: Sample): Benchmark {
   const [, task, length, suffix = ""] = NAME.exec(partsOf(file).stem) ?? [];
   const index = columnsOf(sample).find((column) => INDEX_COLUMN.test(column));
-  const variant = variantOf(promptOf(suffix), rivalFolders(file, 1, RESULTS_PATH));
+  const extra = settingFolders(file, 1);
+  const up = extra.length + 1;
+  const model = modelOf(file, up);
+  const variant = variantOf(promptOf(suffix), rivalFolders(file, up, RESULTS_PATH), model && extra.join("/"));
   const itemOf: Source["read"] = (record, { probe, question, gold }) => {
     if (index === undefined) return null;
     // The sets of 100 and of 1,000 questions number different stories alike.
@@ -55,7 +70,7 @@ function benchmarkOf(file: SourceFile, sample: Sample): Benchmark {
     format: "babilong",
     title: "BABILong",
     sources: {
-      model: modelSource(sample, modelOf(file)),
+      model: modelSource(sample, model),
       probe: fromPath(
         task?.toLowerCase(),
         !task &&
@@ -86,15 +101,14 @@ function benchmarkOf(file: SourceFile, sample: Sample): Benchmark {
 
 export const babilong: Format = {
   name: "babilong",
-  open(file, sample, options) {
+  async open(file, sample, options) {
     const named = NAME.test(partsOf(file).stem);
     const hasResults = hasColumns(sample, "target", "output");
     if (named && !hasResults && /^\{\s*"(prompt|generate_kwargs)"\s*:\s*\{/.test(sample.text)) {
       return { skipped: "the settings of a BABILong run, not trials: those are in the CSV of the same name" };
     }
     const found = hasResults && (named || looksLikeResults(sample));
-    return found || options.format === "babilong"
-      ? openBenchmark(benchmarkOf(file, sample), file, sample, options)
-      : null;
+    if (!found && options.format !== "babilong") return null;
+    return openBenchmark({ ...benchmarkOf(file, sample), settings: await settingsBeside(file) }, file, sample, options);
   },
 };

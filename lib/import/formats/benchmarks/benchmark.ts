@@ -1,22 +1,25 @@
 import { contentId, sha256 } from "@/lib/core/ids";
 import type { Json, Trial } from "@/lib/core/trial";
+import { leafPaths } from "../columns";
 import { columnsOf } from "../describe";
 import { type FileSpec, openFile, type SlotOf } from "../engine/open-file";
 import { isOverridden } from "../engine/overrides";
 import { hasColumns } from "../engine/records";
 import { fromPath, looseColumn, namesModel, type Source, type Sources } from "../engine/sources";
+import { usageSources } from "../engine/usage";
 import { FIELDS } from "../fields/fields";
 import { Occurrences } from "../ids/occurrences";
 import type { JsonObject } from "../json/object";
 import { quoted } from "../problem";
 import { askModel } from "../question";
 import type { Sample } from "../sample";
+import { withoutPlaceholders } from "../tools/calls";
 import type { Opened, ReadOptions, SourceFile } from "../types";
 
 const SLOT_CHARS = 24;
 
 /** One file of a benchmark's results. They are tables, with factors in their paths. */
-export interface Benchmark extends Pick<FileSpec, "format" | "sources"> {
+export interface Benchmark extends Pick<FileSpec, "format" | "sources" | "settings" | "rowSettings" | "watcher"> {
   /** The benchmark, as its authors spell it. */
   title: string;
   /** For a benchmark that writes its trials twice: what tells a trial apart, beyond its factors and its answer. */
@@ -60,16 +63,16 @@ function pathNotes(sources: Sources, options: ReadOptions): string[] {
 }
 
 export function openBenchmark(benchmark: Benchmark, file: SourceFile, sample: Sample, options: ReadOptions): Opened {
-  const { format, title, sources } = benchmark;
+  const { title, sources } = benchmark;
   const { table } = sample;
   if (!table) return { skipped: `not a table, so it cannot be read as ${title} results` };
   const question = askModel(
     `Which model answered? These are ${title} results, but neither the file nor its path names it.`,
   );
   const spec: FileSpec = {
-    format,
+    ...benchmark,
     records: benchmark.records ?? (() => table.records()),
-    sources,
+    sources: withoutPlaceholders({ ...usageSources(leafPaths(sample.records[0] ?? {})), ...sources }),
     slots: () => slotsOf(benchmark),
     notes: [...table.notes, ...pathNotes(sources, options)],
     stop: namesModel(sources, options) ? undefined : { questions: [question], columns: columnsOf(sample) },

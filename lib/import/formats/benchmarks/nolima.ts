@@ -1,13 +1,17 @@
 import type { Json } from "@/lib/core/trial";
+import { columnValue } from "../columns";
 import type { Table } from "../containers/table";
 import { isOverridden } from "../engine/overrides";
-import { textOrEmpty } from "../engine/records";
+import { numberOf, textOrEmpty } from "../engine/records";
 import { derived, looseColumn, type Sources } from "../engine/sources";
 import type { RecordLine } from "../json/json-lines";
 import { isObject, type JsonObject, valueAt } from "../json/object";
 import { quoted } from "../problem";
 import { mapping, offer } from "../question";
 import type { Sample } from "../sample";
+import { endingError, isCut } from "../tools/calls";
+import { OwnTotal } from "../tools/own-total";
+import { settingsIn } from "../tools/settings";
 import type { Format, ReadOptions } from "../types";
 import { type Benchmark, modelSource, openBenchmark } from "./benchmark";
 import { variantOf } from "./path";
@@ -60,6 +64,11 @@ function scorerOf(record: JsonObject): string | null {
   return settingOf(record, "metric") === "contains" && Array.isArray(goldOf(record)) ? "nolima" : null;
 }
 
+function errorOf(record: JsonObject): Json | undefined {
+  const noReply = record.response === null ? "the model's reply was null" : undefined;
+  return columnValue(record, "error") || (endingError(record.finish_reason, record.response) ?? noReply);
+}
+
 function sourcesOf(sample: Sample, run: JsonObject, options: ReadOptions): Sources {
   const metric = textOrEmpty(run.metric);
   return {
@@ -83,7 +92,10 @@ function sourcesOf(sample: Sample, run: JsonObject, options: ReadOptions): Sourc
     answer: looseColumn("response"),
     gold: derived("selected_character, or else run.gold_answers", goldOf),
     outcome: looseColumn("metric", metric !== "" && `The verdicts are those of NoLiMa’s metric ${quoted(metric)}.`),
-    error: looseColumn("error"),
+    error: derived("error, or a finish_reason that left no answer", errorOf),
+    truncated: derived("finish_reason", (record) => isCut(record.finish_reason)),
+    input_tokens: looseColumn("prompt_tokens"),
+    output_tokens: looseColumn("completion_tokens"),
     scorer: { read: scorerOf },
     measured: looseColumn("prompt_tokens"),
   };
@@ -99,11 +111,14 @@ export const nolima: Format = {
     const placed = isObject(valueAt(first, nested ? "results.0.placement_metadata" : "placement_metadata"));
     const found = placed && "context_length" in run && ("retrieval_question" in run || "needle" in run);
     if (!table || !(found || options.format === "nolima")) return null;
+    const regraded = isOverridden(options, "outcome");
     const benchmark: Benchmark = {
       format: "nolima",
       title: "NoLiMa",
       records: () => results(table),
       sources: sourcesOf(sample, run, options),
+      settings: settingsIn([{ system_prompt: run.system_prompt ?? null, task_template: run.task_template ?? null }]),
+      watcher: regraded ? undefined : () => new OwnTotal("NoLiMa", (record) => numberOf(record.metric)),
     };
     return openBenchmark(benchmark, file, sample, options);
   },

@@ -14,6 +14,10 @@ const PUBLISHERS = new Set(
 const GENERIC_WORD =
   /^(\d*|v\d|results?|outputs?|out|preds?|predictions?|data|runs?|evals?|logs?|downloads|desktop|documents|te?mp|copy|my|new|old|final|test|all|benchmark|root|ruler|babilong|longbench(v2)?)$/i;
 
+/** A setting and its number, such as "batch_8", "tp2" or "temp=0.7", or a date. */
+const SETTING_LIKE =
+  /^((batch(_size)?|bs|seed|temp(erature)?|top_?[pk]|[tdp]p|shots?|trial|rep(eat)?|shard|chunk|rank|samples?)[_=-]?\d[\d.]*|\d+[_-]?shots?|20\d\d-\d\d-\d\d[\dT_:-]*)$/i;
+
 interface PathParts {
   /** From the outermost in. */
   folders: string[];
@@ -32,6 +36,20 @@ export function isGeneric(name: string): boolean {
   return name.split(/[ _.-]/).every((word) => GENERIC_WORD.test(word));
 }
 
+export const isModelLike = (name: string) => MODEL_LIKE.test(name);
+
+/** Whether a folder lies within what the user named, and so is part of the results' own layout. */
+export const isImported = (file: SourceFile, up: number) => !file.named && file.path.split("/").length > up;
+
+/** The folders from `up` levels above the file that are named for settings, from the outermost in. None is a model. */
+export function settingFolders(file: SourceFile, up: number): string[] {
+  const folders = partsOf(file)
+    .folders.reverse()
+    .slice(up - 1);
+  const count = folders.findIndex((name) => !SETTING_LIKE.test(name));
+  return folders.slice(0, count < 0 ? undefined : count).reverse();
+}
+
 export function isPublisher(name: string | undefined): boolean {
   return PUBLISHERS.has(name?.toLowerCase() ?? "");
 }
@@ -44,8 +62,7 @@ export function modelFolder(file: SourceFile, up: number): string | null {
   const { folders } = partsOf(file);
   const name = folders.at(-up);
   if (name === undefined || isGeneric(name)) return null;
-  const isSubfolder = !file.named && file.path.split("/").length > up + 1;
-  return MODEL_LIKE.test(name) || isPublisher(folders.at(-up - 1)) || isSubfolder ? name : null;
+  return isModelLike(name) || isPublisher(folders.at(-up - 1)) || isImported(file, up + 1) ? name : null;
 }
 
 /**

@@ -1,6 +1,7 @@
+import { canonicalNumber } from "@/lib/core/condition";
 import { columnValue } from "../columns";
 import { columnsOf } from "../describe";
-import { hasColumns, textOrEmpty } from "../engine/records";
+import { hasColumns, numberOf, textOrEmpty } from "../engine/records";
 import { converted, derived, fromPath, looseColumn, type Source } from "../engine/sources";
 import { binLength, OFFSET_STEP } from "../fields/condition";
 import type { Fields } from "../fields/fields";
@@ -11,7 +12,17 @@ import { offer, typing } from "../question";
 import type { Sample } from "../sample";
 import type { Format, SourceFile } from "../types";
 import { type Benchmark, modelSource, openBenchmark } from "./benchmark";
-import { isGeneric, isPublisher, modelFolder, partsOf, rivalFolders } from "./path";
+import {
+  isGeneric,
+  isImported,
+  isModelLike,
+  isPublisher,
+  modelFolder,
+  partsOf,
+  rivalFolders,
+  settingFolders,
+  variantOf,
+} from "./path";
 
 const LENGTH = /^(\d{3,8}|\d{1,4}[km])$/i;
 const RESULTS_PATH = /\/(pred|\d+[km]?)\/[^/]+\.(jsonl|csv)$/i;
@@ -20,7 +31,7 @@ const TASK = /(?:^|[ _.-])(niah_(?:single|multikey)_\d+|niah_multi(?:value|query
 const CHUNK = /-\d{1,2}$/;
 
 const QA_TASK = /^qa(_|$)/i;
-const QA_PROMPT = "Answer the question based on the given documents";
+export const QA_PROMPT = "Answer the question based on the given documents";
 const QUESTION = /(?:Question: |What (?:is|are all) the special magic )[^\n]*/g;
 /** The question ends the prompt. */
 const QUESTION_CHARS = 1000;
@@ -34,20 +45,44 @@ function isStockTask(name: string): boolean {
   return TASK.test(name);
 }
 
-/** What `<model>/synthetic/<length>/pred/<task>.jsonl` gives, or as much of it as is left. */
-function factorsIn(file: SourceFile) {
+/**
+ * How many levels above the file the model's folder is, where other folders lie between `synthetic` and the `up` levels
+ * that are known. RULER puts the model above `synthetic`, but a folder below it may plainly be one.
+ */
+function levelAboveSynthetic(file: SourceFile, up: number): number | null {
+  const outward = partsOf(file).folders.reverse();
+  const level = outward.indexOf("synthetic", up - 1) + 2;
+  const above = outward[level - 1];
+  if (level < 2 || above === undefined || isGeneric(above)) return null;
+  const between = outward.slice(up - 1, level - 2);
+  if (isModelLike(above) || between.length === settingFolders(file, up).length) return level;
+  return isImported(file, level) && !between.some(isModelLike) ? level : null;
+}
+
+/** Of several numbered folders, the one nearest to the rows' own length. Another may be a date or a seed. */
+function lengthAmong(folders: string[], sample: Sample): string | undefined {
+  const measured = Math.max(1, numberOf(columnValue(sample.records[0] ?? {}, "length")) ?? 1);
+  const distance = (name: string) => Math.abs(Math.log(Number(canonicalNumber(name)) / measured));
+  return folders.filter((name) => LENGTH.test(name)).sort((a, b) => distance(a) - distance(b))[0];
+}
+
+/** What `<model>/synthetic/<length>/pred/<task>.jsonl` gives, or as much of it as is left. Extra folders are a variant. */
+function factorsIn(file: SourceFile, sample: Sample) {
   const { folders, stem } = partsOf(file);
-  let up = 1;
-  const take = (pattern: RegExp) => (pattern.test(folders.at(-up) ?? "") ? folders.at(-up++) : undefined);
-  take(/^pred$/);
-  const length = take(LENGTH);
-  const named = take(/^synthetic$/) ? folders.at(-up) : undefined;
-  const name = named !== undefined && !isGeneric(named) ? named : modelFolder(file, up);
+  let known = 1;
+  for (const pattern of [/^pred$/, LENGTH]) if (pattern.test(folders.at(-known) ?? "")) known++;
+  const aboveSynthetic = levelAboveSynthetic(file, known);
+  const bare = known + settingFolders(file, known).length;
+  let up = aboveSynthetic ?? (folders.at(-bare) === "synthetic" ? bare + 1 : bare);
+  const below = folders.slice(folders.length - up + 1);
+  const length = lengthAmong(below, sample);
+  const extra = below.filter((folder) => folder !== length && folder !== "pred" && folder !== "synthetic");
+  const name = aboveSynthetic === null ? modelFolder(file, up) : (folders.at(-up) ?? null);
   const publisher = name !== null && isPublisher(folders.at(-up - 1)) ? folders.at(-++up) : undefined;
   return {
     model: name === null || publisher === undefined ? name : `${publisher}/${name}`,
     length,
-    variant: rivalFolders(file, up, RESULTS_PATH),
+    variant: variantOf(rivalFolders(file, up, RESULTS_PATH), name !== null && extra.join("/")),
     probe: TASK.exec(stem)?.[1]?.toLowerCase() ?? stem.replace(CHUNK, ""),
   };
 }
@@ -122,7 +157,7 @@ function needleDepth(sample: Sample): Source {
 }
 
 function predictionsOf(file: SourceFile, sample: Sample): Benchmark {
-  const { model, probe, length, variant } = factorsIn(file);
+  const { model, probe, length, variant } = factorsIn(file, sample);
   return {
     format: "ruler",
     title: "RULER",
@@ -156,7 +191,7 @@ function predictionsOf(file: SourceFile, sample: Sample): Benchmark {
 }
 
 function submissionOf(file: SourceFile, sample: Sample): Benchmark {
-  const { model, length, variant } = factorsIn(file);
+  const { model, length, variant } = factorsIn(file, sample);
   const listedId = (record: JsonObject) => textOrEmpty(columnValue(record, "ID"));
   return {
     format: "ruler",

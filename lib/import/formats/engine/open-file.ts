@@ -23,6 +23,12 @@ const LISTED_ROWS = 100;
 /** Marks tries at the same thing, of which only the highest rank counts. */
 export type SlotOf = (record: JsonObject, trial: Trial) => Trial["slot"];
 
+/** Sees the trials of one pass over a file, and then says what it noticed. */
+export interface Watcher {
+  add(trial: Trial, record: JsonObject): void;
+  notes(): Note[];
+}
+
 /** What is particular to one file of one format. `--map`, `--set`, ids, checks and problems are the same for all. */
 export interface FileSpec {
   format: string;
@@ -32,6 +38,12 @@ export interface FileSpec {
   adjust?: (fields: Fields, record: JsonObject) => void;
   /** Called once for each pass over the file, so that what it gives can count the rows that look alike. */
   slots?: () => SlotOf | undefined;
+  /** Called once for each pass too. */
+  watcher?: () => Watcher;
+  /** What a tool logged of how the whole file was made. They join each condition and tell files apart, but are in no id. */
+  settings?: Record<string, string>;
+  /** The same, where they differ from row to row. */
+  rowSettings?: (record: JsonObject) => Record<string, string>;
   isAnchor?: (record: JsonObject) => boolean;
   /** What goes into ids from outside the records, besides the constants of the sources. */
   context?: Record<string, string>;
@@ -65,6 +77,7 @@ export function openFile(spec: FileSpec, file: SourceFile, options: ReadOptions)
   async function* rows(): AsyncGenerator<Row> {
     const idOf = trialIds(file, context);
     const slotOf = spec.slots?.();
+    const watcher = spec.watcher?.();
     const observations = new Observations();
     const optional = new OptionalValues(options);
     let unseen = overrides.map;
@@ -79,7 +92,9 @@ export function openFile(spec: FileSpec, file: SourceFile, options: ReadOptions)
       optional.settle(fields);
 
       const trial = { ...readTrial(fields), id: idOf(record), record };
+      trial.condition = { ...spec.settings, ...spec.rowSettings?.(record), ...trial.condition };
       observations.add(trial, fields);
+      watcher?.add(trial, record);
       if (slotOf) trial.slot = slotOf(record, trial);
       if (spec.isAnchor) trial.anchor = spec.isAnchor(record);
       return trial;
@@ -95,10 +110,18 @@ export function openFile(spec: FileSpec, file: SourceFile, options: ReadOptions)
       yield orProblem(read.line, () => ({ line: read.line, trial: trialOf(read.record) }));
     }
     const missing = anyRecord ? unseen.map(missingColumn) : [];
-    notes.splice(0, notes.length, ...inferred, ...observations.notes(), ...optional.notes(), ...missing);
+    notes.splice(
+      0,
+      notes.length,
+      ...inferred,
+      ...(watcher?.notes() ?? []),
+      ...observations.notes(),
+      ...optional.notes(),
+      ...missing,
+    );
   }
 
-  return { format: spec.format, context, rows, notes, columns, mapping };
+  return { format: spec.format, context: { ...spec.settings, ...context }, rows, notes, columns, mapping };
 }
 
 /** The row that `read` gives, or the `RowProblem` that it throws. */

@@ -73,6 +73,11 @@ export function textOrEmpty(value: Json | undefined): string {
   return textOf(value) ?? "";
 }
 
+/** Empty for anything but a list. */
+export function listOf(value: Json | undefined): Json[] {
+  return Array.isArray(value) ? value : [];
+}
+
 /** Text as it is, and anything else as JSON. */
 export function shown(value: Json | undefined): string | undefined {
   if (value === undefined || value === null) return undefined;

@@ -104,7 +104,7 @@ function judged(columns: ColumnNames): Sources {
   const verdict = columns.source("llm_judge_output");
   const read = (record: JsonObject) => {
     const word = verdictOf(columns, record);
-    return word === "" ? undefined : word === "true";
+    return word === "true" || word === "false" ? word === "true" : undefined;
   };
   return {
     question: columns.source("question"),
@@ -184,7 +184,7 @@ export const chroma: Format = {
     for await (const record of goodRecords(table.records())) {
       if (!["", "true", "false"].includes(verdictOf(columns, record)) && !failedCall(columns, record)) odd++;
     }
-    if (odd > 0) notes.push(`Verdicts that are neither true nor false fail, as in Chroma's own plots: ${odd} here.`);
+    if (odd > 0) notes.push(`Verdicts that are neither true nor false are unscored: ${odd} here.`);
     if (rank === 0)
       notes.push("This file has no grades. Where its evaluated twin is in the study, that counts instead.");
 
@@ -193,6 +193,9 @@ export const chroma: Format = {
       format: "chroma",
       first,
       notes,
+      total: columns.has("llm_judge_output")
+        ? { tool: "Chroma", credit: (record) => Number(verdictOf(columns, record) === "true") }
+        : undefined,
       async *records() {
         const keyOf = rowKeys(columns);
         for await (const read of table.records()) {

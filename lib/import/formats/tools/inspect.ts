@@ -1,10 +1,9 @@
-import { contentId } from "@/lib/core/ids";
-import type { Json, Trial } from "@/lib/core/trial";
+import type { Json } from "@/lib/core/trial";
 import { readJsonDocument } from "../containers/json-document";
 import { openZip, ZIP_SIGNATURE } from "../containers/zip";
 import { isOverridden, withoutMapOf } from "../engine/overrides";
-import { listedRecords, numberOf, shown, textOf } from "../engine/records";
-import { column, derived, fixed, outside } from "../engine/sources";
+import { listedRecords, listOf, numberOf, textOf, textOrEmpty } from "../engine/records";
+import { column, fixed, outside, type Sources } from "../engine/sources";
 import { type Field, fieldEntries } from "../fields/fields";
 import type { RecordLine } from "../json/json-lines";
 import { isObject, type JsonObject, valueAt } from "../json/object";
@@ -12,9 +11,11 @@ import { printable, quoted, RowProblem } from "../problem";
 import { mapping, offer } from "../question";
 import type { Sample } from "../sample";
 import type { Format, ReadOptions, SourceFile } from "../types";
+import { sampleSources, slotOf } from "./inspect-sample";
 import { orNothing } from "./neighbours";
-import { Grades, openToolLog, promptEnd, type SourcesOrQuestion, type ToolLog } from "./tool";
-import { Variables } from "./variables";
+import { type Settings, settingsIn } from "./settings";
+import { Grades, openToolLog, type SourcesOrQuestion, type ToolLog } from "./tool";
+import { readArguments, Variables } from "./variables";
 
 /** An Inspect log in either of its forms. A sample's line is its number in the log. */
 interface Log {
@@ -74,6 +75,18 @@ function pathsOf(sample: JsonObject): string[] {
   });
 }
 
+/** Older versions score a judge's failure as a wrong answer, and say so only in the explanation. */
+function judgeFailed(sample: JsonObject, path: string): boolean {
+  const score = valueAt(sample, path.slice(0, path.lastIndexOf(".value")));
+  // An edit keeps the explanation of the score that it replaces.
+  const edits = listOf(valueAt(score, "history")).slice(1);
+  if (edits.some((edit) => valueAt(edit, "value") !== "UNCHANGED")) return false;
+  return (
+    /^(grader|scoring)_failed$/.test(textOrEmpty(valueAt(score, "reason"))) ||
+    textOrEmpty(valueAt(score, "explanation")).startsWith("Grade not found in model output")
+  );
+}
+
 /** The scorers of a log, of which one grades its trials. */
 class Scores {
   private readonly scorers = new Map<string, Grades>();
@@ -91,7 +104,7 @@ class Scores {
     return fieldEntries(options.map).find(([field, path]) => /^(score|outcome)$/.test(field) && this.scorers.has(path));
   }
 
-  grading(chosen: string | undefined, task: string, options: ReadOptions): SourcesOrQuestion {
+  grading(chosen: string | undefined, task: string, options: ReadOptions): SourcesOrQuestion & Pick<ToolLog, "total"> {
     const paths = [...this.scorers.keys()];
     const path = chosen ?? paths.find((each) => this.scorers.get(each)?.count) ?? paths[0];
     const grades = this.scorers.get(path ?? "");
@@ -103,6 +116,7 @@ class Scores {
       from: path,
       note: offer(printable(`The score is ${path}.`), ...others),
       read(sample: JsonObject) {
+        if (judgeFailed(sample, path)) return undefined;
         // A bare NaN, which marks a sample that was not scored, arrives as null.
         const value = valueAt(sample, path) ?? null;
         const credit = creditOf(value);
@@ -110,50 +124,36 @@ class Scores {
         throw new RowProblem(`the score is ${quoted(value)}, but must be C, P, I, N, yes, no or a number`);
       },
     };
+    const total = { tool: "Inspect", credit: (sample: JsonObject) => creditOf(valueAt(sample, path)) };
     const judged = /(^|\/)niah$/.test(task) && grades.whole && grades.lowest >= 1 && grades.highest <= 10;
     if (judged && !isOverridden(options, "score_max")) {
-      return { sources: { score, score_min: fixed(1), score_max: fixed(10, "The niah task's judge scores 1 to 10.") } };
+      return {
+        sources: { score, score_min: fixed(1), score_max: fixed(10, "The niah task's judge scores 1 to 10.") },
+        total,
+      };
     }
     const settled = grades.withinOne || isOverridden(options, "score");
-    return { sources: grades.sources(score, options), question: settled ? undefined : grades.question(options) };
+    return { sources: grades.sources(score, options), question: settled ? undefined : grades.question(options), total };
   }
 }
 
-/** A message's text, without its reasoning or images. Long texts are kept once, among the sample's attachments. */
-function contentOf(content: Json | undefined, sample: JsonObject): string | undefined {
-  if (Array.isArray(content))
-    return content.flatMap((part) => contentOf(valueAt(part, "text"), sample) ?? []).join("\n");
-  const text = textOf(content);
-  return (
-    (text?.startsWith("attachment://")
-      ? textOf(valueAt(sample, text.replace("attachment://", "attachments.")))
-      : null) ?? text
-  );
+/** The length or position in the task's arguments, and the settings: those arguments, and the model's and the solver's. */
+function setUpOf(header: Json, model: string | undefined): { sources: Sources; settings: Settings } {
+  const { sources, rest } = readArguments(valueAt(header, "eval.task_args"), "the task's arguments");
+  // The plan's configuration is laid over the model's.
+  const configs = ["eval.model_generate_config", "plan.config"].map((path) => valueAt(header, path));
+  const given = configs.filter(isObject).flatMap((config) => Object.entries(config));
+  const generation = Object.fromEntries(given.filter(([, value]) => value !== null));
+  const solver = { solver: valueAt(header, "eval.solver") ?? null };
+  const groups = [rest, generation, valueAt(header, "eval.model_args"), solver, valueAt(header, "eval.solver_args")];
+  return { sources, settings: settingsIn(groups, model) };
 }
 
-function questionOf(sample: JsonObject): string | undefined {
-  const { input } = sample;
-  const asked = Array.isArray(input) ? input.findLast((message) => valueAt(message, "role") === "user") : undefined;
-  return promptEnd(contentOf(asked ? valueAt(asked, "content") : input, sample));
-}
-
-function answerOf(sample: JsonObject): string | undefined {
-  return contentOf(valueAt(sample, "output.choices.0.message.content") ?? valueAt(sample, "output.completion"), sample);
-}
-
-function errorOf(sample: JsonObject): string | undefined {
-  const error = shown(valueAt(sample, "error.message") ?? sample.error ?? valueAt(sample, "output.error"));
-  // Inspect scores a provider's refusal of an overlong prompt as a wrong answer, which would imitate context rot.
-  const refused =
-    valueAt(sample, "output.choices.0.stop_reason") === "model_length" && !valueAt(sample, "output.usage");
-  return error ?? (refused ? "the prompt is longer than the model's context window" : undefined);
-}
-
-/** A retry or `inspect score` writes a second log that holds the same samples. */
-function slotOf({ uuid }: JsonObject, { condition, outcome, score }: Trial): Trial["slot"] {
-  if (typeof uuid !== "string") return null;
-  const key = contentId(JSON.stringify(["inspect", uuid, condition.model, condition.variant]), 26);
-  return { key, rank: score || outcome === "pass" || outcome === "fail" ? 1 : 0 };
+function epochNotes(header: Json, epochs: number): string[] {
+  if (epochs < 2) return [];
+  const [reducer = "mean"] = listOf(valueAt(header, "eval.config.epochs_reducer"));
+  const total = reducer === "mean" ? "" : ` Inspect's total is not their mean: it reduces them by ${quoted(reducer)}.`;
+  return [`Each of the ${epochs} epochs is a trial of its own, on the same item.${total}`];
 }
 
 export const inspect: Format = {
@@ -184,27 +184,28 @@ export const inspect: Format = {
     const options = withoutMapOf(given, chosenAs ? [chosenAs] : []);
     const task = textOf(valueAt(log.header, "eval.task"));
     const grading = scores.grading(scorer, task ?? "", options);
-    const { sources, notes } = variables.read(options);
+    const model = textOf(valueAt(log.header, "eval.model"));
+    const setUp = setUpOf(log.header, model);
+    const { sources, notes } = variables.read(options, setUp.sources);
     const status = valueAt(log.header, "status") ?? "started";
     if (status !== "success") notes.push(`The run's status is ${quoted(status)}, so it may lack samples.`);
-    if (epochs.size > 1) notes.push(`Each of the ${epochs.size} epochs is a trial of its own, on the same item.`);
+    notes.push(...epochNotes(log.header, epochs.size));
     const toolLog: ToolLog = {
       format: "inspect",
       records: log.records,
       first,
       notes,
       question: grading.question,
+      total: grading.total,
+      settings: setUp.settings,
       sources: {
         probe: outside("probe", task, "the log's task"),
         item: column("id"),
         seed: column("epoch"),
         ...sources,
         ...grading.sources,
-        model: outside("model", textOf(valueAt(log.header, "eval.model")), "the log's header"),
-        question: { from: "input", read: questionOf },
-        answer: { from: "output.choices.0.message.content", read: answerOf },
-        gold: column("target"),
-        error: derived("error.message, or a prompt too long for the model", errorOf),
+        ...sampleSources(model),
+        model: outside("model", model, "the log's header"),
       },
       slots: () => slotOf,
     };

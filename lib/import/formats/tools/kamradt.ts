@@ -1,7 +1,9 @@
+import { leafPaths } from "../columns";
 import type { Table } from "../containers/table";
 import { isOverridden } from "../engine/overrides";
 import { ColumnNames, decimalMark, goodRecords, numberOf, shown, textOf } from "../engine/records";
 import { column, converted, derived, fixed, outside, type Source, type Sources } from "../engine/sources";
+import { usageSources } from "../engine/usage";
 import { listIn } from "../fields/spellings";
 import { isObject, type JsonObject } from "../json/object";
 import { printable } from "../problem";
@@ -138,6 +140,7 @@ async function originalSources(file: SourceFile, sample: Sample, options: ReadOp
       score_min: scale && fixed(scale[0]),
       score_max: scale && fixed(scale[1], `From ${judged} scores, their scale is taken to be ${scale.join(" to ")}.`),
       collected_at: columns.source("test_timestamp_utc"),
+      latency: columns.source("test_duration_seconds"),
     },
   };
 }
@@ -273,6 +276,10 @@ async function version2Sources(columns: ColumnNames, table: Table): Promise<Sour
     }),
     measured: column("recipe.final_context_token_count"),
     collected_at: columns.source("timestamp_utc"),
+    cost: columns.source("cost_usd"),
+    latency: columns.source("duration_seconds"),
+    input_tokens: column("usage.input_tokens"),
+    output_tokens: column("usage.output_tokens"),
   };
 }
 
@@ -287,7 +294,7 @@ export const kamradt: Format = {
         format: "kamradt",
         records: () => table.records(),
         first: sample.records[0],
-        sources: { ...sources, decimal_mark: decimalMark(sample) },
+        sources: { ...usageSources(leafPaths(sample.records[0] ?? {})), ...sources, decimal_mark: decimalMark(sample) },
         notes: table.notes,
         question,
       };

@@ -8,9 +8,16 @@ import type { JsonObject } from "../json/object";
 import { quoted } from "../problem";
 import { askModel, askScale, type Question } from "../question";
 import type { Opened, ReadOptions, SourceFile } from "../types";
+import { withoutPlaceholders } from "./calls";
+import { OwnTotal } from "./own-total";
 
 /** One log of an eval tool. */
-export interface ToolLog extends Pick<FileSpec, "format" | "records" | "sources" | "notes" | "slots"> {
+export interface ToolLog extends Pick<
+  FileSpec,
+  "format" | "records" | "sources" | "notes" | "slots" | "settings" | "rowSettings"
+> {
+  /** The tool, and what a row adds to its own total. */
+  total?: { tool: string; credit: (record: JsonObject) => number | undefined };
   first: JsonObject | undefined;
   /** What `--map` or `--set` must settle first. */
   question?: Question;
@@ -45,9 +52,13 @@ export function openToolLog(log: ToolLog, file: SourceFile, given: ReadOptions):
   const options = withoutMapOf(given, restated);
   const dropped = REPLACES.flatMap(([field, others]) => (isOverridden(options, field) ? others : []));
   const question = namesModel(log.sources, options) ? log.question : ASK_MODEL;
+  const kept = fieldEntries(log.sources).filter(([field]) => !dropped.includes(field));
+  // A grade of the user's choosing is not the tool's.
+  const total = isOverridden(options, "outcome") || isOverridden(options, "score") ? undefined : log.total;
   const spec: FileSpec = {
     ...log,
-    sources: Object.fromEntries(fieldEntries(log.sources).filter(([field]) => !dropped.includes(field))),
+    sources: withoutPlaceholders(Object.fromEntries(kept)),
+    watcher: total && (() => new OwnTotal(total.tool, total.credit)),
     closingNotes: replacedModelNotes(log, options),
     stop: question === undefined ? undefined : { questions: [question], columns: leafPaths(log.first ?? {}) },
   };
@@ -65,10 +76,12 @@ export class Grades {
   lowest = Infinity;
   highest = -Infinity;
   whole = true;
+  sum = 0;
 
   add(value: Json | undefined): void {
     if (typeof value !== "number") return;
     this.count++;
+    this.sum += value;
     this.lowest = Math.min(this.lowest, value);
     this.highest = Math.max(this.highest, value);
     this.whole &&= Number.isInteger(value);

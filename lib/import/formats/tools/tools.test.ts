@@ -82,7 +82,7 @@ describe("chroma", () => {
       ...rows.map((row) => `500;10;g;${row}`),
     ].join("\n");
     const { trials, notes } = await readFolder({ "m_niah_distractors_evaluated.csv": csv });
-    expect(trials.map(loggedOf)).toEqual(["pass", "error", "error", "fail", "unscored"]);
+    expect(trials.map(loggedOf)).toEqual(["pass", "error", "error", "unscored", "unscored"]);
     expect(trials[0].condition).toMatchObject({ model: "m", probe: "niah_distractors" });
     expect(new Set(trials.map(({ slot }) => slot.key)).size).toBe(5);
     expect(notes).toContain("neither true nor false");

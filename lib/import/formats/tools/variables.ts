@@ -3,11 +3,12 @@ import type { Json } from "@/lib/core/trial";
 import { leavesOf, plainName } from "../columns";
 import { isOverridden } from "../engine/overrides";
 import { numberOf, textOf } from "../engine/records";
-import { column, converted, fixed, type Source, type Sources } from "../engine/sources";
+import { column, converted, derived, fixed, type Source, type Sources } from "../engine/sources";
 import { binLength } from "../fields/condition";
 import type { Field } from "../fields/fields";
 import { isNothing, MODE_WORDS, PLACE_WORDS, wordFor } from "../fields/spellings";
 import { isObject, type JsonObject, valueAt } from "../json/object";
+import { quoted } from "../problem";
 import { mapping, type Note, offer, typing } from "../question";
 import type { ReadOptions } from "../types";
 
@@ -67,15 +68,19 @@ export class Variables {
     }
   }
 
-  /** The sources, and a note for each variable that looks like a factor but was left unread. */
-  read(options: ReadOptions): { sources: Sources; notes: Note[] } {
-    const sources: Sources = {};
+  /**
+   * The sources, and a note for each variable that looks like a factor but was left unread. `forAll` are those of the
+   * log as a whole, over which a record's own win.
+   */
+  read(options: ReadOptions, forAll: Sources = {}): { sources: Sources; notes: Note[] } {
+    const sources = { ...forAll };
     const notes: Note[] = [];
     for (const [field, names] of NAMES) {
       const candidates = names.split(" ").flatMap((name) => this.seen.get(name) ?? []);
       const found = candidates.map((seen) => sourcesOf(field, seen)).find((read) => read !== null);
+      if (found && field === "position") delete sources.position_unit;
       Object.assign(sources, found);
-      const unread = found || isOverridden(options, field) ? undefined : candidates[0];
+      const unread = sources[field] || isOverridden(options, field) ? undefined : candidates[0];
       if (unread)
         notes.push(offer(`${unread.path} does not plainly hold a ${field}.`, mapping(field, unread.path, "It does")));
     }
@@ -91,6 +96,39 @@ export class Variables {
   }
 }
 
+/** Among a task's arguments, a vaguer name may be that of an output limit or of a reasoning depth. */
+const LENGTH_ARGUMENT =
+  /^((target_)?(context|ctx|haystack|input|prompt|seq)_(len|length|size|tokens)s?|target_(length|tokens)|max_seq_lengths|length)$/;
+const POSITION_ARGUMENT = /^((needle_)?depth_(percent|pct)|(needle|target)_(depth|pos|position))$/;
+
+/** The length and position that a task's arguments give to all its samples, and the arguments that are left. */
+export function readArguments(given: Json | undefined, where: string): { sources: Sources; rest: JsonObject } {
+  const sources: Sources = {};
+  const rest: [string, Json][] = [];
+  for (const [key, logged] of Object.entries(isObject(given) ? given : {})) {
+    const name = plainName(key);
+    const field = LENGTH_ARGUMENT.test(name) ? "length" : POSITION_ARGUMENT.test(name) ? "position" : null;
+    const values = Array.isArray(logged) ? logged : [logged];
+    // A list of several is the grid of a sweep.
+    if (field && values.length > 1) continue;
+    const [value = null] = values;
+    const readable = field && !sources[field] && typeof value !== "object" && !isNothing(value);
+    const source = derived(`${key}, in ${where}`, () => value, `The ${field} ${quoted(value)} is from ${where}.`);
+    const seen = { path: key, rows: 1, values: new Set([value]) };
+    const found =
+      readable && (field === "length" ? sizedLength(source, value) : positionSources(source, [value], seen));
+    if (found) Object.assign(sources, found);
+    else rest.push([key, logged]);
+  }
+  return { sources, rest: Object.fromEntries(rest) };
+}
+
+const sizeOf = (value: Json | undefined) => numberOf(value, "count") ?? numberOf(canonicalNumber(textOf(value) ?? ""));
+
+function sizedLength(length: Source, value: Json): Sources | null {
+  return (sizeOf(value) ?? -1) >= 0 ? { length } : null;
+}
+
 function sourcesOf(field: Field, seen: Seen): Sources | null {
   const source = column(seen.path, `The ${field} is from ${seen.path}.`);
   const values = [...seen.values].filter((value) => !isNothing(value));
@@ -103,8 +141,6 @@ function sourcesOf(field: Field, seen: Seen): Sources | null {
 function lengthSources(source: Source, values: Json[], { path, rows }: Seen): Sources | null {
   const texts = values.map((value) => textOf(value) ?? "");
   if (texts.every((text) => /^\p{L}+$/u.test(text))) return { length: source };
-  const sizeOf = (value: Json | undefined) =>
-    numberOf(value, "count") ?? numberOf(canonicalNumber(textOf(value) ?? ""));
   const sizes = values.map(sizeOf);
   if (sizes.includes(undefined)) return null;
   const round = sizes.every((size = 0) => size % 100 === 0 || size % 128 === 0);
