@@ -5,7 +5,6 @@ import type { OpenedFile, SourceFile } from "./formats/types";
 import type { Job } from "./job.service";
 import { readBatches } from "./read-batches";
 import { type EarlierFile, type FileContext, PREVIEWED_RUN, relate, type Relations, UNRELATED } from "./relations";
-import type { ImportOptions } from "./report";
 import { findRun } from "./runs.queries";
 
 const keyOf = (...parts: unknown[]) => contentId(JSON.stringify(parts), 26);
@@ -39,7 +38,11 @@ export class Namesakes {
   }
 }
 
-const optionsKeyOf = (format: string, { map, set }: ImportOptions) => keyOf(format, sorted(map), sorted(set));
+/** A factor that the study reads from the same column is left out: its stored trials have it already. */
+function optionsKeyOf(format: string, { options, factors }: Job): string {
+  const parts = [format, sorted(options.map), sorted(options.set)];
+  return factors.overrides.length > 0 ? keyOf(...parts, factors.overrides) : keyOf(...parts);
+}
 
 export async function identify(job: Job, file: SourceFile, { format, context }: OpenedFile): Promise<Identity> {
   const hash = createHash("sha256");
@@ -52,7 +55,7 @@ export async function identify(job: Job, file: SourceFile, { format, context }: 
     context,
     bytesKey,
     contentKey: keyOf(bytesKey, sorted(context)),
-    optionsKey: optionsKeyOf(format, job.options),
+    optionsKey: optionsKeyOf(format, job),
   };
 }
 
@@ -70,7 +73,7 @@ async function misreadImports(job: Job, file: SourceFile, { bytesKey }: Identity
   return older.filter(
     ({ path, context, format, contentKey, optionsKey, files }) =>
       contentKey === keyOf(bytesKey, sorted(context)) &&
-      optionsKey === optionsKeyOf(format, job.options) &&
+      optionsKey === optionsKeyOf(format, job) &&
       origin.endsWith(`/${path.replace(/^(\.{0,2}\/)+/, "")}`) &&
       // Another model's folder can hold the same bytes under the same name.
       (context.model === undefined || "model" in job.options.set || origin.includes(context.model)) &&

@@ -67,7 +67,9 @@ export async function importFile(job: Job, file: SourceFile, onBatch: OnBatch): 
 
     const relations = await relationsOf(job, file, opened, identity);
     const number = (await job.holdings.lastFile()) + 1;
-    scan = new Scan(job, opened, identity, relations, number, (rows) => onBatch(rows, bytesRead()));
+    scan = new Scan(job, job.factors.read(opened, job.options), identity, relations, number, (rows) =>
+      onBatch(rows, bytesRead()),
+    );
     return job.study && job.runs ? await store(job, job.study, job.runs, scan) : await preview(job, scan);
   } catch (error) {
     if (!isUserError(error) || error.code === "unavailable") throw error;
@@ -118,13 +120,20 @@ async function preview(job: Job, scan: Scan): Promise<FileResult> {
       if (sample.length < SAMPLE_ROWS) sample.push(shown);
       if (job.isLastFile) continue;
       const { condition, scorer } = trial;
-      const known = { visible: true, reading: readingOfTrial(trial), condition, scorer, context: identity.context };
+      const known = {
+        visible: true,
+        reading: readingOfTrial(job.factors.asStored(trial)),
+        condition,
+        scorer,
+        context: identity.context,
+      };
       held.push({ key, importId, trialId: trial.id, runId, known });
     }
   }
   const report = { ...scan.report(), sample };
   const repeated = scan.repeated();
   if (repeated) return untaken(duplicate(report, repeated.path, report.rows));
+  job.factors.foresee(counts.conditions());
   holdings.remember(
     { ...identity, id: importId, published: true, rows: report.rows, rules: IMPORT_RULES, runId },
     held,
@@ -202,12 +211,14 @@ async function store(job: Job, study: Study, runs: RunBook, scan: Scan): Promise
     const notes = diverged > 0 ? [...report.notes, kept] : report.notes;
     const { rows, added, invalid } = report;
     await checkLock();
-    await publishImport(db, key, {
+    const settled = await publishImport(db, key, {
+      factors: job.factors.asked,
       totals: { rows, added, invalid, notes, runId: inRuns.grown[0] ?? inRuns.all[0] ?? null, runIds: inRuns.all },
       replaced: scan.replaced().map(({ id }) => id),
       run: job.options,
       note: { kind: "import", summary: `Imported ${path} (${plural(added, "new trial")})`, author },
     });
+    job.factors.settle(settled);
     if (outgrown) await analyzeCounts(db);
     return {
       ...seen,

@@ -7,6 +7,8 @@ import { checkSlug, type Study } from "@/lib/core/study";
 import { gradingOverview } from "@/lib/studies/grading.queries";
 import { allStudies, dropIfUnused, ensureStudy, findStudy } from "@/lib/studies/studies.queries";
 import { importLock, purgeDeletedStudies } from "@/lib/studies/studies.service";
+import { beginFactors } from "./factors/factors.service";
+import { askedFactors } from "./factors/import-factors";
 import { unpackFiles } from "./formats/containers/unpack";
 import { checkOptions, openSource } from "./formats/registry";
 import type { SourceFile } from "./formats/types";
@@ -57,9 +59,7 @@ export interface ImportRequest {
   onProgress?: (progress: ImportProgress) => void;
 }
 
-async function importEach(job: Job, { files: given, onProgress }: ImportRequest): Promise<FileResult[]> {
-  const neighbours = await unpackFiles(given);
-  const files = neighbours.map((file) => ({ ...file, neighbours }));
+async function importEach(job: Job, { files, onProgress }: ImportRequest): Promise<FileResult[]> {
   const totalBytes = files.reduce((sum, file) => sum + file.size, 0);
   const named = await filesWithOwnModel(files, job.options);
   const results: FileResult[] = [];
@@ -119,6 +119,7 @@ async function beginJob(
     runs: study && !options.dryRun ? new RunBook(db, study.id, options, continued?.runId ?? null) : null,
     names: new Namesakes(),
     pooling: new Pooling(),
+    factors: await beginFactors(db, study, request.files, options, author),
     upload: continued?.upload ?? null,
     isLastFile: false,
   };
@@ -147,8 +148,10 @@ async function runJob(job: Job, request: ImportRequest): Promise<ImportReport> {
     invalid: sum(files, "invalid"),
     files,
     runs: stored ? await runLabels(db, study.id, [...new Set(results.flatMap(({ grownRuns }) => grownRuns))]) : [],
-    notes: stored ? await applySettings(job, study, seen) : [],
-    preview: options.dryRun ? preview.heatmap() : null,
+    factors: job.factors.listed,
+    splits: [],
+    notes: [...(stored ? await applySettings(job, study, seen) : []), ...new Set(job.factors.notes)],
+    preview: options.dryRun ? preview.heatmap(job.factors.foreseenValues()) : null,
   };
 }
 
@@ -156,6 +159,7 @@ async function runJob(job: Job, request: ImportRequest): Promise<ImportReport> {
 async function checkedOptions(db: Db, given: ImportOptions): Promise<ImportOptions> {
   const options = await withSavedMapping(db, given);
   checkOptions(options);
+  askedFactors(options);
   if (options.run !== undefined) checkRunLabel(options.run);
   return options.runAt === undefined ? options : { ...options, runAt: parseRunTime(options.runAt) };
 }
@@ -163,8 +167,10 @@ async function checkedOptions(db: Db, given: ImportOptions): Promise<ImportOptio
 /** Imports each file, whole or not at all, making the study if it is new. A file that fails does not stop the rest. */
 export async function importFiles(database: Database, given: ImportRequest): Promise<ImportReport> {
   const { db } = database;
-  const request = { ...given, options: await checkedOptions(db, given.options) };
-  checkSlug(request.slug);
+  const options = await checkedOptions(db, given.options);
+  checkSlug(given.slug);
+  const neighbours = await unpackFiles(given.files);
+  const request = { ...given, options, files: neighbours.map((file) => ({ ...file, neighbours })) };
   const known = await findStudy(db, request.slug);
   if (request.options.dryRun)
     return runJob(await beginJob(database, known ?? null, request, () => Promise.resolve()), request);

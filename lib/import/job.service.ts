@@ -1,6 +1,7 @@
 import type { CheckLock, Db } from "@/db/connection";
 import type { Grading } from "@/lib/core/grading";
 import type { Study } from "@/lib/core/study";
+import { ImportFactors } from "./factors/import-factors";
 import { Holdings } from "./holdings.queries";
 import { Namesakes } from "./identify.service";
 import { Pooling } from "./pooling";
@@ -27,6 +28,7 @@ export interface Job {
   readonly runs: RunBook | null;
   readonly names: Namesakes;
   readonly pooling: Pooling;
+  readonly factors: ImportFactors;
   /** The id of the command's first import, once it has one. */
   readonly upload: number | null;
   /** No later file will ask for its rows, so a preview need not remember them. */

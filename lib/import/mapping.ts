@@ -7,6 +7,7 @@ export const mappingSchema = importOptionsSchema.pick({
   format: true,
   map: true,
   set: true,
+  factors: true,
   passMark: true,
   emptyAsError: true,
 });

@@ -2,6 +2,8 @@ import { eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { savedMappings } from "@/db/schema/imports";
 import { UserError } from "@/lib/core/errors";
+import { askedFactors } from "./factors/import-factors";
+import { parseFactor } from "./factors/values";
 import { checkOptions } from "./formats/registry";
 import { checkMappingName, isMappingName, type Mapping, mappingSchema, type SavedMapping } from "./mapping";
 import type { ImportOptions } from "./report";
@@ -46,6 +48,7 @@ export async function findMapping(db: Db, name: string): Promise<Mapping> {
 export async function saveMapping(db: Db, name: string, mapping: Mapping): Promise<void> {
   checkMappingName(name);
   checkOptions(mapping);
+  askedFactors(mapping);
   await upsertMapping(db, name, mapping);
 }
 
@@ -58,14 +61,17 @@ export async function removeMapping(db: Db, name: string): Promise<void> {
 export async function withSavedMapping(db: Db, options: ImportOptions): Promise<ImportOptions> {
   if (options.mapping === undefined) return options;
   const saved = await findMapping(db, options.mapping);
+  const named = askedFactors(options).map(({ name }) => name);
   const own = { ...options.map, ...options.set };
   const kept = (fields: Record<string, string>) =>
-    Object.fromEntries(Object.entries(fields).filter(([name]) => !(name in own)));
+    Object.fromEntries(Object.entries(fields).filter(([name]) => !(name in own) && !named.includes(name)));
+  const savedFactors = (saved.factors ?? []).filter((text) => !named.includes(parseFactor(text).name));
   return {
     ...saved,
     ...options,
     map: { ...kept(saved.map), ...options.map },
     set: { ...kept(saved.set), ...options.set },
+    factors: [...savedFactors, ...(options.factors ?? [])],
     emptyAsError: saved.emptyAsError || options.emptyAsError,
   };
 }

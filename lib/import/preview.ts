@@ -8,6 +8,7 @@ import {
   coordinatesKey,
   type Dimension,
   DIMENSIONS,
+  ownEntries,
   pickCoordinates,
 } from "@/lib/core/condition";
 import type { Decision } from "@/lib/core/decision";
@@ -75,7 +76,7 @@ export class Preview {
     const flags = (history?.flags ?? []).map((flag) => ({ ...flag, changedAt: flag.precedence ?? 0 }));
     const state = deriveState({ ...trial, empty: isEmpty(trial), superseded: false, decision, flags }, grading);
     const scale = scaleName(score ?? UNIT_SCALE);
-    const key = `${coordinatesKey(condition, DIMENSIONS)}\n${scale}`;
+    const key = `${coordinatesKey(condition, DIMENSIONS)}\n${JSON.stringify(ownEntries(condition))}\n${scale}`;
     const zeros = { pass: 0, fail: 0, error: 0, unscored: 0, changed: 0, graded: 0, credit: 0 };
     const sums = this.sums.get(key) ?? { condition, scale, counts: zeros };
     this.sums.set(key, sums);
@@ -107,14 +108,24 @@ export class Preview {
     this.simulated ||= other.simulated;
   }
 
-  heatmap(): ImportPreview {
-    const all = [...this.sums.values()].filter(
+  private counted(): Sums[] {
+    return [...this.sums.values()].filter(
       ({ counts }) => counts.pass + counts.fail + counts.error + counts.unscored > 0,
     );
+  }
+
+  conditions(): Condition[] {
+    return this.counted().map(({ condition }) => condition);
+  }
+
+  /** `own` has the values of the own factors that the study will have. */
+  heatmap(own: Record<string, string[]>): ImportPreview {
+    const all = this.counted();
     const of = (name: BuiltIn) =>
       [...new Set(all.map(({ condition }) => condition[name]))].sort((a, b) => compareValues(name, a, b));
     const axes = axesOf(DEFAULT_VIEW, {
       ...NO_VALUES,
+      ...own,
       model: of("model"),
       probe: of("probe"),
       length: of("length"),

@@ -6,7 +6,10 @@ import { visible } from "@/db/ledger/scope";
 import { imports, importTrials } from "@/db/schema/imports";
 import { trialStates } from "@/db/schema/states";
 import { UserError } from "@/lib/core/errors";
+import type { OwnFactor } from "@/lib/core/factors";
 import { Tally } from "@/lib/core/tally";
+import { splitBySettings } from "./factors/factors.queries";
+import type { Settled } from "./factors/settings";
 import { type ImportKey, type ImportRow, theImport } from "./imports.queries";
 import { describeRun, type RunOptions } from "./runs.queries";
 import { publishFlags } from "./stage.queries";
@@ -80,6 +83,8 @@ export interface Publication {
   /** The imports that it corrects, which are withdrawn in the same commit. */
   replaced: number[];
   run: RunOptions;
+  /** The own factors that the command asks for. */
+  factors: OwnFactor[];
   note: ChangeNote;
 }
 
@@ -90,8 +95,8 @@ export interface Publication {
 export async function publishImport(
   db: Db,
   key: ImportKey,
-  { totals, replaced, run, note }: Publication,
-): Promise<void> {
+  { totals, replaced, run, factors, note }: Publication,
+): Promise<Settled> {
   const { studyId } = key;
   const tally = new Tally();
   const set = { studyId, importIds: [key.importId] };
@@ -110,9 +115,9 @@ export async function publishImport(
     await restate(change, [...takenOver.map((trial) => trial.id), ...rivals, ...flagged]);
     if (replaced.length > 0) await withdrawImports(change, replaced);
     if (totals.runId !== null) await describeRun(change.tx, studyId, totals.runId, run);
-    return { note, result: undefined };
+    return { note, result: await splitBySettings(change, factors) };
   }
-  await recordChange(db, studyId, publish, tally);
+  return recordChange(db, studyId, publish, tally);
 }
 
 // Both count in bulk the trials that hang on the imports, and restate only those that another import has a say in.
@@ -148,4 +153,5 @@ export async function restoreImports(change: Change, importIds: number[]): Promi
   await tx.execute(sql`update studies set sequence = ${sequence + importIds.length - 1} where id = ${studyId}`);
   const changed = await trialsTakenOver(tx, set);
   await restate(change, [...changed.map(({ id }) => id), ...(await slotRivals(tx, set))]);
+  await splitBySettings(change);
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { DIMENSIONS } from "@/lib/core/condition";
 import { MAX_COMMIT_LENGTH, MAX_RUN_NOTE } from "@/lib/core/run";
+import { splitSchema } from "@/lib/core/split";
 import { OUTCOMES } from "@/lib/core/trial";
 import { offerSchema, questionSchema } from "./formats/question";
 
@@ -11,7 +11,10 @@ export const importOptionsSchema = z.strictObject({
   mapping: z.string().optional(),
   format: z.string().optional(),
   map: fields.default({}),
+  /** A name that is no field is a factor of the study's own. */
   set: fields.default({}),
+  /** Columns to make factors of, each as `COLUMN` or `NAME=COLUMN`. The study remembers them. */
+  factors: z.array(z.string()).optional(),
   /** The lowest graded score that passes. It becomes the study's setting for the scales of these files. */
   passMark: z.number().optional(),
   /** Sets the study to count empty answers as errors. */
@@ -34,7 +37,18 @@ export type ImportOptions = z.infer<typeof importOptionsSchema>;
 /** A row as it was read, with its texts cut short. */
 const sampleRowSchema = z.object({
   line: z.number(),
-  condition: z.record(z.enum(DIMENSIONS), z.string()),
+  condition: z
+    .object({
+      model: z.string(),
+      probe: z.string(),
+      length: z.string(),
+      unit: z.string(),
+      position: z.string(),
+      mode: z.string(),
+      composition: z.string(),
+      variant: z.string(),
+    })
+    .catchall(z.string().optional()),
   answer: z.string().nullable(),
   gold: z.string().nullable(),
   score: z.number().nullable(),
@@ -43,7 +57,7 @@ const sampleRowSchema = z.object({
 export type SampleRow = z.infer<typeof sampleRowSchema>;
 
 const cellSchema = z.object({
-  at: z.partialRecord(z.enum(DIMENSIONS), z.string()),
+  at: z.record(z.string(), z.string().optional()),
 
   n: z.number(),
   passed: z.number(),
@@ -114,6 +128,10 @@ export const importReportSchema = z.object({
   files: z.array(fileReportSchema),
   /** The labels of the runs that its new trials went to. */
   runs: z.array(z.string()),
+  /** The study's own factors, as the import leaves them. */
+  factors: z.array(z.object({ name: z.string(), column: z.string().nullable() })).default([]),
+  /** Columns that are not factors, but divide the outcomes within cells. Each is in `notes` too. */
+  splits: z.array(splitSchema).default([]),
   /** About the import as a whole. */
   notes: z.array(z.string()),
   /** Only in a dry run. */

@@ -43,7 +43,9 @@ export class Scan implements GradingSeen {
     readonly number: number,
     private readonly onRows: (rows: number) => void,
   ) {
-    this.matcher = new Matcher(relations, identity.context, `${identity.contentKey} ${number}`, readingOfTrial);
+    this.matcher = new Matcher(relations, identity.context, `${identity.contentKey} ${number}`, (trial) =>
+      readingOfTrial(job.factors.asStored(trial)),
+    );
   }
 
   /** After a bad row the rest is still read, so that one command reports every problem; and then the file is refused. */

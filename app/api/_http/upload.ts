@@ -25,7 +25,7 @@ export interface Upload {
 export const IMPORT_PARAMETERS: Parameter[] = [
   { name: "name", schema: { type: "string", description: "The file's name, where the body is one file." } },
   ...Object.entries(importOptionsSchema.shape).map(([name, schema]) => ({
-    name,
+    name: name === "factors" ? "factor" : name,
     schema:
       name === "map" || name === "set"
         ? { type: "array", items: { type: "string", description: "field=value" } }
@@ -55,6 +55,8 @@ function optionsIn(query: URLSearchParams): ImportOptions {
   for (const [name, text] of query) {
     const option = name.replace(/[-_](.)/g, (_, letter: string) => letter.toUpperCase());
     if (option === "map" || option === "set") given[option] = parseAssignments(query.getAll(name), name);
+    else if (option === "factor" || option === "factors")
+      given.factors = [...query.getAll("factor"), ...query.getAll("factors")];
     else if (TEXT_OPTIONS.includes(option)) given[option] = text;
     else if (option === "passMark") given[option] = text.trim() === "" ? text : Number(text);
     else if (option !== "name") given[option] = FLAGS.get(text) ?? text;

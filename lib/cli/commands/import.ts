@@ -31,11 +31,11 @@ function clipped(text: string | null): string {
   return line.length > TEXT_WIDTH ? `${line.slice(0, TEXT_WIDTH - 1)}…` : line;
 }
 
-function layoutText({ file, mapping, sample }: FileReport): string {
-  const given = DIMENSIONS.filter((name) => sample.some(({ condition }) => condition[name] !== MISSING));
+function layoutText({ file, mapping, sample }: FileReport, own: string[]): string {
+  const given = [...DIMENSIONS, ...own].filter((name) => sample.some(({ condition }) => condition[name]));
   const rows = sample.map(({ line, condition, answer, gold, score, outcome }) => [
     String(line),
-    ...given.map((name) => clipped(valueLabel(name, condition[name]))),
+    ...given.map((name) => clipped(valueLabel(name, condition[name] ?? MISSING))),
     clipped(answer),
     clipped(gold),
     score === null ? outcome : `${outcome} (${score})`,
@@ -51,14 +51,17 @@ function layoutText({ file, mapping, sample }: FileReport): string {
 }
 
 /** What a dry run shows: how each kind of file is read, and the cells that they would give. */
-function previewLines(files: FileReport[], { cells, totals, simulated }: ImportPreview): string[] {
+function previewLines(files: FileReport[], { cells, totals, simulated }: ImportPreview, own: string[]): string[] {
   const read = files.filter(({ mapping, sample }) => sample.length > 0 || Object.keys(mapping).length > 0);
   const layouts = new Map(read.toReversed().map((file) => [JSON.stringify([file.format, file.mapping]), file]));
   const listed = cells.slice(0, MOST_CELLS_LISTED).map((cell) => [coordinatesLabel(cell.at), formatAccuracy(cell)]);
   const sums = totals.map((cell) => [`All, needle ${cell.at.mode ?? ""}`, formatAccuracy(cell)]);
   const more = cells.length > listed.length ? [[`and ${plural(cells.length - listed.length, "more cell")}`, ""]] : [];
   return [
-    ...[...layouts.values()].reverse().slice(0, MOST_LAYOUTS_LISTED).map(layoutText),
+    ...[...layouts.values()]
+      .reverse()
+      .slice(0, MOST_LAYOUTS_LISTED)
+      .map((file) => layoutText(file, own)),
     ...(sums.length > 0
       ? [`\nThe cells${simulated ? " (simulated data)" : ""}:\n${table([...listed, ...more, ...sums], Infinity)}\n`]
       : []),
@@ -110,7 +113,7 @@ function runsLine([first, ...others]: string[]): string {
 }
 
 /** `link` is the study's address, or only its path where no server is known to be running. */
-function importText({ study, dryRun, files, runs, notes, preview }: ImportReport, link: string): string {
+function importText({ study, dryRun, files, runs, factors, notes, preview }: ImportReport, link: string): string {
   const routine = (file: FileReport) => file.invalid === 0 && file.status !== "failed" && file.status !== "skipped";
   const listed = files.length > MOST_FILES_LISTED ? files.filter((file) => !routine(file)) : files;
   const taken = files.filter((file) => file.status !== "failed" && file.status !== "skipped");
@@ -123,8 +126,14 @@ function importText({ study, dryRun, files, runs, notes, preview }: ImportReport
   return [
     ...listed.flatMap(fileLines),
     ...noteLines(files),
-    ...notes,
-    ...(preview ? previewLines(files, preview) : []),
+    ...notes.map(displayLine),
+    ...(preview
+      ? previewLines(
+          files,
+          preview,
+          factors.map(({ name }) => name),
+        )
+      : []),
     ...(taken.length > 0 ? [closing] : []),
   ].join("\n");
 }
@@ -133,6 +142,7 @@ interface Flags extends ServerFlags {
   study: string;
   map?: string[];
   set?: string[];
+  factor?: string[];
   json?: boolean;
 }
 
@@ -149,7 +159,8 @@ export const importCommand = new Command("import")
   .addOption(studyOption())
   .option("--format <name>", "read every file as this format, in place of detecting it")
   .addOption(repeatable("--map <field=column>", "read a field from this column or dotted path"))
-  .addOption(repeatable("--set <field=value>", "give every row this value"))
+  .addOption(repeatable("--set <field=value>", "give every row this value, of a field or of a factor of your own"))
+  .addOption(repeatable("--factor <column>", "make this column or dotted path a factor; NAME=COLUMN names it"))
   .option("--mapping <name>", "start from a mapping that was saved in the browser")
   .option("--pass-mark <score>", "the lowest graded score that passes (default: full marks)", parsePassMark)
   .option("--empty-as-error", "count the study's empty answers as errors, not failures")
@@ -161,25 +172,27 @@ export const importCommand = new Command("import")
   .option("--skip-invalid", "import the good rows of a file that has bad ones")
   .option("--dry-run", "show how the files would be read and the cells they would give, but store nothing")
   .option("--json", "print the report as JSON")
-  .action(async (paths: string[], { study, json, map = [], set = [], server, token, ...rest }: Flags) => {
-    const given = { ...rest, map: parseAssignments(map, "--map"), set: parseAssignments(set, "--set") };
-    const options = validate(importOptionsSchema, given, "An option");
-    const files = await findFiles(paths);
-    const progress = progressLine();
-    const onProgress = ({ file, rows, bytes, totalBytes }: ImportProgress) =>
-      progress.show(`${Math.min(100, Math.floor((100 * bytes) / totalBytes))}%  ${plural(rows, "row")}  ${file}`);
-    const request = { slug: study, files, options, onProgress };
+  .action(
+    async (paths: string[], { study, json, map = [], set = [], factor: factors, server, token, ...rest }: Flags) => {
+      const given = { ...rest, factors, map: parseAssignments(map, "--map"), set: parseAssignments(set, "--set") };
+      const options = validate(importOptionsSchema, given, "An option");
+      const files = await findFiles(paths);
+      const progress = progressLine();
+      const onProgress = ({ file, rows, bytes, totalBytes }: ImportProgress) =>
+        progress.show(`${Math.min(100, Math.floor((100 * bytes) / totalBytes))}%  ${plural(rows, "row")}  ${file}`);
+      const request = { slug: study, files, options, onProgress };
 
-    const { report, link } = await withBackend({
-      direct: async (database) => ({ report: await importFiles(database, request), link: heatmapLink(study) }),
-      viaServer: async (server) => ({
-        report: await upload(server, request, blobOf),
-        link: new URL(heatmapLink(study), server.url).href,
-      }),
-    }).finally(() => progress.clear());
+      const { report, link } = await withBackend({
+        direct: async (database) => ({ report: await importFiles(database, request), link: heatmapLink(study) }),
+        viaServer: async (server) => ({
+          report: await upload(server, request, blobOf),
+          link: new URL(heatmapLink(study), server.url).href,
+        }),
+      }).finally(() => progress.clear());
 
-    if (json) printJson(report);
-    else print(importText(report, link));
-    const failure = importFailure(report);
-    if (failure !== null) throw new UserError("unreadable", failure);
-  });
+      if (json) printJson(report);
+      else print(importText(report, link));
+      const failure = importFailure(report);
+      if (failure !== null) throw new UserError("unreadable", failure);
+    },
+  );
