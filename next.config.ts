@@ -7,6 +7,7 @@ const config: NextConfig = {
   agentRules: false,
   poweredByHeader: false,
   devIndicators: false,
+  redirects: () => [{ source: "/s/:study/data", destination: "/s/:study/runs", permanent: true }],
   rewrites: () => [{ source: "/api/v1/openapi.json", destination: "/openapi.json" }],
   // For `forbidden()`.
   experimental: { authInterrupts: true },

@@ -120,13 +120,13 @@ test("every page comes alive under its content policy, and shows hostile text as
     await alive(page);
     await expect(page.locator("img[onerror]")).toHaveCount(0);
   }
-  await visit(page, urlOf("/s/[study]/data"));
+  await visit(page, urlOf("/s/[study]/runs"));
   await expect(page.getByText(`${HOSTILE}.jsonl`)).toBeVisible();
   expect(complaints).toEqual([]);
 
   await page.evaluate(() => document.body.insertAdjacentHTML("beforeend", `<a id="x" onclick="window.ran = 1">x</a>`));
   await page.locator("#x").click();
-  await expect.poll(() => complaints).toEqual(["/s/one/data script-src-attr"]);
+  await expect.poll(() => complaints).toEqual(["/s/one/runs script-src-attr"]);
   expect(await mustRun(server(), "cells", "--study", "one")).toContain(HOSTILE);
 });
 

@@ -30,7 +30,7 @@ test("an open heatmap follows a withdrawal, a display name, a new slug and a del
 
   await page.getByLabel("Slug, as in links").fill("ours");
   await button("Save the study").click();
-  await expect(page).toHaveURL(`${url}/s/ours/data`);
+  await expect(page).toHaveURL(`${url}/s/ours/runs`);
   await expect(map).toHaveURL(/\/s\/ours\?.*model=alpha/);
   await visit(map, `${url}/s/team/trials`);
   await expect(map.getByRole("cell", { name: "Alpha One" })).toBeVisible();

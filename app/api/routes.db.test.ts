@@ -29,13 +29,14 @@ beforeAll(async () => {
   const ui = [
     "numbers",
     "panel",
+    "history",
     "search?q=a",
     "scorer-preview?preview=refusal-naive",
     `trials/${trial.split("/").at(-1)}`,
   ];
   for (const address of [
     ...[...addresses, "/api/v1/health", "/api/v1/me", `${trial}/context`],
-    ...[...own, "search?q=a", "scorer-cases"].map((rest) => `${STUDY}/${rest}`),
+    ...[...own, "search?q=a", "scorer-cases", "check", "runs", "runs/1"].map((rest) => `${STUDY}/${rest}`),
     ...ui.map((rest) => `/api/ui/kept/${rest}`),
   ])
     await call("GET", address);
@@ -44,6 +45,9 @@ beforeAll(async () => {
     proposed: "pass",
     trials: [trial.split("/").at(-1)],
   });
+  await call("PATCH", `${STUDY}/runs/1`, { label: "first", commit: "abc", note: "A note" });
+  await call("POST", `${STUDY}/check/announce`, { run: "first" });
+  for (const action of ["withdraw", "restore"]) await call("POST", `${STUDY}/runs/2/${action}`);
   await call("POST", "/api/v1/restore?replace=true", (await checked("GET", "/api/v1/backup")).bytes);
   await call("DELETE", "/api/v1/mappings/ours");
   await call("POST", "/api/v1/studies/doomed/imports?name=a.jsonl", '{"model": "m"}');

@@ -2,7 +2,7 @@
 
 import { clsx } from "clsx";
 import { X } from "lucide-react";
-import { useEffect } from "react";
+import { type ComponentType, useEffect } from "react";
 import { ViewLabel } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
 import { type Loaded, useLiveData } from "@/components/studies/use-live-data";
@@ -136,14 +136,19 @@ function Answers({ control, panel, loading }: { control: ViewControl; panel: Pan
   );
 }
 
+/** What a feature above the heatmap shows under a cell's figures. */
+export type CellExtra = ComponentType<{ view: View }> | null;
+
 /** Render it with the cell as its key, so that one cell's figures never stand under another's name. */
 export function CellPanel({
   control,
   loaded,
+  Extra,
   onClose,
 }: {
   control: ViewControl;
   loaded: Loaded<PanelData> | null;
+  Extra: CellExtra;
   onClose: () => void;
 }) {
   const { slug, simulated } = useStudy();
@@ -182,6 +187,7 @@ export function CellPanel({
             showMode={panel.summaries.length > 1 || cell.at.mode !== "present"}
           />
         ))}
+        {Extra && <Extra view={view} />}
         {panel && <FailureSummary panel={panel} view={view} />}
       </div>
       {panel && panel.summaries.length > 0 && <Answers control={control} panel={panel} loading={isLoading} />}

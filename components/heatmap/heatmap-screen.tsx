@@ -30,7 +30,7 @@ import { isUsage, usageRange, USAGES } from "@/lib/heatmap/usage";
 import { BoundsBar } from "./accuracy";
 import { AxisPicker } from "./axis-picker";
 import { accuracyDrawing } from "./cell-face";
-import { CellPanel } from "./cell-panel";
+import { type CellExtra, CellPanel } from "./cell-panel";
 import { HeatmapGrid } from "./heatmap-grid";
 import { Legend } from "./legend";
 import { ChangedNotice, StudyTotals } from "./study-totals";
@@ -182,6 +182,7 @@ interface Props {
   /** Reasons to doubt the map, shown above it. */
   warnings: ReactNode;
   share: ReactNode;
+  CellExtra: CellExtra;
   /** What could not be read of the URL. */
   problems: string[];
   loadedPanel: Loaded<PanelData> | null;
@@ -192,7 +193,7 @@ const GRID_KEYS = [
   { key: "Enter", does: "Open the answers" },
 ];
 
-export function HeatmapScreen({ heatmap, warnings, share, problems, loadedPanel }: Props) {
+export function HeatmapScreen({ heatmap, warnings, share, CellExtra, problems, loadedPanel }: Props) {
   const { slug, sequence, simulated } = useStudy();
   const control = useView();
   const { shown: view, note } = control;
@@ -273,6 +274,7 @@ export function HeatmapScreen({ heatmap, warnings, share, problems, loadedPanel 
               key={JSON.stringify([view.cell, view.filters, view.verdict, view.level])}
               control={control}
               loaded={loadedPanel}
+              Extra={CellExtra}
               onClose={close}
             />
           ) : (

@@ -27,7 +27,7 @@ function ModeTotal({ cell, view }: { cell: Cell; view: View }) {
         {cell.score && (
           <>
             {" · "}
-            <Link className="link" href={`${pageLink(slug, "data")}#grading`}>
+            <Link className="link" href={`${pageLink(slug, "runs")}#grading`}>
               {cell.passMark === undefined
                 ? "a pass mark for each scale"
                 : `pass mark ${cell.passMark} on ${cell.score.min}–${cell.score.max}`}

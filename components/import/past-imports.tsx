@@ -117,10 +117,11 @@ function FileRow({ file, folder = "", more = [] }: { file: PastImport; folder?: 
   );
 }
 
-function UploadFiles({ upload: { id, folder, files } }: { upload: Upload }) {
+/** The files of an upload or a run, which `route` lists. */
+export function FileList({ route, files, folder }: { route: string; files: number; folder?: string }) {
   const { slug } = useStudy();
   const [page, setPage] = useState(1);
-  const { data, error } = useLiveData<FilesPage>(apiLink(slug, `uploads/${id}?page=${page}`));
+  const { data, error } = useLiveData<FilesPage>(apiLink(slug, `${route}?page=${page}`));
   return (
     <div className="ml-1 border-l pl-4">
       <ErrorText>{error?.message}</ErrorText>
@@ -147,11 +148,13 @@ function UploadRow({ upload }: { upload: Upload }) {
     <ImportRow
       route={`uploads/${id}`}
       facts={[formats.join(", "), ...rowFacts(upload), ...when]}
-      {...{ name, files, withdrawn }}
+      name={name}
+      files={files}
+      withdrawn={withdrawn}
     >
       <details onToggle={(event) => setOpen(event.currentTarget.open)}>
         <summary className="w-fit py-1 text-xs text-muted hover:text-ink">Files and their notes</summary>
-        {open && <UploadFiles upload={upload} />}
+        {open && <FileList route={`uploads/${id}`} files={files} folder={folder} />}
       </details>
     </ImportRow>
   );

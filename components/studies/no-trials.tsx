@@ -8,8 +8,8 @@ export function NoTrials() {
   return (
     <EmptyState title="This study has no trials to count">
       <p>Restore a withdrawn import, with its flags, or add a file.</p>
-      <Link className="button" href={pageLink(slug, "data")}>
-        Open the Data page
+      <Link className="button" href={pageLink(slug, "runs")}>
+        Open the Runs page
       </Link>
     </EmptyState>
   );

@@ -19,7 +19,7 @@ const PAGES = [
   { page: "findings", title: "Findings" },
   { page: "review", title: "Review" },
   { page: "scorers", title: "Scorers" },
-  { page: "data", title: "Data" },
+  { page: "runs", title: "Runs" },
 ];
 
 function Stale({ failure }: { failure: Error }) {

@@ -16,7 +16,7 @@ export const NEEDS = {
     ...each("PAGE", "/", ["", "account"]),
     ...each("PAGE", "/s/[study]", [
       "",
-      "/data",
+      "/runs",
       "/scorers",
       "/p/[id]",
       "/trials",
@@ -30,6 +30,8 @@ export const NEEDS = {
     `GET ${S}/prices`,
     ...each("GET", S, ["/names", "/pins", "/pins/[id]", "/report", "/report/check", "/scorer-cases", "/search"]),
     ...each("GET", S, ["/trials", "/trials/[id]", "/trials/[id]/context", "/uploads", "/uploads/[id]"]),
+    ...each("GET", S, ["/check", "/runs", "/runs/[id]"]),
+    `GET ${UI}/history`,
     ...each("GET", UI, ["/numbers", "/panel", "/scorer-preview", "/search", "/sequence", "/trials/[id]"]),
     "POST /api/auth/password",
   ],
@@ -37,10 +39,17 @@ export const NEEDS = {
     ...each("POST", S, ["/trials/[id]/flags", "/flags/[id]/events", "/batches", "/batches/[id]/undo", "/pins"]),
     ...each("POST", UI, ["/batch-preview", "/trials/[id]/confirm"]),
   ],
-  import: ["PAGE /import", `POST ${S}/imports`, `GET ${S}/run-state`, "GET /api/ui/import-choices"],
+  import: [
+    "PAGE /import",
+    `POST ${S}/imports`,
+    `GET ${S}/run-state`,
+    `POST ${S}/check/announce`,
+    "GET /api/ui/import-choices",
+  ],
   manage: [
     ...each("POST", S, ["/names", "/rescore", "/imports/[id]/[action]", "/uploads/[id]/[action]"]),
     ...[`PATCH ${S}`, `DELETE ${S}`, `PATCH ${S}/grading`],
+    ...[`PATCH ${S}/runs/[id]`, `POST ${S}/runs/[id]/[action]`],
     ...["PUT /api/v1/mappings/[name]", "DELETE /api/v1/mappings/[name]"],
   ],
   accounts: [

@@ -4,6 +4,7 @@ import manifest from "@/package.json";
 import { chooseServer, type ServerFlags, serverOptions } from "./backend";
 import { backupCommand } from "./commands/backup";
 import { cellsCommand } from "./commands/cells";
+import { checkCommand } from "./commands/check";
 import { exportCommand } from "./commands/export";
 import { importCommand } from "./commands/import";
 import { reportCommand } from "./commands/report";
@@ -18,7 +19,15 @@ import { printAside } from "./terminal";
 const program = new Command("rotmap").description(manifest.description).version(manifest.version);
 program.addCommand(serveCommand);
 
-const ON_STUDIES = [importCommand, cellsCommand, exportCommand, rescoreCommand, reportCommand, runCommand];
+const ON_STUDIES = [
+  importCommand,
+  cellsCommand,
+  exportCommand,
+  rescoreCommand,
+  reportCommand,
+  checkCommand,
+  runCommand,
+];
 for (const command of [...ON_STUDIES, backupCommand, restoreCommand, userCommand, tokenCommand]) {
   program.addCommand(command);
   for (const leaf of command.commands.length > 0 ? command.commands : [command]) {

@@ -5,15 +5,25 @@ import { OUTCOMES } from "./trial";
 export const runFieldsSchema = z.object({
   rotmap_run: z.literal(1),
   slot: z.string().regex(/^[0-9a-z]{1,32}$/),
+  /** Marks the trials that were asked afresh under a label. It is not the label, which can be changed. */
+  round: z
+    .string()
+    .regex(/^[0-9a-z]{1,32}$/)
+    .optional(),
   try: z.int().min(1),
   anchor: z.boolean(),
   model: z.string(),
   outcome: z.enum(OUTCOMES),
   failure: z.string().nullable(),
   cost: z.number().min(0).nullable(),
+  /** What the budget was charged, where the cost is unknown: the most that it could have been. */
+  charged: z.number().min(0).optional(),
   context_hash: z.string(),
   measured: z.number(),
   model_version: z.string().nullable(),
   collected_at: z.string(),
 });
 export type RunFields = z.infer<typeof runFieldsSchema>;
+
+/** A later try supersedes an earlier one only within its round. */
+export const slotKey = ({ slot, round }: RunFields) => (round === undefined ? slot : `${round}-${slot}`);

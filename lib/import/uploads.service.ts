@@ -1,4 +1,4 @@
-import { and, asc, count, countDistinct, desc, eq, inArray, sql, type SQL } from "drizzle-orm";
+import { and, arrayContains, asc, count, countDistinct, desc, eq, inArray, sql, type SQL } from "drizzle-orm";
 import type { Database, Db } from "@/db/connection";
 import { recordChange } from "@/db/ledger/record-change";
 import { total } from "@/db/ledger/scope";
@@ -73,8 +73,15 @@ export async function listUploads(db: Db, studyId: number, page: number): Promis
   return { uploads, total: all?.uploads ?? 0 };
 }
 
-export async function listFiles(db: Db, studyId: number, upload: number, page: number): Promise<FilesPage> {
-  const where = and(finished(studyId), eq(imports.upload, upload));
+/** The files of an upload, or those that hold trials of a run. */
+export async function listFiles(
+  db: Db,
+  studyId: number,
+  of: { upload: number } | { run: number },
+  page: number,
+): Promise<FilesPage> {
+  const which = "upload" in of ? eq(imports.upload, of.upload) : arrayContains(imports.runIds, [of.run]);
+  const where = and(finished(studyId), which);
   return {
     imports: await loadImports(db, where, FILES_PER_PAGE, (page - 1) * FILES_PER_PAGE),
     total: await db.$count(imports, where),

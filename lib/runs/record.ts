@@ -10,15 +10,19 @@ export interface Result {
   context: Context;
   ending: Ending;
   attempts: number;
-  /** Of all its attempts; null where the model has no price. */
+  /** Of all its attempts; null where the model has no price, or where the bill for one of them is unknown. */
   cost: number | null;
+  /** What counts against the budget: the cost, with each unknown bill at the most that it could be. */
+  charged: number;
+  /** Of its last attempt, in seconds. */
+  latency: number;
   finishedAt: Date;
 }
 
 const NO_ROOM = "the limit on output was reached before any answer; raise maxOutputTokens";
 
 /** A trial as it is stored. It holds the recipe and not the prompt, and nothing of the endpoint or its key. */
-export function runRecord({ task, context, ending, attempts, cost, finishedAt }: Result) {
+export function runRecord({ task, context, ending, attempts, cost, charged, latency, finishedAt }: Result) {
   const { model, recipe } = task;
   const reply = "reply" in ending ? ending.reply : null;
   const failure = "failure" in ending ? ending.failure : null;
@@ -35,11 +39,13 @@ export function runRecord({ task, context, ending, attempts, cost, finishedAt }:
   const own: RunFields = {
     rotmap_run: 1,
     slot: task.slot,
+    round: task.round,
     try: task.rank,
     anchor: task.anchor,
     model: model.name,
     outcome,
     cost,
+    charged: cost === null && charged > 0 ? charged : undefined,
     failure: failure?.kind ?? null,
     context_hash: context.hash,
     measured: reply?.usage?.inputTokens ?? context.tokens,
@@ -66,10 +72,11 @@ export function runRecord({ task, context, ending, attempts, cost, finishedAt }:
     model_id: model.id,
     sampling_seed: task.samplingSeed,
     attempts,
-
     temperature: model.temperature,
     reasoning_effort: model.reasoningEffort,
     max_output_tokens: model.maxOutputTokens,
+    latency: reply ? latency : null,
+    input_tokens: reply?.usage?.inputTokens ?? null,
     output_tokens: reply?.usage?.outputTokens ?? null,
   };
 }

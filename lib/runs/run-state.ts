@@ -1,8 +1,10 @@
 import { z } from "zod";
-import { type RunFields, runFieldsSchema } from "@/lib/core/run-record";
+import { type RunFields, runFieldsSchema, slotKey } from "@/lib/core/run-record";
 
-/** What earlier runs have stored in a study. */
+/** What a command resumes: the trials that `rotmap run` has stored under its label, or with none in the whole study. */
 export const runStateSchema = z.object({
+  /** What its further trials carry. */
+  round: runFieldsSchema.shape.round,
   slots: z.record(z.string(), z.object({ rank: z.number(), done: z.boolean() })),
   /** In dollars, by model. */
   spent: z.array(z.tuple([z.string(), z.number()])),
@@ -13,16 +15,20 @@ export type RunState = z.infer<typeof runStateSchema>;
 /** An error is tried again, unless the context cannot fit the model. */
 const isDone = ({ outcome, failure }: RunFields) => outcome !== "error" || failure === "overflow";
 
-export async function runStateOf(records: AsyncIterable<unknown> | Iterable<unknown>): Promise<RunState> {
-  const state: RunState = { slots: {}, spent: [], anchors: [] };
+export async function runStateOf(records: AsyncIterable<RunFields> | Iterable<RunFields>): Promise<RunState> {
+  const anchors: RunFields[] = [];
   const spent = new Map<string, number>();
-  for await (const record of records) {
-    const { data: fields } = runFieldsSchema.safeParse(record);
-    if (!fields) continue;
-    spent.set(fields.model, (spent.get(fields.model) ?? 0) + (fields.cost ?? 0));
-    if (fields.anchor) state.anchors.push(fields);
-    else if (fields.try > (state.slots[fields.slot]?.rank ?? 0))
-      state.slots[fields.slot] = { rank: fields.try, done: isDone(fields) };
+  const lastTries = new Map<string, { slot: string; rank: number; done: boolean }>();
+  for await (const fields of records) {
+    spent.set(fields.model, (spent.get(fields.model) ?? 0) + (fields.cost ?? fields.charged ?? 0));
+    if (fields.anchor) anchors.push(fields);
+    else if (fields.try > (lastTries.get(slotKey(fields))?.rank ?? 0))
+      lastTries.set(slotKey(fields), { slot: fields.slot, rank: fields.try, done: isDone(fields) });
   }
-  return { ...state, spent: [...spent] };
+  const slots: RunState["slots"] = {};
+  for (const { slot, rank, done } of lastTries.values()) {
+    const other = slots[slot] ?? { rank: 0, done: false };
+    slots[slot] = { rank: Math.max(rank, other.rank), done: done || other.done };
+  }
+  return { slots, anchors, spent: [...spent] };
 }

@@ -6,8 +6,9 @@ import { solveContext } from "./context/solve";
 import { planSchema } from "./plan";
 import { createProvider } from "./providers";
 import { runTasks } from "./run.service";
+import { editRun } from "./runs.service";
 import { Saver } from "./saver";
-import { plannedTasks, remainingTasks } from "./schedule";
+import { plannedTasks, planUnder, remainingTasks } from "./schedule";
 import { storedRunState } from "./state.service";
 
 const database = useDatabase();
@@ -17,7 +18,12 @@ afterEach(() => server?.close());
 
 const solve = ({ system, prompt }) => solveContext(system, prompt).answer;
 
-async function run(study, provider, more = {}, store = (records) => study.importRows(records)) {
+async function run(
+  study,
+  provider,
+  { label, ...more } = {},
+  store = (records) => study.importRows(records, { run: label }),
+) {
   const model = {
     name: "m",
     provider,
@@ -27,8 +33,11 @@ async function run(study, provider, more = {}, store = (records) => study.import
     price: { input: 100, output: 100 },
   };
   const grid = { probes: ["A"], lengths: [2000], positions: ["front", "end"], items: 3 };
-  const plan = planSchema.parse({ models: [model], grid, anchorEvery: 0, retries: 1, timeoutSeconds: 20, ...more });
-  const state = await storedRunState(study.db, study.slug);
+  const plan = planUnder(
+    planSchema.parse({ models: [model], grid, anchorEvery: 0, retries: 1, timeoutSeconds: 20, ...more }),
+    label,
+  );
+  const state = await storedRunState(study.db, study.slug, label);
   const [planned] = plan.models;
   const providers = new Map([
     [planned, await createProvider({ ...planned, timeoutMs: plan.timeoutSeconds * 1000 }, { KEY })],
@@ -119,4 +128,39 @@ it("hands back what it could not store", async () => {
   );
   expect(stop.message).toContain("disk full");
   expect([saver.unsaved.length, done]).toEqual([server.requests.length, server.requests.length]);
+});
+
+it("asks afresh under a new label, with its own budget, and resumes under the same one or none", async () => {
+  const study = testStudy(database());
+  server = await startModelServer((request, index) =>
+    index === 6 ? { status: 500 } : { answer: solve(request), usage: { inputTokens: 2900, outputTokens: 100 } },
+  );
+  const under = (label) => run(study, "openai", { label, retries: 0, budget: 2.5, concurrency: 1 });
+  expect(await under("one")).toMatchObject({ stop: null, done: 6 });
+  expect(await under("two")).toMatchObject({ stop: null, outcomes: { pass: 5, error: 1 } });
+  expect(await under("two")).toMatchObject({ done: 1 });
+  expect(await under(undefined)).toMatchObject({ done: 0 });
+  expect(await study.cells("by=run")).toMatchObject(["one", "two"].map((label) => ({ run: label, n: 6, errors: 0 })));
+
+  await editRun(database(), await study.study(), 1, { label: "first" }, null);
+  expect(await under("first")).toMatchObject({ done: 0 });
+  expect(await under("one")).toMatchObject({ done: 6 });
+  expect(await study.cells("by=")).toMatchObject([{ n: 18 }]);
+});
+
+it("records latency, tokens and cost, and no cost where the bill is unknown", async () => {
+  const study = testStudy(database());
+  server = await startModelServer((request, index) =>
+    index === 0
+      ? { hang: true }
+      : { answer: solve(request), delayMs: 30, usage: { inputTokens: 2900, outputTokens: 100 } },
+  );
+  const { spent } = await run(study, "openai", { retries: 0, timeoutSeconds: 1.5, concurrency: 1 });
+  const recordOf = async (query) => (await study.trial((await study.listAll(query))[0].id)).record;
+  const answered = await recordOf("outcome=pass");
+  expect(answered).toMatchObject({ cost: 0.3, input_tokens: 2900, output_tokens: 100 });
+  expect(answered.latency).toBeGreaterThan(0.02);
+  expect(await recordOf("outcome=error")).toMatchObject({ cost: null, latency: null, input_tokens: null });
+  expect(spent).toBeGreaterThan(1.7);
+  expect((await storedRunState(study.db, study.slug)).spent).toEqual([["m", expect.closeTo(spent)]]);
 });

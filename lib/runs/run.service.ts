@@ -41,7 +41,8 @@ function callerOf(provider: Provider, { budget, retries, stopping, abandon, onOv
     const { model } = task;
     let result: Result | null = null;
     let retryAt = 0;
-    let cost = 0;
+    let charged = 0;
+    let costKnown = model.price !== undefined;
     for (let attempts = 1; attempts <= retries + 1; attempts++) {
       await waitUntil(retryAt);
       const worst = worstCost(model, context.tokens, margin) ?? 0;
@@ -52,17 +53,22 @@ function callerOf(provider: Provider, { budget, retries, stopping, abandon, onOv
         break;
       }
       const ask = { system: context.system, prompt: context.prompt, seed: task.samplingSeed, signal: abandon };
+      const askedAt = performance.now();
       const ending = await provider(ask).catch((error: unknown) => {
         settle(worst);
         throw error;
       });
+      const latency = Math.round(performance.now() - askedAt) / 1000;
       const usage = "reply" in ending ? ending.reply.usage : null;
-      // Where the bill is unknown, it is taken to be the most that it could be.
-      const billed = usage ? (costOf(model, usage) ?? 0) : "reply" in ending || ending.failure.maybeBilled ? worst : 0;
+      // Where the bill is unknown, the budget takes it to be the most that it could be.
+      const billUnknown = !usage && ("reply" in ending || ending.failure.maybeBilled);
+      const billed = usage ? (costOf(model, usage) ?? 0) : billUnknown ? worst : 0;
+      if (billUnknown) costKnown = false;
       if (usage) margin = Math.max(margin, (1.1 * usage.inputTokens) / context.tokens);
       settle(billed);
-      cost += billed;
-      result = { task, context, ending, attempts, cost: model.price ? cost : null, finishedAt: new Date() };
+      charged += billed;
+      const cost = costKnown ? charged : null;
+      result = { task, context, ending, attempts, cost, charged, latency, finishedAt: new Date() };
       if ("reply" in ending || ending.failure.kind !== "transient") break;
 
       const { retryAfterMs } = ending.failure;
@@ -84,7 +90,7 @@ export interface RunProgress {
   total: number;
   /** The share of this run's tokens that is done, which tells the time left better than the trials do. */
   share: number;
-  /** In dollars, with what earlier runs spent on these models in this study. */
+  /** In dollars, with what was spent on these models in the part of the study that it resumes. */
   spent: number;
 }
 
@@ -93,7 +99,7 @@ export interface RunStop {
   message?: string;
 }
 
-export interface Run {
+interface Sitting {
   plan: Plan;
   tasks: Task[];
   state: RunState;
@@ -111,7 +117,7 @@ function spentBefore({ models }: Plan, { spent }: RunState): number {
 }
 
 /** Gives each warning once. */
-function watcher({ state, onWarning }: Run) {
+function watcher({ state, onWarning }: Sitting) {
   const anchors = [...state.anchors];
   const given = new Set<string>();
   return (record: RunRecord) => {
@@ -129,7 +135,7 @@ function watcher({ state, onWarning }: Run) {
 }
 
 /** Works through the tasks in order, a bounded number at a time, saving each result as it arrives. */
-export async function runTasks(run: Run): Promise<RunProgress & { stop: RunStop | null }> {
+export async function runTasks(run: Sitting): Promise<RunProgress & { stop: RunStop | null }> {
   const { plan, tasks, saver } = run;
   const budget = new Budget(plan.budget ?? Infinity, spentBefore(plan, run.state));
   const halt = new AbortController();
@@ -159,7 +165,7 @@ export async function runTasks(run: Run): Promise<RunProgress & { stop: RunStop 
     if (failure?.kind === "fatal") {
       stop("failed", `${result.task.model.name}: ${failure.message}`);
       // A wrong key says nothing of the model, so it is stored only if earlier attempts cost money.
-      if (!result.cost) return;
+      if (result.charged === 0) return;
     }
     const record = runRecord(result);
     saver.add(record);

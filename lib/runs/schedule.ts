@@ -1,9 +1,9 @@
 import { UserError } from "@/lib/core/errors";
 import { contentId, sha256 } from "@/lib/core/ids";
 import { GENERATOR_VERSION } from "./context";
+import type { Recipe } from "./context/recipe";
 import { normalise } from "./context/rules";
 import type { Plan, PlannedModel } from "./plan";
-import type { Recipe } from "./context/recipe";
 import type { RunState } from "./run-state";
 
 const MOST_TRIALS = 1_000_000;
@@ -14,6 +14,7 @@ export interface Task {
   recipe: Recipe;
   /** The same in every run of the study, so that a later run knows what is done. */
   slot: string;
+  round?: string;
   /** Which try this is: a later one supersedes an error. */
   rank: number;
   samplingSeed: number;
@@ -61,6 +62,12 @@ function taskOf(plan: Plan, model: PlannedModel, recipe: Recipe, anchorNumber?: 
   return { model, recipe, slot, rank: 1, samplingSeed, anchor: anchorNumber !== undefined };
 }
 
+/** The plan with a sampling seed for this label, or a provider that heeds seeds would repeat its answers in every run. */
+export function planUnder(plan: Plan, label: string | undefined): Plan {
+  if (label === undefined) return plan;
+  return { ...plan, samplingSeed: sha256(`${plan.samplingSeed} ${label}`).readUInt32BE() >>> 1 };
+}
+
 /** Every trial of the plan. Each repeat is shuffled across models and cells, so a run cut short is still balanced. */
 export function plannedTasks(plan: Plan): Task[] {
   const size = recipesOf(plan, plan.contentSeed).length * plan.models.length * plan.repeats;
@@ -92,7 +99,7 @@ function anchorRecipe({ tokenizer, contentSeed, grid }: Plan): Recipe {
 }
 
 /** The tasks that the study lacks or has only as errors, with a drift anchor at intervals for each model. */
-export function remainingTasks(plan: Plan, planned: Task[], { slots, anchors }: RunState): Task[] {
+export function remainingTasks(plan: Plan, planned: Task[], { round, slots, anchors }: RunState): Task[] {
   const seen = new Map<PlannedModel, number>();
   let anchorNumber = anchors.length;
   return planned.flatMap((task) => {
@@ -100,8 +107,8 @@ export function remainingTasks(plan: Plan, planned: Task[], { slots, anchors }: 
     if (stored?.done) return [];
     const before = seen.get(task.model) ?? 0;
     seen.set(task.model, before + 1);
-    const retried = { ...task, rank: (stored?.rank ?? 0) + 1 };
+    const retried = { ...task, round, rank: (stored?.rank ?? 0) + 1 };
     const due = plan.anchorEvery > 0 && before % plan.anchorEvery === 0;
-    return due ? [taskOf(plan, task.model, anchorRecipe(plan), ++anchorNumber), retried] : [retried];
+    return due ? [{ ...taskOf(plan, task.model, anchorRecipe(plan), ++anchorNumber), round }, retried] : [retried];
   });
 }

@@ -14,11 +14,16 @@ export const PAGE_PARAMETERS: Parameter[] = [{ name: "page", schema: { type: "in
 
 export const pageOf = (query: URLSearchParams) => countingNumber(query.get("page") ?? "1", "The page");
 
+export function actionOf(text: string) {
+  const action = IMPORT_ACTIONS.find((name) => name === text);
+  if (!action) throw new UserError("not_found", `"${text}" is neither withdraw nor restore.`);
+  return action;
+}
+
 export function importActionRoute(kind: "upload" | "import") {
   const summary = `Withdraw or restore an ${kind}`;
   return studyRoute({ summary, needs: "manage", reply: moved }, async ({ database, study, params, author }) => {
-    const action = IMPORT_ACTIONS.find((name) => name === params.action);
-    if (!action) throw new UserError("not_found", `"${params.action}" is neither withdraw nor restore.`);
+    const action = actionOf(params.action);
     const id = countingNumber(params.id, `The ${kind}'s id`);
     return json(
       await actOnImports(database, study, kind === "upload" ? { upload: id } : { import: id }, action, author),

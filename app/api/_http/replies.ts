@@ -114,5 +114,7 @@ export const prices = z.object({
 export const names = z.object({ names: z.array(z.object({ factor: z.enum(NAMEABLE), value: text, name: text })) });
 export const uploads = z.object({ uploads: z.array(z.object({ id: count, files: count, rows: count })), total: count });
 export const files = z.object({ imports: z.array(z.object({ id: count, path: text, status: text })), total: count });
+export const run = z.object({ id: count, label: text, at: text, commit: text.nullable(), note: text.nullable() });
+export const runWithFiles = run.extend(files.shape);
 export const moved = z.object({ files: count, trials: count });
 export const deleted = z.object({ deleted: text });

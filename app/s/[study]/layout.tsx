@@ -1,8 +1,10 @@
 import type { ReactNode } from "react";
+import { RegressionWarning } from "@/components/runs/regression-warning";
 import { FollowStudy } from "@/components/studies/follow-study";
 import { NamesProvider } from "@/components/studies/names";
 import { StudyProvider } from "@/components/studies/study-context";
 import { StudyHeader } from "@/components/studies/study-header";
+import { latestCheck } from "@/lib/runs/check/check.service";
 import { listNames, probeTitlesOf } from "@/lib/studies/names.service";
 import { studySummary } from "@/lib/studies/studies.service";
 import { loadStudy, type StudyPageProps } from "./load";
@@ -12,16 +14,19 @@ export default async function StudyLayout({
   children,
 }: Pick<StudyPageProps, "params"> & { children: ReactNode }) {
   const { db, study } = await loadStudy((await params).study);
-  const [summary, names, titles] = await Promise.all([
+  const [summary, names, titles, check] = await Promise.all([
     studySummary(db, study),
     listNames(db, study.id),
     probeTitlesOf(db, study),
+    // One run cannot be a regression.
+    latestCheck(db, study, 2),
   ]);
   return (
     <StudyProvider study={summary}>
       <div className="flex min-h-dvh flex-col lg:has-[[data-fills-screen]]:h-dvh">
         <StudyHeader />
         <FollowStudy />
+        {check?.status === "failed" && <RegressionWarning sentence={check.sentence} link={check.link} />}
         <NamesProvider names={names} titles={titles}>
           {children}
         </NamesProvider>

@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import { ControlWarning } from "@/components/findings/control-warning";
 import { HeatmapScreen } from "@/components/heatmap/heatmap-screen";
+import { CellHistory } from "@/components/runs/cell-history";
 import { ShareMenu } from "@/components/sharing/share-menu";
 import { viewTitle } from "@/lib/core/labels";
 import { uiLink } from "@/lib/core/links";
@@ -38,6 +39,7 @@ export default async function HeatmapPage(props: StudyPageProps) {
       heatmap={heatmap}
       warnings={<ControlWarning broken={broken} />}
       share={<ShareMenu />}
+      CellExtra={heatmap.values.run.length > 1 ? CellHistory : null}
       problems={problems}
       loadedPanel={loadedPanel}
     />

@@ -17,6 +17,7 @@ import {
   type ImportReport,
 } from "@/lib/import/report";
 import { type DiskFile, findFiles } from "@/lib/import/sources";
+import { announceImport } from "@/lib/runs/check/announce.service";
 import { type ServerFlags, withBackend } from "../backend";
 import { repeatable, studyOption } from "../options";
 import { print, printJson, progressLine, table } from "../terminal";
@@ -183,7 +184,11 @@ export const importCommand = new Command("import")
       const request = { slug: study, files, options, onProgress };
 
       const { report, link } = await withBackend({
-        direct: async (database) => ({ report: await importFiles(database, request), link: heatmapLink(study) }),
+        direct: async (database) => {
+          const imported = await importFiles(database, request);
+          await announceImport(database.db, imported, options, process.env.ROTMAP_URL);
+          return { report: imported, link: heatmapLink(study) };
+        },
         viaServer: async (server) => ({
           report: await upload(server, request, blobOf),
           link: new URL(heatmapLink(study), server.url).href,

@@ -8,14 +8,14 @@ import { type Plan, type PlannedModel, PRESETS } from "@/lib/runs/plan";
 import { createProvider } from "@/lib/runs/providers";
 import { type RunProgress, type RunStop, runTasks } from "@/lib/runs/run.service";
 import { Saver } from "@/lib/runs/saver";
-import { plannedTasks, remainingTasks, type Task } from "@/lib/runs/schedule";
+import { plannedTasks, planUnder, remainingTasks, type Task } from "@/lib/runs/schedule";
 import { repeatable, studyOption } from "../options";
 import { type PlanFlags, planOf } from "../run/plan-flags";
-import { type RunStore, withRunStore } from "../run/store";
+import { type RunFlags, type RunStore, withRunStore } from "../run/store";
 import { dollars, estimateText, progressText, timeLeft } from "../run/text";
 import { print, printAside, printJson, progressLine } from "../terminal";
 
-interface Flags extends PlanFlags {
+interface Flags extends PlanFlags, RunFlags {
   study: string;
   estimate?: boolean;
   json?: boolean;
@@ -54,16 +54,17 @@ function stopMessage({ why, message = "" }: RunStop, { budget = 0 }: Plan): stri
 }
 
 /** Results that were paid for and could not be stored are kept in a file. */
-async function rescue({ unsaved }: Saver, slug: string): Promise<void> {
+async function rescue({ unsaved }: Saver, { study, run }: Flags): Promise<void> {
   if (unsaved.length === 0) return;
   const file = `rotmap-unsaved-${Date.now()}.jsonl`;
   await writeFile(file, unsaved.map(jsonLine).join(""));
+  const label = run === undefined ? "" : ` --run='${run.replaceAll("'", "'\\''")}'`;
   printAside(
-    `${plural(unsaved.length, "result")} could not be stored. Before resuming, run: rotmap import ${file} --study ${slug}`,
+    `${plural(unsaved.length, "result")} could not be stored. Before resuming, run: rotmap import ${file} --study ${study}${label}`,
   );
 }
 
-async function execute(plan: Plan, tasks: Task[], store: RunStore, { study, json }: Flags): Promise<void> {
+async function execute(plan: Plan, tasks: Task[], store: RunStore, flags: Flags): Promise<void> {
   const connect = async (model: PlannedModel) =>
     [model, await createProvider({ ...model, timeoutMs: plan.timeoutSeconds * 1000 }, process.env)] as const;
   const providers = new Map(await Promise.all(plan.models.map(connect)));
@@ -96,12 +97,13 @@ async function execute(plan: Plan, tasks: Task[], store: RunStore, { study, json
     },
   }).finally(release);
   line.clear();
-  await rescue(saver, study);
+  await rescue(saver, flags);
 
   const simulated = plan.models.some((model) => model.provider === "simulated");
-  if (json) printJson({ ...result, simulated });
+  if (flags.json) printJson({ ...result, simulated });
   else print(`Ran ${summary(result)}.${simulated ? " Simulated data." : ""}`);
   if (result.stop) throw new UserError("conflict", stopMessage(result.stop, plan));
+  await store.announce();
   if (result.outcomes.error > 0)
     printAside("The same command tries the errors again, but not a context that is too long for its model.");
 }
@@ -112,17 +114,23 @@ export const runCommand = new Command("run")
   .addOption(studyOption())
   .addOption(new Option("--preset <name>", "a ready grid").choices(Object.keys(PRESETS)))
   .addOption(repeatable("--model <name>", "a model, such as sim-rotting, gpt-5.4-mini or anthropic:NAME"))
+  .option("--run <label>", "the run's label: a new one asks everything afresh, and the same one resumes")
+  .option("--commit <commit>", "the commit that the run tests")
+  .option("--note <text>", "a note on the run")
   .option("--base-url <url>", "an OpenAI-compatible endpoint, or another address for the model's provider")
   .option("--price <input,output>", "dollars for a million tokens")
-  .option("--budget <dollars>", "a hard stop, which counts what earlier runs spent on these models in this study")
+  .option(
+    "--budget <dollars>",
+    "a hard stop, which counts what was spent on these models under this label, or with none in this study",
+  )
   .option("--repeats <count>", "content seeds for each cell and item")
   .option("--concurrency <count>", "calls at once")
   .option("--estimate", "print the trials, tokens and cost, and call nothing")
   .option("--json", "print the estimate or the result as JSON")
   .action(async (file: string | undefined, flags: Flags) => {
-    const plan = await planOf(file, flags);
+    const plan = planUnder(await planOf(file, flags), flags.run);
     const planned = plannedTasks(plan);
-    await withRunStore(flags.study, async (store) => {
+    await withRunStore(flags.study, flags, async (store) => {
       const tasks = remainingTasks(plan, planned, store.state);
       const stored = planned.length - tasks.filter((task) => !task.anchor).length;
       const models = estimateTasks(tasks);

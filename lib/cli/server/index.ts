@@ -14,6 +14,7 @@ import { type AccessFlags, type AccessSettings, accessSettings } from "@/lib/acc
 import { messageOf, UserError } from "@/lib/core/errors";
 import { log, parseLevel, setUpLog, withoutParams } from "@/lib/core/log";
 import { sweepScratch } from "@/lib/import/scratch";
+import { webhookUrl } from "@/lib/runs/check/webhook";
 import { prepareDatabase } from "@/lib/runs/demo.service";
 import { print } from "../terminal";
 import { type App, gate } from "./gate";
@@ -68,7 +69,13 @@ async function drain(server: Server): Promise<void> {
 /** A team's server logs each request. Next reports to the console, which is turned into log lines like our own. */
 function startLogging({ team }: AccessSettings, commandSecret: string, dev: boolean): void {
   const { ROTMAP_LOG, DATABASE_URL = "" } = process.env;
-  const secrets = [team?.secret, team?.provider?.clientSecret, commandSecret, URL.parse(DATABASE_URL)?.password];
+  const secrets = [
+    webhookUrl()?.href,
+    team?.secret,
+    team?.provider?.clientSecret,
+    commandSecret,
+    URL.parse(DATABASE_URL)?.password,
+  ];
   setUpLog(parseLevel(ROTMAP_LOG || (team ? "info" : "warn")), secrets);
   if (dev) return;
   console.log = (...parts: unknown[]) => log("debug", stripVTControlCharacters(format(...parts)).trim());

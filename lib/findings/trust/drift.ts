@@ -1,8 +1,10 @@
 import normalCdf from "@stdlib/stats-base-dists-normal-cdf";
 import { formatAccuracy, plural } from "@/lib/core/format";
+import { coordinatesLabel } from "@/lib/core/labels";
 import { estimateOf } from "@/lib/core/stats/clopper-pearson";
 import type { Proportion } from "@/lib/core/stats/difference";
 import type { Verdict } from "@/lib/core/trial";
+import type { RunComparison } from "../regression/judge";
 import { formatP } from "../sentences";
 import { adjustAmong, CHECK_ALPHA, type Result } from "./types";
 
@@ -52,5 +54,35 @@ export function checkDrift(probes: DriftSums["at"][], timed: DriftSums[], verdic
       return { at, status: "unchecked", phrase };
     }
     return { at, status: "clear", phrase: ["No drift was shown: within the same conditions, ", ...halves, "."] };
+  });
+}
+
+const MOST_RUNS_NAMED = 3;
+
+/** A fall in one run among many is no trend over time, so the runs that regressed are named beside the trend's result. */
+export function withFallenRuns(results: Result[], runs: RunComparison[], verdict: Verdict): Result[] {
+  return results.map((result) => {
+    const { model, probe } = result.at;
+    const fallen = runs.flatMap(({ run, cells, regressions }) => {
+      const ranProbe = cells.some(({ at }) => at.model === model && at.probe === probe);
+      const ofModel = regressions.cells.filter(({ at }) => at.model === model);
+      // Where the model fell and none of its cells did alone, any of its probes may have.
+      const worst =
+        ofModel.length > 0
+          ? ofModel.find(({ at }) => at.probe === probe)
+          : regressions.models.find(({ at }) => ranProbe && at.model === model);
+      return worst ? [{ run, worst }] : [];
+    });
+    if (fallen.length === 0) return result;
+    const named = fallen
+      .slice(-MOST_RUNS_NAMED)
+      .flatMap(({ run, worst }, index) => [
+        index > 0 ? "; " : "",
+        { text: `run "${run}"`, answers: { verdict, filters: { run: [run] }, cell: worst.at } },
+        ` has ${coordinatesLabel(worst.at)} at ${accuracy(worst.current)}, down from ${accuracy(worst.baseline)}`,
+      ]);
+    const lead = `Accuracy fell against the runs before in ${plural(fallen.length, "run")}, which pooled figures include: `;
+    const trend = result.status === "concern" ? [" ", ...result.phrase] : [];
+    return { at: result.at, status: "concern", phrase: [lead, ...named, ".", ...trend] };
   });
 }

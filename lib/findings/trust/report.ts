@@ -45,7 +45,8 @@ export const CHECK_TEXTS: Record<Check["kind"], { title: string; about: string }
   },
   drift: {
     title: "Drift over time",
-    about: "A model can change during a run. Only like trials are compared, so running long lengths last is no drift.",
+    about:
+      "A model can change during a run, or from one to the next: each of the last 30 is tested against those before it. Only like trials are compared, so running long lengths last is no drift.",
   },
 };
 

@@ -9,10 +9,11 @@ import { perProbe, perSequence } from "@/lib/studies/cache.service";
 import { hasSimulated } from "@/lib/studies/factors.queries";
 import { studyValues } from "@/lib/studies/studies.service";
 import { findingsOf } from "../findings.service";
+import { recentComparisons } from "../regression/regression.service";
 import { idleFilterNotices, probeKey, seriesKey } from "../series";
 import type { Concern } from "../types";
 import { checkControl, CONTROL_MODES, judgeControls } from "./controls";
-import { checkDrift } from "./drift";
+import { checkDrift, withFallenRuns } from "./drift";
 import { checkItems, type ItemSpreadData, spreadOf } from "./items";
 import { checkLostAnswers } from "./lost-answers";
 import { checkMeasuredLength } from "./measured-length";
@@ -67,7 +68,7 @@ export async function itemSpreadOf(db: Db, study: Study, verdict: Verdict, at: C
 }
 
 const wholeStudy = perSequence(async (db, study, verdict: Verdict): Promise<Trust> => {
-  const [controls, spreads, losses, findings, judgedTwice, contexts, lengths, timed] = await Promise.all([
+  const [controls, spreads, losses, findings, judgedTwice, contexts, lengths, timed, runs] = await Promise.all([
     controlsOf(db, study, verdict),
     seriesSpreads(db, study, verdict).then(inOrder),
     lossesOf(db, study.id, verdict),
@@ -76,6 +77,7 @@ const wholeStudy = perSequence(async (db, study, verdict: Verdict): Promise<Trus
     contextCounts(db, study, verdict).then(inOrder),
     meanLengths(db, study),
     drifts(db, study, verdict),
+    recentComparisons(db, study, verdict),
   ]);
   const probes = controls.map(({ at }) => at);
   const check = (kind: Check["kind"], results: Result[]) => checkOf(kind, inOrder(results));
@@ -87,7 +89,7 @@ const wholeStudy = perSequence(async (db, study, verdict: Verdict): Promise<Trus
     check("verdict", checkVerdicts(findings, new Set(judgedTwice.map(({ at }) => seriesKey(at))))),
     check("repeats", checkRepeats(contexts)),
     check("length", checkMeasuredLength(lengths)),
-    check("drift", checkDrift(probes, timed, verdict)),
+    check("drift", withFallenRuns(checkDrift(probes, timed, verdict), runs, verdict)),
   ];
   return { verdict, checks, controls, spreads, contexts };
 });

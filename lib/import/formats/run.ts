@@ -1,4 +1,4 @@
-import { runFieldsSchema } from "@/lib/core/run-record";
+import { runFieldsSchema, slotKey } from "@/lib/core/run-record";
 import type { Trial } from "@/lib/core/trial";
 import { type FileSpec, openFile } from "./engine/open-file";
 import type { Sources } from "./engine/sources";
@@ -23,7 +23,7 @@ const SOURCES: Sources = {
 function slotOf(record: JsonObject): Trial["slot"] {
   const own = runFieldsSchema.safeParse(record);
   if (!own.success) throw new RowProblem(`the run's row is damaged, in ${String(own.error.issues[0]?.path[0])}`);
-  return { key: own.data.slot, rank: own.data.try };
+  return { key: slotKey(own.data), rank: own.data.try };
 }
 
 /** What `rotmap run` stores: native columns, with the slot that a retry supersedes and the mark of a drift anchor. */

@@ -22,8 +22,8 @@ const MOST_NAMED = 10;
 
 const marks = z.array(z.object({ kind: z.enum(GATES), where: z.string() }));
 
-/** A written report, with what it found and what it had no means to find. */
-export const checkedSchema = z.object({ text: z.string(), found: marks, untested: marks });
+/** A written report, with what it found what it had no means to find, and how many runs it pools. */
+export const checkedSchema = z.object({ text: z.string(), found: marks, untested: marks, runs: z.int().optional() });
 export type Checked = z.infer<typeof checkedSchema>;
 
 export function parseGates(lists: string[]): Gate[] {
@@ -67,7 +67,10 @@ function placesOf(all: Checked["found"], gates: Gate[]): { kind: Gate; places: s
 }
 
 /** Why a check fails, if it does, and where its silence is no pass. */
-export function judge({ found, untested }: Checked, gates: Gate[]): { failure: string | null; cautions: string[] } {
+export function judge(
+  { found, untested, runs = 1 }: Checked,
+  gates: Gate[],
+): { failure: string | null; cautions: string[] } {
   const hits = placesOf(found, gates).map(({ kind, places }) => `${kind} in ${places}`);
   const cautions = gates.flatMap((gate) => {
     const count = untested.filter(({ kind }) => kind === gate).length;
@@ -79,5 +82,10 @@ export function judge({ found, untested }: Checked, gates: Gate[]): { failure: s
     const causes = gate === "rot" ? "too few trials, one length or no end arm" : "too few trials or one length";
     return [`Not excluded: ${gate}, in ${count} series with ${causes}.`];
   });
+  if (gates.length > 0 && runs > 1) {
+    cautions.push(
+      `This pools ${runs} runs, so an old fault keeps it failing and a new one can hide. To gate on the latest, use \`rotmap check\`.`,
+    );
+  }
   return { failure: hits.length > 0 ? `Found ${hits.join("; ")}.` : null, cautions };
 }

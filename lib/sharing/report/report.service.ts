@@ -9,7 +9,7 @@ import { concernsOf, controlsOf } from "@/lib/findings/trust/trust.service";
 import { estimateCells } from "@/lib/heatmap/cells.service";
 import { heatmapOf } from "@/lib/heatmap/heatmap.service";
 import { hasSimulated } from "@/lib/studies/factors.queries";
-import { requireStudy } from "@/lib/studies/studies.service";
+import { requireStudy, studyValues } from "@/lib/studies/studies.service";
 import { FORMATS } from "./formats";
 import { type Checked, marksOf } from "./gate";
 import type { Report } from "./model";
@@ -54,7 +54,10 @@ async function reportOf(db: Db, study: Study, { verdict, filters, margin }: Repo
 export async function writeReport(db: Db, study: Study, request: ReportRequest, attempt = 1): Promise<Checked> {
   const report = await reportOf(db, study, request);
   const now = await requireStudy(db, study.slug);
-  if (now.sequence === study.sequence) return { text: FORMATS[request.format].write(report), ...marksOf(report) };
+  if (now.sequence === study.sequence) {
+    const runs = (request.filters.run ?? (await studyValues(db, study)).run).length;
+    return { text: FORMATS[request.format].write(report), ...marksOf(report), runs };
+  }
   if (attempt < MOST_ATTEMPTS) return writeReport(db, now, request, attempt + 1);
   throw new UserError("conflict", "The study kept changing while the report was being written. Try again.");
 }

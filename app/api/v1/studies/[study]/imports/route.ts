@@ -1,11 +1,13 @@
 import { NDJSON, progressResponse, wantsProgress } from "@/app/api/_http/progress";
 import { json, route } from "@/app/api/_http/route";
 import { IMPORT_PARAMETERS, receiveUpload } from "@/app/api/_http/upload";
+import { getAccess } from "@/lib/access/current";
 import { may } from "@/lib/access/visitor";
 import { ERROR_STATUS } from "@/lib/core/errors";
 import { checkSlug } from "@/lib/core/study";
 import { importFiles } from "@/lib/import/import.service";
 import { importFailure, type ImportProgress, importReportSchema } from "@/lib/import/report";
+import { announceImport } from "@/lib/runs/check/announce.service";
 
 export const POST = route(
   {
@@ -21,8 +23,11 @@ export const POST = route(
     checkSlug(params.study);
     const { files, options, discard } = await receiveUpload(request, query, visitor);
     const asked = { slug: params.study, files, options, author, addsOnly: !may(visitor, "manage") };
-    const run = (onProgress?: (progress: ImportProgress) => void) =>
-      importFiles(database, { ...asked, onProgress }).finally(discard);
+    async function run(onProgress?: (progress: ImportProgress) => void) {
+      const imported = await importFiles(database, { ...asked, onProgress }).finally(discard);
+      await announceImport(database.db, imported, options, getAccess().settings.url);
+      return imported;
+    }
     if (wantsProgress(request)) return progressResponse(run);
 
     const report = await run();
