@@ -24,11 +24,11 @@ function ModeTotal({ cell, view }: { cell: Cell; view: View }) {
           {estimate ? `${percent(estimate.accuracy)}%` : "None scored"}
         </strong>{" "}
         {estimate && `${formatBounds(estimate)} of ${formatCount(n)}`} with the needle present{beside}
-        {cell.score && (
+        {cell.score && cell.passMark !== undefined && (
           <>
             {" · "}
             <Link className="link" href={`${pageLink(slug, "runs")}#grading`}>
-              {cell.passMark === undefined
+              {cell.passMark === null
                 ? "a pass mark for each scale"
                 : `pass mark ${cell.passMark} on ${cell.score.min}–${cell.score.max}`}
             </Link>

@@ -86,6 +86,9 @@ export const trials = pgTable(
   (table) => [
     primaryKey({ columns: [table.studyId, table.id, table.reading] }),
     index("trials_by_condition").on(table.studyId, table.conditionId),
+    index("trials_without_verdict")
+      .on(table.studyId, table.conditionId)
+      .where(sql`outcome = 'unscored'`),
     index("trials_by_slot")
       .on(table.studyId, table.slot)
       .where(sql`slot is not null`),

@@ -48,10 +48,10 @@ export interface Cell extends Counts {
   at: Coordinates;
   /** Null when no trial passed or failed. */
   estimate: Estimate | null;
-  /** Where its graded scores share a scale. */
-  passMark?: number;
   /** In seconds, over the `timed` trials that have one, failed calls aside. Absent where none has, or nobody asked. */
   latency?: { median: number; timed: number };
+  /** Absent where no score decides an outcome, and null where the scores are on several scales. */
+  passMark?: number | null;
 }
 
 export function trialsIn({ n, errors, unscored }: Counts): number {

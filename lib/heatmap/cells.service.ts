@@ -10,16 +10,23 @@ import type { Study } from "@/lib/core/study";
 import { type Filters, scopeOf, type View } from "@/lib/core/view";
 import { perSequence } from "@/lib/studies/cache.service";
 import { hasSimulated, runsInOrder } from "@/lib/studies/factors.queries";
+import { markedCells } from "@/lib/studies/grading.queries";
 import { viewValues } from "@/lib/studies/studies.service";
 import { axesOf, withRequiredSplits } from "./axes";
 import { type CellQuery, countCells, hasLatencies, medianLatencies } from "./counts.queries";
 
 export async function estimateCells(db: Db, study: Study, query: CellQuery, level: Level): Promise<Cell[]> {
   const counts = await countCells(db, study.id, query);
-  const grading = counts.some(({ score }) => score) ? await gradingOf(db, study.id) : DEFAULT_GRADING;
+  const graded = counts.some(({ score }) => score);
+  const grading = graded ? await gradingOf(db, study.id) : DEFAULT_GRADING;
+  const isMarked = graded ? await markedCells(db, study.id, query.by, query.filters) : () => false;
   const runs = query.by.includes("run") ? await runsInOrder(db, study.id) : [];
   return counts
-    .map((cell) => (cell.score?.mixed === false ? { ...cell, passMark: passMarkOn(cell.score, grading) } : cell))
+    .map((cell) =>
+      cell.score && isMarked(cell.at)
+        ? { ...cell, passMark: cell.score.mixed ? null : passMarkOn(cell.score, grading) }
+        : cell,
+    )
     .map((cell) => ({ ...cell, estimate: estimateOf(cell, level) }))
     .sort((a, b) => compareCoordinates(query.by, a.at, b.at, runs));
 }

@@ -45,10 +45,11 @@ function untaken(report: FileReport): FileResult {
 /** Imports one file, whole or not at all. Call with the study's import lock held. */
 export async function importFile(job: Job, file: SourceFile, onBatch: OnBatch): Promise<FileResult> {
   const { source, bytesRead } = metered(file);
+  const options = { ...job.options, scales: job.scales };
   let report = emptyFileReport(file.path, "failed", null);
   let scan: Scan | undefined;
   try {
-    let opened = await openSource(source, job.options);
+    let opened = await openSource(source, options);
     report = { ...report, ...layoutOf(job, opened) };
     if ("skipped" in opened)
       return untaken({ ...report, status: file.named ? "failed" : "skipped", reason: opened.skipped });
@@ -62,7 +63,7 @@ export async function importFile(job: Job, file: SourceFile, onBatch: OnBatch): 
     const twin = await twinOf(job, identity);
     if (twin) return untaken(duplicate(report, twin.path, twin.rows));
     if (identity.name !== posix.basename(file.path))
-      opened = await openSource({ ...source, name: identity.name }, job.options);
+      opened = await openSource({ ...source, name: identity.name }, options);
     if (!("rows" in opened)) throw new UserError("unreadable", "The file changed while it was being read.");
 
     const relations = await relationsOf(job, file, opened, identity);

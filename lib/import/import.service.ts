@@ -1,10 +1,11 @@
 import type { CheckLock, Database, Db } from "@/db/connection";
 import { gradingOf } from "@/db/ledger/grading";
 import { isUserError, UserError } from "@/lib/core/errors";
-import { DEFAULT_GRADING } from "@/lib/core/grading";
+import { changeGrading, DEFAULT_GRADING, gradingChanges } from "@/lib/core/grading";
 import { checkRunLabel, parseRunTime } from "@/lib/core/run";
 import { checkSlug, type Study } from "@/lib/core/study";
-import { gradingOverview } from "@/lib/studies/grading.queries";
+import { markedScales } from "@/lib/studies/grading.queries";
+import { regrade } from "@/lib/studies/grading.service";
 import { allStudies, dropIfUnused, ensureStudy, findStudy } from "@/lib/studies/studies.queries";
 import { importLock, purgeDeletedStudies } from "@/lib/studies/studies.service";
 import { beginFactors } from "./factors/factors.service";
@@ -23,7 +24,7 @@ import { Preview } from "./preview";
 import { BATCH_ROWS } from "./read-batches";
 import type { FileReport, ImportOptions, ImportProgress, ImportReport } from "./report";
 import { RunBook, runLabels } from "./runs.queries";
-import { applySettings, regradeRefusal } from "./settings.service";
+import { regradeRefusal, settingsOf } from "./settings.service";
 
 /**
  * Where only some files lack a model, `--set model=` is meant for those: given to the rest, it would pool two models
@@ -64,12 +65,12 @@ async function importEach(job: Job, { files, onProgress }: ImportRequest): Promi
   const named = await filesWithOwnModel(files, job.options);
   const results: FileResult[] = [];
   const done = { rows: 0, bytes: 0 };
-  let { upload } = job;
+  let { upload, scales } = job;
   for (const file of files) {
     const hasOwnModel = named.files.has(file);
     const options = hasOwnModel ? named.options : job.options;
     const result = await importFile(
-      { ...job, options, upload, isLastFile: file === files.at(-1) },
+      { ...job, options, upload, scales, isLastFile: file === files.at(-1) },
       file,
       (rows, bytes) =>
         onProgress?.({
@@ -83,6 +84,7 @@ async function importEach(job: Job, { files, onProgress }: ImportRequest): Promi
       result.report.notes.push("It names its own model, so --set model= went only to the files that name none.");
     results.push(result);
     upload ??= result.importId;
+    scales = [...new Set([...scales, ...result.scales])];
     done.bytes += file.size;
     done.rows += result.report.rows;
   }
@@ -101,7 +103,8 @@ async function beginJob(
     throw regradeRefusal("--empty-as-error");
   if (addsOnly && options.replace)
     throw new UserError("forbidden", "--replace would withdraw a file that the study has, which only an admin can do.");
-  const guardsMarks = addsOnly && study && options.passMark !== undefined;
+  // A run's saves come several times a second, and hold no graded score.
+  const scales = study && !options.continues ? await markedScales(db, study.id) : [];
   const continued =
     study && options.continues ? await findUpload(db, study.id, request.files[0]?.path ?? "") : undefined;
   if (study) await keyOlderImports(db, study.id);
@@ -111,7 +114,8 @@ async function beginJob(
     options,
     author,
     addsOnly,
-    fixedScales: guardsMarks ? (await gradingOverview(db, study.id)).scales.map(({ name }) => name) : [],
+    studyScales: scales,
+    scales,
     batchRows: BATCH_ROWS[kind],
     checkLock,
     grading,
@@ -137,6 +141,13 @@ async function runJob(job: Job, request: ImportRequest): Promise<ImportReport> {
     scales: new Set(results.flatMap(({ scales }) => [...scales])),
     exportedGrading: results.find(({ exportedGrading }) => exportedGrading)?.exportedGrading ?? null,
   };
+  const settings = settingsOf(
+    job,
+    seen,
+    taken.some(({ status }) => status === "duplicate"),
+  );
+  const changes = taken.length > 0 ? gradingChanges(job.grading, changeGrading(job.grading, settings.wanted)) : [];
+  if (stored) await regrade(db, study.id, settings.wanted, job.author);
   const preview = new Preview();
   for (const result of results) if (result.preview) preview.absorb(result.preview);
   return {
@@ -147,10 +158,15 @@ async function runJob(job: Job, request: ImportRequest): Promise<ImportReport> {
     existing: sum(taken, "existing"),
     invalid: sum(files, "invalid"),
     files,
+    scales: settings.scales,
+    regrades: changes.length > 0,
     runs: stored ? await runLabels(db, study.id, [...new Set(results.flatMap(({ grownRuns }) => grownRuns))]) : [],
     factors: job.factors.listed,
     splits: [],
-    notes: [...(stored ? await applySettings(job, study, seen) : []), ...new Set(job.factors.notes)],
+    notes: [
+      ...(taken.length > 0 ? [...settings.notes, ...changes.map((change) => `In the whole study, ${change}.`)] : []),
+      ...new Set(job.factors.notes),
+    ],
     preview: options.dryRun ? preview.heatmap(job.factors.foreseenValues()) : null,
   };
 }

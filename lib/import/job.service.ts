@@ -16,8 +16,10 @@ export interface Job {
   readonly options: ImportOptions;
   readonly author: string | null;
   readonly addsOnly: boolean;
-  /** The scales whose pass mark this job may not change. */
-  readonly fixedScales: string[];
+  /** The scales on which a pass mark decided the study's trials as the job began. */
+  readonly studyScales: string[];
+  /** Those, and the scales of the command's files so far. */
+  readonly scales: string[];
   readonly batchRows: number;
   /** Throws if the study's import lock has been lost. */
   readonly checkLock: CheckLock;

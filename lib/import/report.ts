@@ -126,6 +126,9 @@ export const importReportSchema = z.object({
   existing: z.number(),
   invalid: z.number(),
   files: z.array(fileReportSchema),
+  /** The scales on which a pass mark decides these files' trials, and whether the study's grading changes. */
+  scales: z.array(z.string()),
+  regrades: z.boolean(),
   /** The labels of the runs that its new trials went to. */
   runs: z.array(z.string()),
   /** The study's own factors, as the import leaves them. */

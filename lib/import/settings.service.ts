@@ -1,19 +1,16 @@
 import { UserError } from "@/lib/core/errors";
 import { checkPassMark, type Grading, gradingChanges, passMarkOn } from "@/lib/core/grading";
-import type { Study } from "@/lib/core/study";
-import { scaleName, UNIT_SCALE } from "@/lib/core/trial";
-import { gradingOverview } from "@/lib/studies/grading.queries";
-import { regrade } from "@/lib/studies/grading.service";
+import { parseScale, scaleName, UNIT_SCALE } from "@/lib/core/trial";
 import type { Job } from "./job.service";
 import type { ScoredTrial } from "./preview";
 
 export const regradeRefusal = (option: string) =>
   new UserError("forbidden", `${option} would regrade trials that the study has, which only an admin can do.`);
 
-function checkMark({ options: { passMark }, fixedScales, grading }: Job, scale: string): void {
+function checkMark({ options: { passMark }, addsOnly, studyScales, grading }: Job, scale: string): void {
   if (passMark === undefined) return;
   const changes = passMarkOn(checkPassMark(scale, passMark), grading) !== passMark;
-  if (changes && fixedScales.includes(scale)) throw regradeRefusal("That --pass-mark");
+  if (changes && addsOnly && studyScales.includes(scale)) throw regradeRefusal("That --pass-mark");
 }
 
 /** The scale on which a pass mark would decide this trial, if on any. A mark that is off it stops the import. */
@@ -24,12 +21,28 @@ export function scaleOf(job: Job, { trial, decision }: ScoredTrial): string | nu
   return scale;
 }
 
+/**
+ * The pass mark that the command gives a scale. With no option, a scale that is new to the study takes that of one with
+ * the same top: a judge's first 0 makes 1-10 into 0-10, and must not bring back full marks.
+ */
+function markFor({ options, grading, studyScales }: Job, name: string): number | undefined {
+  if (options.passMark !== undefined || studyScales.includes(name) || name in grading.passMarks)
+    return options.passMark;
+  const scale = parseScale(name);
+  const marks = studyScales.flatMap((other) =>
+    parseScale(other)?.max === scale?.max ? (grading.passMarks[other] ?? []) : [],
+  );
+  return marks.find((mark) => scale && mark >= scale.min);
+}
+
 /** The settings under which a trial will be counted once the import is done. */
-export function gradingFor({ grading, options }: Job, { history }: ScoredTrial, scale: string | null): Grading {
-  const { passMarks, emptyAsError } = history?.grading ?? grading;
+export function gradingFor(job: Job, { history }: ScoredTrial, scale: string | null): Grading {
+  const grading = history?.grading ?? job.grading;
+  const mark = scale === null ? undefined : markFor(job, scale);
   return {
-    passMarks: scale === null || options.passMark === undefined ? passMarks : { [scale]: options.passMark },
-    emptyAsError: emptyAsError || options.emptyAsError,
+    ...grading,
+    passMarks: scale === null || mark === undefined ? grading.passMarks : { [scale]: mark },
+    emptyAsError: grading.emptyAsError || job.options.emptyAsError,
   };
 }
 
@@ -41,30 +54,28 @@ export interface GradingSeen {
   exportedGrading: Grading | null;
 }
 
-/** Makes the command's grading options the study's settings, and says what that changed. */
-export async function applySettings(
-  job: Job,
-  study: Study,
-  { scales, exportedGrading }: GradingSeen,
-): Promise<string[]> {
-  const { db, options } = job;
-  const studyId = study.id;
-  const isNewStudy = study.sequence === 0;
-  const { passMark } = options;
+/** The settings that a command asks of the study, the scales that they bear on, and what is to be said of them. */
+export function settingsOf(job: Job, { scales: seen, exportedGrading }: GradingSeen, anyUnread: boolean) {
+  const { options, grading, study } = job;
+  const isNewStudy = !study?.sequence;
   const notes: string[] = [];
   const wanted: Partial<Grading> = isNewStudy ? { ...exportedGrading } : {};
-  const differences = exportedGrading && !isNewStudy ? gradingChanges(job.grading, exportedGrading) : [];
+  const differences = exportedGrading && !isNewStudy ? gradingChanges(grading, exportedGrading) : [];
   if (differences.length > 0)
     notes.push(`The study keeps its own settings, though in the export ${differences.join(", and ")}.`);
-
   if (options.emptyAsError) wanted.emptyAsError = true;
-  if (passMark !== undefined) {
-    // A file that the study has already is not read again, so its scale is looked up.
-    const names = scales.size > 0 ? [...scales] : (await gradingOverview(db, studyId)).scales.map(({ name }) => name);
-    for (const name of names) checkMark(job, name);
-    if (names.length === 0) notes.push("No trial is decided by a graded score, so --pass-mark changes nothing.");
-    wanted.passMarks = { ...wanted.passMarks, ...Object.fromEntries(names.map((name) => [name, passMark])) };
+
+  // A file that the study has already is not read again, so the study's scales stand for its own.
+  const scales = seen.size === 0 && anyUnread ? job.studyScales : [...seen];
+  if (options.passMark !== undefined && scales.length === 0)
+    notes.push("No trial is decided by a graded score, so the pass mark changes nothing.");
+  for (const scale of scales) {
+    checkMark(job, scale);
+    const mark = markFor(job, scale);
+    const kept = grading.passMarks[scale];
+    if (mark !== undefined) wanted.passMarks = { ...wanted.passMarks, [scale]: mark };
+    else if (kept !== undefined && seen.has(scale))
+      notes.push(`Scores of ${scale} pass from ${kept}, the study's pass mark.`);
   }
-  const changes = await regrade(db, studyId, wanted, job.author);
-  return changes.length > 0 ? [...notes, `In the whole study, ${changes.join(", and ")}.`] : notes;
+  return { wanted, scales, notes };
 }

@@ -1,8 +1,11 @@
 import { and, arrayContains, asc, count, countDistinct, desc, eq, inArray, sql, type SQL } from "drizzle-orm";
 import type { Database, Db } from "@/db/connection";
-import { recordChange } from "@/db/ledger/record-change";
+import { among } from "@/db/ledger/bulk";
+import { gradingOf } from "@/db/ledger/grading";
+import { type Change, recordChange } from "@/db/ledger/record-change";
 import { total } from "@/db/ledger/scope";
 import { imports } from "@/db/schema/imports";
+import { conditions } from "@/db/schema/trials";
 import { UserError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
 import type { Study } from "@/lib/core/study";
@@ -96,6 +99,31 @@ function findImports(db: Db, studyId: number, target: ImportTarget) {
     .where(and(finished(studyId), which));
 }
 
+/** What becomes of the pass marks of the trials that a change has just withdrawn. */
+export async function keptPassMarks({ tx, studyId, tally }: Change): Promise<string[]> {
+  const { passMarks } = await gradingOf(tx, studyId);
+  const gone = tally.buckets().filter(({ graded }) => graded < 0);
+  if (gone.length === 0 || Object.keys(passMarks).length === 0) return [];
+  const scales = await tx
+    .selectDistinct({ name: sql<string>`coalesce(${conditions.scale}, '0-1')` })
+    .from(conditions)
+    .where(
+      and(
+        eq(conditions.studyId, studyId),
+        among(
+          conditions.id,
+          gone.map(({ conditionId }) => conditionId),
+        ),
+      ),
+    );
+  return Object.entries(passMarks)
+    .filter(([scale]) => scales.some(({ name }) => name === scale))
+    .map(
+      ([scale, mark]) =>
+        `The pass mark of ${mark} for scores of ${scale} is the study's, so it stays. It holds for the other files on that scale, and for later ones.`,
+    );
+}
+
 const ACTIONS = {
   withdraw: { from: "published", to: "withdrawn", did: "Withdrew", apply: withdrawImports },
   restore: { from: "withdrawn", to: "published", did: "Restored", apply: restoreImports },
@@ -126,7 +154,7 @@ export function actOnImports(
       const what = moving.length === 1 ? first.path : `${first.path} and ${plural(moving.length - 1, "other file")}`;
       return {
         note: { kind: "import", summary: `${did} ${what}`, author },
-        result: { files: moving.length, trials },
+        result: { files: moving.length, trials, notes: await keptPassMarks(change) },
       };
     }),
   );

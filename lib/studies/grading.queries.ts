@@ -3,11 +3,21 @@ import type { Db } from "@/db/connection";
 import { among } from "@/db/ledger/bulk";
 import { gradingOf } from "@/db/ledger/grading";
 import type { Change } from "@/db/ledger/record-change";
-import { bucketCondition, stateCondition, stateTrial, total } from "@/db/ledger/scope";
+import {
+  bucketCondition,
+  bucketValue,
+  conditionScope,
+  counted,
+  stateCondition,
+  stateTrial,
+  total,
+} from "@/db/ledger/scope";
 import { rollup, trialStates } from "@/db/schema/states";
 import { gradings } from "@/db/schema/studies";
 import { conditions, trials } from "@/db/schema/trials";
+import { type Coordinates, coordinatesKey, type Dimension, isTrialDimension } from "@/lib/core/condition";
 import type { Grading, GradingOverview } from "@/lib/core/grading";
+import type { Filters } from "@/lib/core/view";
 
 export async function appendGrading({ tx, studyId, sequence }: Change, grading: Grading): Promise<void> {
   await tx.insert(gradings).values({ studyId, sequence, grading });
@@ -72,6 +82,32 @@ export async function uncostedModels(db: Db, studyId: number) {
   return rows.filter(({ estimated, unknown }) => estimated + unknown > 0);
 }
 
+/** Whether a pass mark decides some of a condition's trials. A file's own verdict outranks a score beside it. */
+const isMarked = (studyId: number) => sql`exists (
+    select from ${rollup} as graded where graded.study_id = ${studyId} and graded.condition_id = ${conditions.id} and graded.graded > 0)
+  and exists (
+    select from ${trials} join ${trialStates} on ${stateTrial}
+    where ${trials.studyId} = ${studyId} and ${trials.conditionId} = ${conditions.id} and ${trials.outcome} = 'unscored'
+      and ${trialStates.credit} is not null and ${counted(studyId)} offset 0)`;
+
+/** Says of a cell whether a pass mark decides some of its trials. */
+export async function markedCells(db: Db, studyId: number, by: readonly Dimension[], filters: Filters) {
+  const dimensions = by.filter((dimension) => !isTrialDimension(dimension));
+  const rows = await db.execute<{ values: string[] }>(sql`
+    select distinct array[${sql.join(dimensions.map(bucketValue), sql`, `)}]::text[] as values
+    from ${conditions} where ${conditionScope(studyId, filters)} and ${isMarked(studyId)}`);
+  const keys = new Set(rows.map(({ values }) => values.join("\n")));
+  return (at: Coordinates) => keys.has(coordinatesKey(at, dimensions));
+}
+
+/** The scales on which a pass mark decides trials. */
+export async function markedScales(db: Db, studyId: number): Promise<string[]> {
+  const rows = await db.execute<{ name: string }>(sql`
+    select distinct coalesce(${conditions.scale}, '0-1') as name from ${conditions}
+    where ${conditions.studyId} = ${studyId} and ${isMarked(studyId)} order by 1`);
+  return rows.map(({ name }) => name);
+}
+
 export async function gradingOverview(db: Db, studyId: number): Promise<GradingOverview> {
   const name = sql<string>`coalesce(${conditions.scale}, '0-1')`;
   const rows = await db
@@ -81,9 +117,10 @@ export async function gradingOverview(db: Db, studyId: number): Promise<GradingO
     .where(eq(rollup.studyId, studyId))
     .groupBy(name)
     .orderBy(name);
+  const marked = await markedScales(db, studyId);
   return {
     ...(await gradingOf(db, studyId)),
-    scales: rows.filter((row) => row.trials > 0).map((row) => ({ name: row.name, trials: row.trials })),
+    scales: rows.filter((row) => marked.includes(row.name)).map((row) => ({ name: row.name, trials: row.trials })),
     emptyAnswers: rows.reduce((sum, row) => sum + row.empty, 0),
   };
 }

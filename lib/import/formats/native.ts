@@ -70,7 +70,7 @@ function isNative(file: SourceFile, sample: Sample, headers: Headers, unread: st
   if (sample.records.length === 0) return hasJsonLinesName(file) && sample.text.startsWith("{");
   const has = (field: Field) => headers.has(field);
   if (!has("model") && !("model" in options.set)) return false;
-  const marked = typeof options.passMark === "number";
+  const marked = typeof options.passMark === "number" || (options.scales ?? []).length > 0;
   const around = leafPaths(sample.table?.envelope ?? {});
   if (findLookalikes(has, [...unread, ...around]).size > 0 || needsSurvey(sample, headers, marked)) return false;
   if (!has("length") && pathFactors(file).length !== undefined) return false;

@@ -28,6 +28,8 @@ export interface ReadOptions {
   set: Record<string, string>;
   /** Where it is given, no outcome rests on a score's scale, so an uncertain scale is not asked about. */
   passMark?: number | null;
+  /** The scales on which the study's trials are graded, such as "1-10". */
+  scales?: string[];
 }
 
 /** A row with a `history` is restored with it, and is not scored again. */

@@ -1,3 +1,4 @@
+import { parseScale, type Scale } from "@/lib/core/trial";
 import { ANOTHER_SCALE, ask, askScale, type Choice, mapping, offer, type Question, setting } from "../question";
 import { eachColumn, type Guesses } from "./guesses";
 import { NAMES, NOT_A_GRADE } from "./names";
@@ -90,6 +91,19 @@ function guessOutcome(guesses: Guesses, scoreMapped: boolean): void {
   } else guesses.use("outcome", first);
 }
 
+/**
+ * The study's scale, where the scores fit just one. A file's lowest and highest scores are chance, so they outrank it
+ * only as percentages or fractions, which are another judge's.
+ */
+function studyScale(guesses: Guesses, column: Column): Scale | undefined {
+  const { min, max, whole } = guesses.range(column);
+  const top = column.percents > 0 ? 100 : max <= 1 && !whole ? 1 : max === 10 ? 10 : null;
+  const [only, another] = (guesses.options.scales ?? [])
+    .flatMap((name) => parseScale(name) ?? [])
+    .filter((scale) => scale.min <= min && max <= scale.max && scale.max === (top ?? scale.max));
+  return another ? undefined : only;
+}
+
 function scaleOf(guesses: Guesses, column: Column): [min: number, max: number] | null {
   const { min, max, whole } = guesses.range(column);
   if (min < 0) return null;
@@ -114,10 +128,14 @@ function inferScale(guesses: Guesses, optional: boolean): void {
   }
   if (!guesses.isOpen("score_max") || column.numbers === 0) return;
   const { min, max } = guesses.range(column);
-  const scale = scaleOf(guesses, column);
+  const known = optional ? undefined : studyScale(guesses, column);
+  const scale = known ? ([known.min, known.max] as const) : scaleOf(guesses, column);
   const runs = `${column.shown} runs from ${min} to ${max}`;
   if (scale) {
-    const note = offer(`${runs}, and was read as a score from ${scale[0]} to ${scale[1]}.`, ANOTHER_SCALE);
+    const note = offer(
+      `${runs}, and was read as a score from ${scale[0]} to ${scale[1]}${known ? ", as the study's are" : ""}.`,
+      ANOTHER_SCALE,
+    );
     guesses.infer({ score_min: scale[0], score_max: scale[1] }, note);
     return;
   }

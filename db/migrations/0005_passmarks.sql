@@ -1,0 +1,1 @@
+CREATE INDEX "trials_without_verdict" ON "trials" USING btree ("study_id","condition_id") WHERE outcome = 'unscored';
