@@ -5,14 +5,12 @@ import { useState } from "react";
 import { useNames } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
 import { useView } from "@/components/studies/use-view";
-import { Link } from "@/components/ui/link";
 import { ErrorText } from "@/components/ui/notice";
 import { Term } from "@/components/ui/term";
 import { numberIn } from "@/lib/core/condition";
 import { percent } from "@/lib/core/format";
 import { groupBy } from "@/lib/core/group";
 import { seriesLabel, valueLabel } from "@/lib/core/labels";
-import { pageLink } from "@/lib/core/links";
 import type { FactorValues } from "@/lib/core/study";
 import type { Verdict } from "@/lib/core/trial";
 import { BUDGET_PARAMS, printWindows, windowIn } from "@/lib/findings/curve-params";
@@ -20,6 +18,7 @@ import { lengthLabel } from "@/lib/findings/sentences";
 import { seriesKey } from "@/lib/findings/series";
 import type { Finding } from "@/lib/findings/types";
 import { FindingsFrame } from "./findings-frame";
+import { FindingsLink } from "./findings-link";
 import { KindTerm, NoSeries, ScoredLink } from "./series-parts";
 
 interface WindowFieldProps {
@@ -132,9 +131,9 @@ function BudgetTable({ series: all, verdict, window }: BudgetTableProps) {
             return (
               <tr key={seriesKey(at)}>
                 <th scope="row" className="wrap-anywhere">
-                  <Link className="link" href={pageLink(slug, "findings/series", { verdict, cell: at })}>
+                  <FindingsLink page="findings/series" view={{ verdict, cell: at }}>
                     {seriesLabel(named({ probe, ...(variant && { variant }), unit }))} {title("probe", probe)}
-                  </Link>
+                  </FindingsLink>
                 </th>
                 {why ? (
                   <td colSpan={2} className="text-muted">

@@ -6,7 +6,7 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import type { TrialSummary } from "@/lib/core/answer";
 import type { Level } from "@/lib/core/cell";
-import type { Coordinates } from "@/lib/core/condition";
+import { coordinateEntries, type Coordinates } from "@/lib/core/condition";
 import { formatAccuracy, formatCount, plural, points } from "@/lib/core/format";
 import { coordinatesLabel } from "@/lib/core/labels";
 import { answersLink, trialLink } from "@/lib/core/links";
@@ -16,20 +16,30 @@ import { intervalText, isSignificant, METHOD_NAMES, pText, sideLabels } from "@/
 import { type Both, type Chosen, type Comparison, type Contrast, SIDES } from "@/lib/findings/compare/types";
 import { trialCoordinates } from "@/lib/trials/trial";
 
-function caveats({ pairs, leftOut }: Contrast): string[] {
+function caveats({ pairs, leftOut }: Contrast, pairedBy: Comparison["pairedBy"]): string[] {
   const repeats = pairs.coveredA + pairs.coveredB - 2 * pairs.pairs;
   const unhashed = pairs.pairs - pairs.hashed;
   return [
     leftOut.a + leftOut.b > 0 &&
       `Left out, as the other side scored nothing there: ${plural(leftOut.a, "trial")} of A and ${formatCount(leftOut.b)} of B.`,
-    repeats > 0 && `A context counts once in the pairs, which leaves out ${plural(repeats, "repeat")}.`,
-    unhashed > 0 && `No context hash confirms ${plural(unhashed, "pair")}.`,
+    repeats > 0 && `Each ${pairedBy} counts once in the pairs, which leaves out ${plural(repeats, "repeat")}.`,
+    unhashed > 0 && pairedBy === "context" && `No context hash confirms ${plural(unhashed, "pair")}.`,
     pairs.conflicts > 0 &&
       `Not paired: ${plural(pairs.conflicts, "trial")} whose item and seed match, but whose context hash or expected answer does not.`,
   ].filter((text) => text !== false);
 }
 
-function ContrastFigures({ contrast, labels, level }: { contrast: Contrast; labels: Both<string>; level: Level }) {
+function ContrastFigures({
+  contrast,
+  labels,
+  level,
+  pairedBy,
+}: {
+  contrast: Contrast;
+  labels: Both<string>;
+  level: Level;
+  pairedBy: Comparison["pairedBy"];
+}) {
   const { test, pairs } = contrast;
   const partlyPaired = pairs.pairs > 0 && test?.method === "fisher";
   return (
@@ -58,12 +68,12 @@ function ContrastFigures({ contrast, labels, level }: { contrast: Contrast; labe
             </Fact>
             <Fact name="McNemar">
               {test.mcnemar === null ? (
-                <span className="text-muted">No context is known to be the same on both sides.</span>
+                <span className="text-muted">No {pairedBy} is known to be the same on both sides.</span>
               ) : (
                 <>
                   p {pText(test.mcnemar)}{" "}
                   <span className="text-muted">
-                    on {plural(pairs.pairs, "pair")} with the same context: only A passed {formatCount(pairs.onlyA)},
+                    on {plural(pairs.pairs, "pair")} with the same {pairedBy}: only A passed {formatCount(pairs.onlyA)},
                     only B {formatCount(pairs.onlyB)}
                   </span>
                 </>
@@ -79,7 +89,7 @@ function ContrastFigures({ contrast, labels, level }: { contrast: Contrast; labe
       {partlyPaired && (
         <Notice>
           Only {formatCount(pairs.coveredA)} of A’s {plural(contrast.a.n, "trial")} and {formatCount(pairs.coveredB)} of
-          B’s {formatCount(contrast.b.n)} are on the same contexts. The difference and Fisher’s p count them all, so
+          B’s {formatCount(contrast.b.n)} are on the same {pairedBy}s. The difference and Fisher’s p count them all, so
           they may reflect which items each side was given.
         </Notice>
       )}
@@ -88,7 +98,7 @@ function ContrastFigures({ contrast, labels, level }: { contrast: Contrast; labe
           The sides spread their trials differently over these conditions, which can make a difference by itself.
         </Notice>
       )}
-      {caveats(contrast).map((text) => (
+      {caveats(contrast, pairedBy).map((text) => (
         <p key={text} className="text-xs text-muted">
           {text}
         </p>
@@ -97,9 +107,19 @@ function ContrastFigures({ contrast, labels, level }: { contrast: Contrast; labe
   );
 }
 
-function about({ condition, item, expected }: TrialSummary): string {
-  const { model: _, variant: __, ...at } = trialCoordinates(condition);
-  const parts = [coordinatesLabel(at), item !== null && `item ${item}`, expected !== null && `expected ${expected}`];
+/** What the two trials of a pair have in common. */
+function about({ a, b }: Both<TrialSummary>): string {
+  const { item, expected } = a;
+  const at = Object.fromEntries(
+    coordinateEntries(trialCoordinates(a.condition)).filter(
+      ([name, value]) => name !== "model" && b.condition[name] === value,
+    ),
+  );
+  const parts = [
+    Object.keys(at).length > 0 && coordinatesLabel(at),
+    item !== null && `item ${item}`,
+    expected !== null && `expected ${expected}`,
+  ];
   return displayLine(parts.filter(Boolean).join(" · "));
 }
 
@@ -139,7 +159,7 @@ function DifferingAnswers({ comparison, chosen, view }: { comparison: Comparison
           <ul aria-label="Answers that differ">
             {differing.map((pair) => (
               <li key={pair.a.id} className="grid grid-cols-2 gap-x-3 border-t py-1.5">
-                <p className="col-span-2 truncate text-xs text-muted">{about(pair.a)}</p>
+                <p className="col-span-2 truncate text-xs text-muted">{about(pair)}</p>
                 {SIDES.map((side) => (
                   <Answer key={side} study={comparison[side].study} trial={pair[side]} view={view} />
                 ))}
@@ -174,7 +194,7 @@ function DifferingAnswers({ comparison, chosen, view }: { comparison: Comparison
                 <ul>
                   {trials.map((trial) => (
                     <li key={trial.id} className="border-t py-1.5">
-                      <p className="truncate text-xs text-muted">{about(trial)}</p>
+                      <p className="truncate text-xs text-muted">{about({ a: trial, b: trial })}</p>
                       <Answer study={study} trial={trial} view={view} />
                     </li>
                   ))}
@@ -216,7 +236,7 @@ export function ComparePanel({ comparison, view, onSelect }: Props) {
           {contrasts.length > 1 && (
             <h3 className="caption">{Object.values(contrast.at).filter(Boolean).join(" · ")}</h3>
           )}
-          <ContrastFigures contrast={contrast} labels={labels} level={view.level} />
+          <ContrastFigures pairedBy={comparison.pairedBy} contrast={contrast} labels={labels} level={view.level} />
         </div>
       ))}
       {chosen && contrasts.length > 0 && <DifferingAnswers comparison={comparison} chosen={chosen} view={view} />}

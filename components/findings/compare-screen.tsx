@@ -6,6 +6,7 @@ import { useRouter } from "next/navigation";
 import { useMemo, useTransition } from "react";
 import useSWR from "swr";
 import { AxisPicker } from "@/components/heatmap/axis-picker";
+import { BandsSwitch } from "@/components/heatmap/bands-switch";
 import { type CellDrawing, HeatmapGrid } from "@/components/heatmap/heatmap-grid";
 import { ChangeScale, LegendEntry, paintStyle } from "@/components/heatmap/legend";
 import { useNames } from "@/components/studies/names";
@@ -19,10 +20,11 @@ import { getJson } from "@/components/ui/request";
 import { Select } from "@/components/ui/select";
 import { Shortcuts } from "@/components/ui/shortcuts";
 import { Term } from "@/components/ui/term";
+import { isBand } from "@/lib/core/bands";
 import { type AskedSides, COMPARE_PARAMS, compareLink } from "@/lib/core/compare-url";
-import { type Coordinates, type Dimension, DIMENSIONS } from "@/lib/core/condition";
+import { coordinateEntries, type Coordinates, type Dimension, entriesOf } from "@/lib/core/condition";
 import { formatCount, plural, points } from "@/lib/core/format";
-import { valueLabel } from "@/lib/core/labels";
+import { dimensionLabel, valueLabel } from "@/lib/core/labels";
 import { uiLink } from "@/lib/core/links";
 import { valuesIn } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
@@ -46,8 +48,10 @@ interface SidePickersProps {
 
 function SidePickers({ comparison, studies, onChange }: SidePickersProps) {
   const { a, b } = comparison;
-  const fixed = DIMENSIONS.filter((name) => a.at[name] !== undefined);
-  const open = DIMENSIONS.filter((name) => !fixed.includes(name) && comparison.values[name].length > 1);
+  const fixed = coordinateEntries(a.at).map(([name]) => name);
+  const open = entriesOf(comparison.values)
+    .filter(([name, all]) => !fixed.includes(name) && !isBand(name) && all.length > 1)
+    .map(([name]) => name);
   const setSides = (at: Both<Coordinates>) => onChange(a.study, { ...at, with: b.study });
 
   function setValue(side: SideName, dimension: Dimension, value: string) {
@@ -85,8 +89,8 @@ function SidePickers({ comparison, studies, onChange }: SidePickersProps) {
               {fixed.map((name) => (
                 <Select
                   key={name}
-                  label={name}
-                  options={[...new Set([...values[name], at[name] ?? FREE, FREE])]}
+                  label={dimensionLabel(name)}
+                  options={[...new Set([...valuesIn(values, name), at[name] ?? FREE, FREE])]}
                   value={at[name] ?? FREE}
                   render={(value) => (value === FREE ? "(not fixed)" : displayLine(valueLabel(name, value)))}
                   onChange={(value) => setValue(side, name, value)}
@@ -160,8 +164,8 @@ interface DifferenceMapProps {
   onSelect: (at: Coordinates) => void;
 }
 
-function DifferenceMap({ comparison: { cells, axes }, view, onSelect }: DifferenceMapProps) {
-  const grid = useMemo(() => pivot(cells, axes), [cells, axes]);
+function DifferenceMap({ comparison: { cells, axes, values }, view, onSelect }: DifferenceMapProps) {
+  const grid = useMemo(() => pivot(cells, axes, values.run), [cells, axes, values.run]);
   const { titles } = useNames();
   if ("tooLarge" in grid) {
     return (
@@ -240,7 +244,7 @@ export function CompareScreen({ comparison, studies, problems }: Props) {
   const select = (cell: Coordinates | null) => go({ cell });
   const picker = {
     axes,
-    values: valuesBy((name) => (name in a.at ? [] : valuesIn(values, name))),
+    values: valuesBy(Object.keys(values), (name) => (name in a.at ? [] : valuesIn(values, name)), values.run),
     onChange: (next: Partial<View>) => go({ ...next, by: null, cell: null }),
   };
   const hasMap = cells.length > 1;
@@ -249,7 +253,7 @@ export function CompareScreen({ comparison, studies, problems }: Props) {
       title="Compare"
       values={values}
       problems={[...problems, ...comparison.notices]}
-      filterBy={DIMENSIONS}
+      ofSeries={false}
       ownParams={COMPARE_PARAMS}
       tools={
         <>
@@ -264,6 +268,7 @@ export function CompareScreen({ comparison, studies, problems }: Props) {
         <div className="flex flex-wrap gap-2">
           <AxisPicker axis="rows" {...picker} />
           <AxisPicker axis="columns" {...picker} />
+          <BandsSwitch {...picker} />
           <LevelSelect value={view.level} onChange={(level) => go({ level })} />
         </div>
       </div>

@@ -9,6 +9,7 @@ import { seriesLabel } from "@/lib/core/labels";
 import { pageLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
 import { carried } from "@/lib/core/view";
+import { seriesFilters } from "@/lib/findings/series";
 import type { BrokenControl } from "@/lib/findings/trust/controls";
 
 const MOST_NAMED = 3;
@@ -22,7 +23,6 @@ export function ControlWarning({ broken }: { broken: BrokenControl[] }) {
   const view = useView().shown;
   const { slug } = useStudy();
   const { named } = useNames();
-  const { model, probe } = view.filters;
   return WARNINGS.map(({ status, lead, so }) => {
     const names = broken.filter((control) => control.status === status).map(({ at }) => seriesLabel(named(at)));
     if (names.length === 0) return null;
@@ -33,7 +33,7 @@ export function ControlWarning({ broken }: { broken: BrokenControl[] }) {
         {more}, so {so}.{" "}
         <Link
           className="font-medium underline underline-offset-2"
-          href={pageLink(slug, "findings/trust", { ...carried(view), filters: { model, probe } })}
+          href={pageLink(slug, "findings/trust", { ...carried(view), filters: seriesFilters(view.filters) })}
         >
           See the controls
         </Link>

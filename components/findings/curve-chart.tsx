@@ -4,12 +4,14 @@ import { useRouter } from "next/navigation";
 import { type KeyboardEvent, memo, type MouseEvent, type SyntheticEvent, useCallback, useState } from "react";
 import { CartesianGrid, ErrorBar, Line, LineChart, XAxis, YAxis } from "recharts";
 import { useStudy } from "@/components/studies/study-context";
+import { useView } from "@/components/studies/use-view";
 import { formatAccuracy } from "@/lib/core/format";
 import { coordinatesLabel } from "@/lib/core/labels";
 import { heatmapLink } from "@/lib/core/links";
 import type { FactorValues } from "@/lib/core/study";
 import type { View } from "@/lib/core/view";
 import { type Curve, type CurveLine, type CurvePoint, type Drawn, pointView } from "@/lib/findings/curve";
+import { linkedView } from "@/lib/findings/series";
 import type { SeriesKey } from "@/lib/findings/types";
 
 const STRESSED = {
@@ -186,11 +188,12 @@ interface Props {
 /** One tab stop. Its height is fixed before Recharts measures it, so nothing moves when it draws. */
 export function CurveChart({ label, curve, at, values, view: { verdict, level } }: Props) {
   const { slug } = useStudy();
+  const { shown } = useView();
   const router = useRouter();
   const [readout, setReadout] = useState<string | null>(null);
   const linkOf = useCallback(
-    (point: CurvePoint) => heatmapLink(slug, { verdict, level, ...pointView(at, point, values) }),
-    [slug, verdict, level, at, values],
+    (point: CurvePoint) => heatmapLink(slug, linkedView(shown, { verdict, level, ...pointView(at, point, values) })),
+    [slug, shown, verdict, level, at, values],
   );
   if ("missing" in curve) {
     return (

@@ -3,13 +3,11 @@
 import { SeriesLabel } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
 import { useView } from "@/components/studies/use-view";
-import { Link } from "@/components/ui/link";
 import { LoadingBar } from "@/components/ui/loading-bar";
 import { Segmented } from "@/components/ui/segmented";
 import { Term } from "@/components/ui/term";
 import { formatCount } from "@/lib/core/format";
 import { seriesLabel } from "@/lib/core/labels";
-import { pageLink } from "@/lib/core/links";
 import type { FactorValues } from "@/lib/core/study";
 import { CURVE_KINDS, type CurveKind, type Drawn } from "@/lib/findings/curve";
 import { CURVE_PARAMS, CURVES_PER_PAGE } from "@/lib/findings/curve-params";
@@ -17,6 +15,7 @@ import { seriesKey } from "@/lib/findings/series";
 import type { Finding } from "@/lib/findings/types";
 import { CurveChart } from "./curve-chart";
 import { FindingsFrame } from "./findings-frame";
+import { FindingsLink } from "./findings-link";
 import { KindTerm, NoSeries } from "./series-parts";
 
 const ABOUT: Record<CurveKind, string> = {
@@ -74,9 +73,9 @@ export function CurvesScreen({ kind, panels, page, total, values, problems }: Pr
           <section key={seriesKey(at)} className="min-w-0 space-y-1.5">
             <div className="flex items-center justify-between gap-2">
               <h2 className="truncate font-semibold" title={seriesLabel(at)}>
-                <Link className="link" href={pageLink(slug, "findings/series", { verdict: view.verdict, cell: at })}>
+                <FindingsLink page="findings/series" view={{ verdict: view.verdict, cell: at }}>
                   <SeriesLabel at={at} />
-                </Link>
+                </FindingsLink>
               </h2>
               <KindTerm kind={finding} />
             </div>

@@ -3,19 +3,21 @@
 import type { ReactNode } from "react";
 import { Filters } from "@/components/studies/filters";
 import { useStudy } from "@/components/studies/study-context";
-import { useView } from "@/components/studies/use-view";
+import { useView, type ViewControl } from "@/components/studies/use-view";
 import { VerdictSwitch } from "@/components/studies/view-controls";
 import { LoadingBar } from "@/components/ui/loading-bar";
 import { Notices } from "@/components/ui/notice";
 import { Select } from "@/components/ui/select";
 import { SubNav } from "@/components/ui/sub-nav";
-import { type Dimension, DIMENSIONS } from "@/lib/core/condition";
+import { entriesOf } from "@/lib/core/condition";
 import { plural } from "@/lib/core/format";
+import { dimensionLabel } from "@/lib/core/labels";
 import { pageLink } from "@/lib/core/links";
 import { unknownValueNotices } from "@/lib/core/notices";
-import type { FactorValues } from "@/lib/core/study";
-import { carried, SERIES_DIMENSIONS } from "@/lib/core/view";
+import { type FactorValues, splittingFactors } from "@/lib/core/study";
+import { carried } from "@/lib/core/view";
 import { findingsParams } from "@/lib/findings/params";
+import { appliesToSeries } from "@/lib/findings/series";
 
 const USUAL_MARGINS = [0.5, 1, 2, 3, 5, 10, 15, 20];
 
@@ -33,6 +35,19 @@ export function MarginSelect({ label, margin }: { label: string; margin: number 
   );
 }
 
+/** Whether each own factor splits the series. */
+function SplitSwitches({ control: { view, go }, values }: { control: ViewControl; values: FactorValues }) {
+  return splittingFactors(values).map((name) => {
+    const pooled = view.pool.includes(name);
+    const pool = pooled ? view.pool.filter((other) => other !== name) : [...view.pool, name];
+    return (
+      <label key={name} className="button cursor-pointer">
+        <input type="checkbox" checked={!pooled} onChange={() => go({ pool })} /> Split by {name}
+      </label>
+    );
+  });
+}
+
 const PAGES = {
   findings: "Findings",
   "findings/curves": "Curves",
@@ -46,22 +61,14 @@ interface Props {
   title: string;
   values: FactorValues;
   problems: string[];
-  /** The dimensions that this page can be filtered by. */
-  filterBy?: readonly Dimension[];
+  /** False for a page that is not about whole series, and so can heed every filter. */
+  ofSeries?: boolean;
   ownParams?: readonly string[];
   tools?: ReactNode;
   children: ReactNode;
 }
 
-export function FindingsFrame({
-  title,
-  values,
-  problems,
-  filterBy = SERIES_DIMENSIONS,
-  ownParams,
-  tools,
-  children,
-}: Props) {
+export function FindingsFrame({ title, values, problems, ofSeries = true, ownParams, tools, children }: Props) {
   const { slug } = useStudy();
   const control = useView(ownParams);
   const { shown } = control;
@@ -69,11 +76,13 @@ export function FindingsFrame({
     title: name,
     href: pageLink(slug, page, carried(shown)),
   }));
-  const idle = DIMENSIONS.filter((name) => shown.filters[name] && !filterBy.includes(name));
+  const idle = entriesOf(shown.filters).filter(([name]) => ofSeries && !appliesToSeries(name));
   const notices = [
     ...problems,
     ...unknownValueNotices(shown, values),
-    ...idle.map((name) => `The filter on ${name} does not apply here: this page is about whole series.`),
+    ...idle.map(
+      ([name]) => `The filter on ${dimensionLabel(name)} does not apply here: this page is about whole series.`,
+    ),
   ];
   return (
     <main className="flex min-h-0 flex-1 flex-col">
@@ -83,7 +92,8 @@ export function FindingsFrame({
         <div className="flex flex-wrap items-center gap-2">
           <SubNav label="Findings" links={links} />
           <VerdictSwitch control={control} />
-          <Filters control={control} values={values} among={filterBy} />
+          <Filters control={control} values={values} among={ofSeries ? appliesToSeries : undefined} />
+          {ofSeries && <SplitSwitches control={control} values={values} />}
           <div className="flex flex-wrap items-center gap-2 lg:ml-auto">{tools}</div>
         </div>
         <Notices texts={notices} />

@@ -18,7 +18,7 @@ import {
   underpoweredSummary,
   verdictSentence,
 } from "@/lib/findings/sentences";
-import { seriesKey } from "@/lib/findings/series";
+import { linkedView, seriesKey } from "@/lib/findings/series";
 import { type Concern, DEFAULT_MARGIN, type Finding, type FindingKind, type StudyFinding } from "@/lib/findings/types";
 import { within } from "@/lib/heatmap/grid-layout";
 import { PhraseText } from "./phrase";
@@ -56,18 +56,19 @@ const KIND_LOOKS: Record<FindingKind, string> = {
 
 interface FindingContext {
   study: string;
+  view: View;
   verdict: Verdict;
   /** In points. */
   margin: number;
   concerns: Concern[];
 }
 
-function FindingItem({ series, study, verdict, margin, concerns }: FindingContext & { series: StudyFinding }) {
+function FindingItem({ series, study, view, verdict, margin, concerns }: FindingContext & { series: StudyFinding }) {
   const position = positionSentence(series, verdict);
   const own = concerns.filter(({ kind, at }) => kind !== "verdict" && at.probe !== undefined && within(series.at, at));
   const doubts = [verdictSentence(series), ...own.map(({ phrase }) => phrase)].filter((phrase) => phrase !== null);
   const evidence =
-    pageLink(study, "findings/series", { verdict, cell: series.at }) +
+    pageLink(study, "findings/series", linkedView(view, { verdict, cell: series.at })) +
     (margin / 100 === DEFAULT_MARGIN ? "" : `&margin=${margin}`);
   return (
     <li className="flex items-start gap-x-5 gap-y-1 px-4 py-3 max-sm:flex-col">
@@ -125,11 +126,7 @@ function groupOf(series: StudyFinding) {
   return series.finding === null ? "No finding" : series.finding === "flat" ? "Flat" : "Underpowered";
 }
 
-export function FindingsSummary({
-  findings,
-  view,
-  ...context
-}: FindingContext & { findings: StudyFinding[]; view: View }) {
+export function FindingsSummary({ findings, ...context }: FindingContext & { findings: StudyFinding[] }) {
   if (findings.length === 0) {
     return (
       <EmptyState title="No series here">
@@ -137,7 +134,7 @@ export function FindingsSummary({
       </EmptyState>
     );
   }
-  const { study, concerns } = context;
+  const { study, view, concerns } = context;
   const group = (name: ReturnType<typeof groupOf>) => findings.filter((series) => groupOf(series) === name);
   const underpowered = findings.filter(({ finding }) => finding === "underpowered");
   const part = (page: string) => pageLink(study, `findings/${page}`, view);

@@ -1,11 +1,10 @@
 "use client";
 
 import { useStudy } from "@/components/studies/study-context";
-import { Link } from "@/components/ui/link";
 import { formatCount, percent, plural } from "@/lib/core/format";
-import { answersLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
 import { type ItemSpreadData, ROUGH_BELOW } from "@/lib/findings/trust/items";
+import { FindingsLink } from "./findings-link";
 
 export function ItemSpread({ spread }: { spread: ItemSpreadData }) {
   const { slug } = useStudy();
@@ -26,17 +25,18 @@ export function ItemSpread({ spread }: { spread: ItemSpreadData }) {
             <span aria-hidden className="h-1.5 rounded-full bg-hover">
               <span className="block h-full rounded-full bg-fail" style={{ width: `${(100 * failed) / n}%` }} />
             </span>
-            <Link
+            <FindingsLink
               className="link text-right"
-              href={answersLink(slug, {
+              page="trials"
+              view={{
                 verdict,
                 cell: at,
                 filters: { item: [item] },
                 outcome: failed > 0 ? ["fail"] : [],
-              })}
+              }}
             >
               {formatCount(failed)} of {formatCount(n)} failed
-            </Link>
+            </FindingsLink>
           </li>
         ))}
       </ul>

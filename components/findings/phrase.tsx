@@ -1,9 +1,8 @@
 "use client";
 
 import { useStudy } from "@/components/studies/study-context";
-import { Link } from "@/components/ui/link";
-import { answersLink } from "@/lib/core/links";
 import type { Phrase } from "@/lib/findings/types";
+import { FindingsLink } from "./findings-link";
 
 export function PhraseText({ phrase }: { phrase: Phrase }) {
   const { slug } = useStudy();
@@ -11,9 +10,9 @@ export function PhraseText({ phrase }: { phrase: Phrase }) {
     typeof part === "string" ? (
       part
     ) : (
-      <Link key={index} className="link" href={answersLink(slug, part.answers)}>
+      <FindingsLink key={index} page="trials" view={part.answers}>
         {part.text}
-      </Link>
+      </FindingsLink>
     ),
   );
 }

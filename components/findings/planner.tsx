@@ -1,12 +1,11 @@
 import { SeriesLabel } from "@/components/studies/names";
-import { Link } from "@/components/ui/link";
 import { formatCount, percent, plural } from "@/lib/core/format";
-import { answersLink } from "@/lib/core/links";
 import { trialsToDetect } from "@/lib/core/stats/detectable-drop";
 import type { Verdict } from "@/lib/core/trial";
 import { trialsNeeded } from "@/lib/findings/precision";
 import { seriesKey } from "@/lib/findings/series";
 import type { Finding } from "@/lib/findings/types";
+import { FindingsLink } from "./findings-link";
 
 const MOST_LISTED = 300;
 
@@ -64,9 +63,9 @@ export function Planner({
                   <SeriesLabel at={at} />
                 </th>
                 <td>
-                  <Link className="link" href={answersLink(study, { verdict, cell: at })}>
+                  <FindingsLink page="trials" view={{ verdict, cell: at }}>
                     {formatCount(total.n)}
-                  </Link>
+                  </FindingsLink>
                 </td>
                 <td>{drop && `${percent(Math.max(0, drop.upper))} points`}</td>
                 {plan.status === "needs" ? (

@@ -6,11 +6,9 @@ import type { ReactNode } from "react";
 import { SeriesLabel } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Link } from "@/components/ui/link";
 import { compareCoordinates, coordinatesKey, type Dimension } from "@/lib/core/condition";
 import { formatBounds, formatCount, uncounted } from "@/lib/core/format";
 import { coordinatesLabel, valueLabel } from "@/lib/core/labels";
-import { answersLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
 import type { Verdict } from "@/lib/core/trial";
 import { probeKey, seriesKey } from "@/lib/findings/series";
@@ -18,6 +16,7 @@ import type { Accuracy, Control, ControlMode } from "@/lib/findings/trust/contro
 import { repeatTotals } from "@/lib/findings/trust/repeats";
 import { CHECK_TEXTS, type Trust } from "@/lib/findings/trust/report";
 import { type Check, isBroken, type Result } from "@/lib/findings/trust/types";
+import { FindingsLink } from "./findings-link";
 import { ItemSpread } from "./item-spread";
 import { PhraseText } from "./phrase";
 
@@ -119,9 +118,9 @@ function Count({ part, verdict }: { part: Accuracy | undefined; verdict: Verdict
   if (!part) return <td className="text-right text-xs text-muted">not run</td>;
   return (
     <td className="text-right whitespace-nowrap">
-      <Link className="link" href={answersLink(slug, { verdict, cell: part.at })}>
+      <FindingsLink page="trials" view={{ verdict, cell: part.at }}>
         {part.estimate ? `${formatCount(part.passed)}/${formatCount(part.n)}` : "none scored"}
-      </Link>
+      </FindingsLink>
       <span className="block text-xs text-muted">{part.estimate && formatBounds(part.estimate)}</span>
       <span className="block text-xs text-muted">{uncounted(part)}</span>
     </td>

@@ -1,7 +1,8 @@
 import { ArrowUp, ChevronDown } from "lucide-react";
 import { Popover } from "@/components/ui/popover";
-import { type Dimension, FACTORS, MISSING } from "@/lib/core/condition";
-import type { FactorValues } from "@/lib/core/study";
+import { type Dimension, FACTORS, MISSING, TRIAL_DIMENSIONS } from "@/lib/core/condition";
+import { dimensionLabel } from "@/lib/core/labels";
+import { type FactorValues, ownFactorsIn, valuesIn } from "@/lib/core/study";
 import type { Axes } from "@/lib/core/view";
 
 interface Props {
@@ -14,9 +15,11 @@ interface Props {
 /** Chooses and orders the factors of one axis. A factor that is chosen here leaves the other axis. */
 export function AxisPicker({ axis, axes, values, onChange }: Props) {
   const chosen = axes[axis];
-  const others = FACTORS.filter(
-    (factor) => !chosen.includes(factor) && values[factor].some((value) => value !== MISSING),
-  );
+  const offered = [
+    ...FACTORS.filter((factor) => values[factor].some((value) => value !== MISSING)),
+    ...[...ownFactorsIn(values), ...TRIAL_DIMENSIONS].filter((name) => valuesIn(values, name).length > 1),
+  ];
+  const others = offered.filter((name) => !chosen.includes(name));
   const title = axis === "rows" ? "Rows" : "Columns";
 
   function set(next: Dimension[]) {
@@ -27,7 +30,8 @@ export function AxisPicker({ axis, axes, values, onChange }: Props) {
 
   const trigger = (
     <button className="button">
-      <span className="text-muted">{title}</span> {chosen.join(", ") || "none"} <ChevronDown className="text-muted" />
+      <span className="text-muted">{title}</span> {chosen.map(dimensionLabel).join(", ") || "none"}{" "}
+      <ChevronDown className="text-muted" />
     </button>
   );
   return (
@@ -40,11 +44,11 @@ export function AxisPicker({ axis, axes, values, onChange }: Props) {
               checked={index < chosen.length}
               onChange={({ target }) => set(target.checked ? [...chosen, dimension] : without(dimension))}
             />
-            {dimension}
+            {dimensionLabel(dimension)}
           </label>
           {index > 0 && index < chosen.length && (
             <button
-              aria-label={`Move ${dimension} outwards`}
+              aria-label={`Move ${dimensionLabel(dimension)} outwards`}
               className="button button-quiet"
               onClick={() => set(without(dimension).toSpliced(index - 1, 0, dimension))}
             >

@@ -17,7 +17,7 @@ import { Select } from "@/components/ui/select";
 import { Shortcuts } from "@/components/ui/shortcuts";
 import type { Coordinates } from "@/lib/core/condition";
 import { formatAccuracy, formatCount } from "@/lib/core/format";
-import { viewTitle } from "@/lib/core/labels";
+import { dimensionLabel, viewTitle } from "@/lib/core/labels";
 import { heatmapLink, uiLink } from "@/lib/core/links";
 import { unknownValueNotices } from "@/lib/core/notices";
 import { type FactorValues, valuesIn } from "@/lib/core/study";
@@ -29,6 +29,7 @@ import { type CellPanel as PanelData, type Heatmap, panelView } from "@/lib/heat
 import { isUsage, usageRange, USAGES } from "@/lib/heatmap/usage";
 import { BoundsBar } from "./accuracy";
 import { AxisPicker } from "./axis-picker";
+import { BandsSwitch } from "./bands-switch";
 import { accuracyDrawing } from "./cell-face";
 import { type CellExtra, CellPanel } from "./cell-panel";
 import { HeatmapGrid } from "./heatmap-grid";
@@ -68,6 +69,7 @@ function HeatmapToolbar({
       <VerdictSwitch control={control} />
       <AxisPicker axis="rows" {...picker} />
       <AxisPicker axis="columns" {...picker} />
+      <BandsSwitch {...picker} onChange={(axes) => go({ ...axes, cell: null })} />
       <Select
         label="Colour"
         options={colourings}
@@ -134,7 +136,7 @@ function UndrawnGrid({
               })
             }
           >
-            Pool {pooled}
+            Pool {dimensionLabel(pooled)}
           </button>
         ))}
       </div>

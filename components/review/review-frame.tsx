@@ -10,7 +10,7 @@ import { SubNav } from "@/components/ui/sub-nav";
 import { pageLink } from "@/lib/core/links";
 import { unknownValueNotices } from "@/lib/core/notices";
 import type { FactorValues } from "@/lib/core/study";
-import { carried } from "@/lib/core/view";
+import { carried, pickFilters, type View } from "@/lib/core/view";
 
 const PAGES = {
   review: "Flags",
@@ -24,6 +24,9 @@ export interface Filterable {
   problems: string[];
 }
 
+/** On the page that samples passes, `seed` draws the sample and is no filter. */
+const withoutSeed = (view: View): View => ({ ...view, filters: pickFilters(view.filters, (name) => name !== "seed") });
+
 interface Props {
   control: ViewControl;
   filterable?: Filterable;
@@ -36,7 +39,7 @@ export function ReviewFrame({ control, filterable, tools, keys, children }: Prop
   const { slug } = useStudy();
   const links = Object.entries(PAGES).map(([page, title]) => ({
     title,
-    href: pageLink(slug, page, carried(control.shown)),
+    href: pageLink(slug, page, carried(page === "review/sample" ? withoutSeed(control.shown) : control.shown)),
   }));
   return (
     <main className="flex min-h-0 flex-1 flex-col">

@@ -82,7 +82,7 @@ function PinGrid({ pin, cellLink }: { pin: PinReport; cellLink: (at: Coordinates
   const router = useRouter();
   const [side, setSide] = useState<(typeof SIDES)[number]>("As pinned");
   const { cells } = side === "Now" ? pin.current : pin.pinned;
-  const grid = useMemo(() => pivot(cells, pin.split.axes), [cells, pin.split.axes]);
+  const grid = useMemo(() => pivot(cells, pin.split.axes, pin.runs), [cells, pin.split.axes, pin.runs]);
   const { titles } = useNames();
   // A pin keeps one verdict's numbers, so it has no change between verdicts to colour by.
   const color = pin.view.color === "change" ? "accuracy" : pin.view.color;
@@ -217,11 +217,13 @@ function Run({ run, nameCells }: { run: MoveRun; nameCells: boolean }) {
   );
 }
 
-function PinChanges({ runs, nameCells }: { runs: MoveRun[]; nameCells: boolean }) {
+function PinChanges({ runs, nameCells }: { runs: MoveRun[] | null; nameCells: boolean }) {
   return (
     <section aria-label="What moved the numbers" className="space-y-1">
       <h2 className="font-semibold">What moved the numbers</h2>
-      {runs.length === 0 ? (
+      {runs === null ? (
+        <p className="text-muted">Changes are not traced for a pin that picks out items or seeds.</p>
+      ) : runs.length === 0 ? (
         <p className="text-muted">Nothing yet. An import, rescoring or review that moves them will appear here.</p>
       ) : (
         <ol>

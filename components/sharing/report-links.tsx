@@ -3,13 +3,17 @@
 import { Download } from "lucide-react";
 import { Popover } from "@/components/ui/popover";
 import { apiLink } from "@/lib/core/links";
-import { SERIES_DIMENSIONS, type View } from "@/lib/core/view";
+import type { View } from "@/lib/core/view";
+import { seriesFilters } from "@/lib/findings/series";
 
 const FORMATS = { html: "One HTML file, with figures", markdown: "Markdown", json: "JSON" };
 
 export function ReportLinks({ study, view, margin }: { study: string; view: View; margin: number }) {
-  const filters = Object.fromEntries(SERIES_DIMENSIONS.map((name) => [name, view.filters[name]]));
-  const route = apiLink(study, "report", { verdict: view.verdict, filters });
+  const route = apiLink(study, "report", {
+    verdict: view.verdict,
+    pool: view.pool,
+    filters: seriesFilters(view.filters),
+  });
   const trigger = (
     <button className="button">
       <Download /> Report

@@ -4,21 +4,27 @@ import { clsx } from "clsx";
 import { ListFilter, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Popover } from "@/components/ui/popover";
-import { type Dimension, DIMENSIONS, entriesOf } from "@/lib/core/condition";
-import { type FactorValues, valuesIn } from "@/lib/core/study";
+import { isBand } from "@/lib/core/bands";
+import { type Dimension, entriesOf } from "@/lib/core/condition";
+import { dimensionLabel } from "@/lib/core/labels";
+import { uiLink } from "@/lib/core/links";
+import { encodeValue } from "@/lib/core/params";
+import { LATEST_RUN } from "@/lib/core/run";
+import { type FactorValues, MOST_VALUES_LISTED, valuesIn } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import { scopeOf } from "@/lib/core/view";
 import { useNames } from "./names";
+import { useStudy } from "./study-context";
+import { useLiveData } from "./use-live-data";
 import type { ViewControl } from "./use-view";
 
-const MOST_VALUES_LISTED = 300;
 const SEARCHABLE_FROM = 12;
 
 interface Props {
   control: ViewControl;
   values: FactorValues;
   /** The dimensions on offer, where not all are. */
-  among?: readonly Dimension[];
+  among?: (dimension: Dimension) => boolean;
 }
 
 function setFilter({ view, go }: ViewControl, dimension: Dimension, chosen: string[]) {
@@ -28,11 +34,28 @@ function setFilter({ view, go }: ViewControl, dimension: Dimension, chosen: stri
   go({ filters, cell: cellSurvives ? view.cell : null });
 }
 
-function ValueList({ control, values, dimension }: Props & { dimension: Dimension }) {
+/** What a menu offers. Items and seeds can be very many, so the server finds those that match. */
+function useOptions(values: FactorValues, dimension: Dimension, search: string): string[] {
+  const { slug } = useStudy();
+  const asksServer = dimension === "item" || dimension === "seed";
+  const url = `${uiLink(slug, "values")}?of=${dimension}&q=${encodeValue(search)}`;
+  const found = useLiveData<{ values: string[] }>(asksServer ? url : null);
+  if (dimension === "run") return [LATEST_RUN, ...values.run.toReversed()];
+  return found.data?.values ?? valuesIn(values, dimension);
+}
+
+function useValueLabel(values: FactorValues) {
   const { label } = useNames();
+  return (dimension: Dimension, value: string) =>
+    dimension === "run" && value === LATEST_RUN ? `${value} (${values.run.at(-1) ?? "none"})` : label(dimension, value);
+}
+
+function ValueList({ control, values, dimension }: Props & { dimension: Dimension }) {
+  const label = useValueLabel(values);
   const [search, setSearch] = useState("");
+  const options = useOptions(values, dimension, search);
   const chosen = scopeOf({ filters: control.view.filters, cell: null })[dimension] ?? [];
-  const matching = [...new Set([...valuesIn(values, dimension), ...chosen])].filter((value) =>
+  const matching = [...new Set([...options, ...chosen])].filter((value) =>
     `${label(dimension, value)} ${value}`.toLowerCase().includes(search.toLowerCase()),
   );
   const toggle = (value: string) =>
@@ -43,7 +66,9 @@ function ValueList({ control, values, dimension }: Props & { dimension: Dimensio
     );
   return (
     <div role="group" aria-label={dimension} className="max-h-80 w-56 overflow-auto">
-      {valuesIn(values, dimension).length >= SEARCHABLE_FROM && (
+      {(options.length >= SEARCHABLE_FROM ||
+        valuesIn(values, dimension).length >= SEARCHABLE_FROM ||
+        search !== "") && (
         <input
           aria-label={`Find a ${dimension}`}
           placeholder="Find…"
@@ -66,8 +91,10 @@ function ValueList({ control, values, dimension }: Props & { dimension: Dimensio
   );
 }
 
-function FilterMenu({ control, values, among = DIMENSIONS }: Props) {
-  const useful = among.filter((dimension) => valuesIn(values, dimension).length > 1 || dimension === "model");
+function FilterMenu({ control, values, among = (name) => !isBand(name) }: Props) {
+  const useful = entriesOf(values)
+    .filter(([name, all]) => among(name) && (all.length > 1 || name === "model"))
+    .map(([name]) => name);
   const [dimension, setDimension] = useState<Dimension>("model");
   return (
     <div className="flex gap-1.5">
@@ -108,7 +135,7 @@ export function Chip({ name, onRemove, children }: { name: string; onRemove: () 
 }
 
 export function Filters({ control, values, among }: Props) {
-  const { label } = useNames();
+  const label = useValueLabel(values);
   const menu = (
     <button className="button">
       <ListFilter /> Filter
@@ -123,12 +150,12 @@ export function Filters({ control, values, among }: Props) {
         const labels = chosen.map((value) => displayLine(label(dimension, value)));
         const trigger = (
           <button>
-            <span className="text-muted">{dimension}</span> {labels.join(", ")}
+            <span className="text-muted">{dimensionLabel(dimension)}</span> {labels.join(", ")}
           </button>
         );
         return (
-          <Chip key={dimension} name={dimension} onRemove={() => setFilter(control, dimension, [])}>
-            <Popover label={`Filter by ${dimension}`} trigger={trigger}>
+          <Chip key={dimension} name={dimensionLabel(dimension)} onRemove={() => setFilter(control, dimension, [])}>
+            <Popover label={`Filter by ${dimensionLabel(dimension)}`} trigger={trigger}>
               <ValueList control={control} values={values} dimension={dimension} />
             </Popover>
           </Chip>

@@ -1,7 +1,7 @@
 "use client";
 
 import { createContext, type ReactNode, use, useMemo } from "react";
-import { type Coordinates, DIMENSIONS } from "@/lib/core/condition";
+import { type Coordinates, entriesOf } from "@/lib/core/condition";
 import { coordinatesLabel, type Namer, namerOf, seriesLabel, viewLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
 import type { View } from "@/lib/core/view";
@@ -26,9 +26,8 @@ export function SeriesLabel({ at }: { at: Coordinates }) {
 
 export function ViewLabel({ view: { cell, filters } }: { view: Pick<View, "cell" | "filters"> }) {
   const { named, shown } = useNames();
-  const entries = DIMENSIONS.flatMap((dimension) => {
-    const values = filters[dimension]?.map((value) => shown(dimension, value));
-    return values ? [[dimension, values] as const] : [];
-  });
+  const entries = entriesOf(filters).map(
+    ([name, values]) => [name, values.map((value) => shown(name, value))] as const,
+  );
   return displayLine(viewLabel({ cell: cell && named(cell), filters: Object.fromEntries(entries) }));
 }

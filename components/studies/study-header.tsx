@@ -1,6 +1,6 @@
 "use client";
 
-import { useSelectedLayoutSegment } from "next/navigation";
+import { usePathname, useSelectedLayoutSegment } from "next/navigation";
 import { TopBar } from "@/components/access/top-bar";
 import { Link } from "@/components/ui/link";
 import { signInLink } from "@/lib/access/links";
@@ -40,7 +40,8 @@ function Stale({ failure }: { failure: Error }) {
 export function StudyHeader() {
   const study = useStudy();
   const current = useSelectedLayoutSegment() ?? "";
-  const { shown } = useView();
+  // On the page that samples passes, `seed` draws the sample and is no filter.
+  const { shown } = useView(usePathname().endsWith("/review/sample") ? ["seed"] : undefined);
   return (
     <TopBar>
       <span aria-hidden className="text-muted">

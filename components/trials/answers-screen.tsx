@@ -15,11 +15,11 @@ import { Notices } from "@/components/ui/notice";
 import { Popover } from "@/components/ui/popover";
 import { Shortcuts } from "@/components/ui/shortcuts";
 import type { TrialSummary } from "@/lib/core/answer";
-import { DIMENSIONS } from "@/lib/core/condition";
+import { entriesOf } from "@/lib/core/condition";
 import { formatCount, plural } from "@/lib/core/format";
 import { answersLink } from "@/lib/core/links";
-import type { FactorValues } from "@/lib/core/study";
-import { scopeOf, type View } from "@/lib/core/view";
+import { type FactorValues, valuesIn } from "@/lib/core/study";
+import { scopeOf, type View, withLatestRun } from "@/lib/core/view";
 import { EXPORT_FORMATS, type ExportFormat, exportLink } from "@/lib/trials/trial";
 import { AnswersTable } from "./answers-table";
 import { ListFilters, SearchBox } from "./list-filters";
@@ -31,9 +31,9 @@ const FORMATS: Record<ExportFormat, { name: string; use: string }> = {
 
 /** The list's filters spelled out: with none the route gives the whole study, and it refuses a value that the study lacks. */
 function listed(view: View, values: FactorValues): View {
-  const filters = scopeOf(view);
-  for (const dimension of DIMENSIONS) {
-    filters[dimension] &&= filters[dimension].filter((value) => values[dimension].includes(value));
+  const filters = scopeOf(withLatestRun(view, values.run));
+  for (const [dimension, chosen] of entriesOf(filters)) {
+    filters[dimension] = chosen.filter((value) => valuesIn(values, dimension).includes(value));
   }
   return { ...view, filters, cell: null, cursor: null };
 }

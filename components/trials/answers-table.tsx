@@ -9,11 +9,11 @@ import { useStudy } from "@/components/studies/study-context";
 import type { ViewControl } from "@/components/studies/use-view";
 import { Link } from "@/components/ui/link";
 import type { TrialSummary } from "@/lib/core/answer";
-import { type BuiltIn, MISSING } from "@/lib/core/condition";
+import type { Dimension } from "@/lib/core/condition";
 import { formatCount } from "@/lib/core/format";
 import type { Namer } from "@/lib/core/labels";
 import { trialLink } from "@/lib/core/links";
-import type { FactorValues } from "@/lib/core/study";
+import { type FactorValues, ownFactorsIn, valuesIn } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import { SORTS, type View } from "@/lib/core/view";
 import { AnswerPreview } from "./answer-list";
@@ -26,9 +26,11 @@ const sortOf = (id: string) => SORTS.find((sort) => sort === id);
 
 function columnsFor(study: string, view: View, values: FactorValues, label: Namer["label"]) {
   const other = view.verdict === "logged" ? "rescored" : "logged";
-  const varying = (["mode", "composition", "variant", "unit"] as const).filter((name) => values[name].length > 1);
-  const factor = (name: BuiltIn) =>
-    helper.accessor(({ condition }) => (condition[name] === MISSING ? "" : label(name, condition[name])), {
+  const varying = ["mode", "composition", "variant", "unit", ...ownFactorsIn(values)].filter(
+    (name) => valuesIn(values, name).length > 1,
+  );
+  const factor = (name: Dimension) =>
+    helper.accessor(({ condition }) => (condition[name] ? label(name, condition[name]) : ""), {
       id: name,
       header: name.charAt(0).toUpperCase() + name.slice(1),
       enableSorting: sortOf(name) !== undefined,
@@ -66,6 +68,9 @@ function columnsFor(study: string, view: View, values: FactorValues, label: Name
       enableSorting: false,
     }),
     ...[...(["model", "probe", "length", "position"] as const), ...varying].map(factor),
+    ...(values.run.length > 1
+      ? [helper.accessor((trial) => trial.run, { id: "run", header: "Run", enableSorting: false })]
+      : []),
     helper.accessor((trial) => trial.item ?? "", { id: "item", header: "Item" }),
     helper.accessor(({ measured }) => (measured === null ? "" : formatCount(measured)), {
       id: "measured",

@@ -3,7 +3,7 @@
 import { useNames } from "@/components/studies/names";
 import { Fact, Facts } from "@/components/ui/facts";
 import type { TrialDetail } from "@/lib/core/answer";
-import { type BuiltIn, FACTORS, MISSING } from "@/lib/core/condition";
+import { type BuiltIn, FACTORS, MISSING, ownEntries } from "@/lib/core/condition";
 import { ESTIMATED, formatCount, formatDollars, formatSeconds, formatTime, plural } from "@/lib/core/format";
 import { valueLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
@@ -33,6 +33,12 @@ export function TrialFacts({ trial }: { trial: TrialDetail }) {
           {factor(name)}
         </Fact>
       ))}
+      {ownEntries(condition).map(([name, value]) => (
+        <Fact key={name} name={name}>
+          {displayLine(value)}
+        </Fact>
+      ))}
+      <Fact name="Run">{displayLine(trial.run)}</Fact>
       <Fact name="Item">{trial.item}</Fact>
       <Fact name="Seed">{trial.seed}</Fact>
       <Fact name="Measured">{measured !== null && `${formatCount(measured)} ${unit || "tokens"}`}</Fact>

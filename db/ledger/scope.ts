@@ -1,12 +1,21 @@
 import { and, eq, sql, type SQL, type SQLWrapper } from "drizzle-orm";
 import { type Band, BANDS, everyBand, isBand } from "@/lib/core/bands";
-import { type Dimension, entriesOf, isDimension, isTrialDimension, TRIAL_DIMENSIONS } from "@/lib/core/condition";
+import {
+  type Condition,
+  type Coordinates,
+  type Dimension,
+  DIMENSIONS,
+  entriesOf,
+  isDimension,
+  isTrialDimension,
+  TRIAL_DIMENSIONS,
+} from "@/lib/core/condition";
 import { LATEST_RUN } from "@/lib/core/run";
 import { type Measure, MEASURES } from "@/lib/core/tally";
 import type { Filters } from "@/lib/core/view";
 import { imports } from "../schema/imports";
 import { rollup, runRollup, trialStates } from "../schema/states";
-import { runs } from "../schema/studies";
+import { runs, studies } from "../schema/studies";
 import { conditions, trials } from "../schema/trials";
 import { among } from "./bulk";
 
@@ -34,6 +43,14 @@ export const conditionColumns = {
   unit: conditions.unit,
 };
 
+/** A condition as a study shows it: with a value for each of its own factors, and with no other setting. */
+export const shownCondition = sql<Condition>`jsonb_build_object(${sql.join(
+  DIMENSIONS.map((name) => sql`${name}::text, ${conditions[name]}`),
+  sql`, `,
+)}) || (
+  select coalesce(jsonb_object_agg(own ->> 'name', coalesce(${conditions.factors} ->> (own ->> 'name'), '')), '{}')
+  from ${studies}, jsonb_array_elements(${studies.factors}::jsonb) as own where ${studies.id} = ${conditions.studyId})`;
+
 /** A constant in the statement's text, so that Postgres sees one expression in `select` and in `group by`. */
 const literal = (value: string | number) => sql`${value}`.inlineParams();
 
@@ -50,7 +67,7 @@ function conditionValue(dimension: Dimension): SQL {
   return isBand(dimension) ? bandOf(dimension) : sql`coalesce(${conditions.factors} ->> ${literal(dimension)}, '')`;
 }
 
-const runLabel = (studyId: SQLWrapper, runId: SQLWrapper) =>
+export const runLabel = (studyId: SQLWrapper, runId: SQLWrapper) =>
   sql`(select ${runs.label} from ${runs} where ${runs.studyId} = ${studyId} and ${runs.id} = ${runId})`;
 
 /** A trial's value of a dimension. Needs `trial_states` and `conditions`. */
@@ -60,6 +77,18 @@ export function stateValue(dimension: Dimension): SQL {
     ? runLabel(trialStates.studyId, trialStates.runId)
     : sql`coalesce(${trialStates[dimension]}, '')`;
 }
+
+/** For a selection: a trial's values of some dimensions. */
+export function stateCoordinates(by: readonly Dimension[]): SQL<Coordinates> {
+  return sql`json_build_object(${sql.join(
+    by.map((name) => sql`${name}::text, ${stateValue(name)}`),
+    sql`, `,
+  )})`;
+}
+
+/** For a selection: a condition's values of some own factors, by name. */
+export const ownColumns = (names: readonly Dimension[]) =>
+  Object.fromEntries(names.map((name) => [name, conditionValue(name).mapWith(String)]));
 
 /** A bucket's value of a dimension that `bucketsOf` was asked to split by. Needs `conditions` too. */
 export function bucketValue(dimension: Dimension): SQL {

@@ -32,7 +32,7 @@ export const NEEDS = {
     ...each("GET", S, ["/trials", "/trials/[id]", "/trials/[id]/context", "/uploads", "/uploads/[id]"]),
     ...each("GET", S, ["/check", "/runs", "/runs/[id]"]),
     `GET ${UI}/history`,
-    ...each("GET", UI, ["/numbers", "/panel", "/scorer-preview", "/search", "/sequence", "/trials/[id]"]),
+    ...each("GET", UI, ["/numbers", "/panel", "/scorer-preview", "/search", "/sequence", "/trials/[id]", "/values"]),
     "POST /api/auth/password",
   ],
   review: [

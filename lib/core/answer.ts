@@ -9,7 +9,9 @@ export const PREVIEW_LENGTH = 240;
 /** A trial as a list shows it. */
 export interface TrialSummary {
   id: string;
+  /** With each of the study's own factors, and no setting that it does not show. */
   condition: Condition;
+  run: string;
   item: string | null;
   outcomes: Outcomes;
   /** The start of the answer, or of the error where the call failed. */

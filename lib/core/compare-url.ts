@@ -1,7 +1,7 @@
 import { coordinateEntries, type Coordinates, entriesOf } from "./condition";
 import { pageLink } from "./links";
 import { anyString, encodeValue, optional, ownParams } from "./params";
-import { coordinates } from "./url";
+import { coordinates, dimensionsOf, type Factored, hasDimension } from "./url";
 import { carried, type View } from "./view";
 
 export interface AskedSides {
@@ -21,10 +21,17 @@ const params = ownParams<AskedSides>({
 export const COMPARE_PARAMS = params.names;
 export const COMPARE_PARAMETERS = params.parameters;
 
-export function readSides(query: URLSearchParams, problems: string[]): AskedSides {
+export function readSides(query: URLSearchParams, study: Factored, problems: string[]): AskedSides {
+  function side(name: "a" | "b"): Coordinates | null {
+    const at = params.read(query, name, problems);
+    const unknown = Object.keys(at ?? {}).find((dimension) => !hasDimension(study, dimension));
+    if (unknown === undefined) return at;
+    problems.push(`Cannot use "${name}": "${unknown}" is not one of ${dimensionsOf(study).join(", ")}.`);
+    return null;
+  }
   return {
-    a: params.read(query, "a", problems),
-    b: params.read(query, "b", problems),
+    a: side("a"),
+    b: side("b"),
     with: params.read(query, "with", problems) || null,
   };
 }

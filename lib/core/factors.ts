@@ -17,7 +17,7 @@ export const RESERVED_NAMES: ReadonlySet<string> = new Set(
     "model probe length position mode composition variant unit run item seed length_band position_band",
     // Query parameters.
     "verdict level rows columns by color against cell outcome logged rescored reviewed rule text only q sort order",
-    "limit cursor a b with margin target state author after size like format page curve window",
+    "limit cursor a b with margin target state author after size like format page curve window pool",
     // Keys of a cell, a trial and a finding.
     "n passed errors unscored accuracy lower upper cost latency id outcomes expected preview flag excluded drop adjusted",
     "counted unsure record decisions flags sources",

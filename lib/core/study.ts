@@ -29,6 +29,9 @@ export interface StudySummary extends Omit<Study, "id"> {
  */
 export type FactorValues = Record<BuiltIn | TrialDimension, string[]> & Partial<Record<Dimension, string[]>>;
 
+/** A menu lists no more of a factor's values than this. The reader types to find the rest. */
+export const MOST_VALUES_LISTED = 300;
+
 export const NO_VALUES: FactorValues = {
   model: [],
   probe: [],
@@ -48,9 +51,12 @@ export const valuesIn = (values: FactorValues, dimension: Dimension) => values[d
 /** The study's own factors, in its order. */
 export const ownFactorsIn = (values: FactorValues) => Object.keys(values).filter(isOwnFactor);
 
-/** The own factors that a view keeps apart unless it says otherwise. An episode's turns are pooled, as items are. */
-export const splittingFactors = (values: FactorValues) =>
-  ownFactorsIn(values).filter((name) => name !== "turn" && valuesIn(values, name).length > 1);
+/** An episode's turns are pooled, as items are. */
+export const TURN = "turn";
+
+/** The own factors that a view keeps apart, unless they are in its `pool`. */
+export const splittingFactors = (values: FactorValues, pool: readonly Dimension[] = []) =>
+  ownFactorsIn(values).filter((name) => name !== TURN && !pool.includes(name) && valuesIn(values, name).length > 1);
 
 export function isSlug(text: string): boolean {
   return /^[a-z0-9][a-z0-9._-]{0,63}$/i.test(text);

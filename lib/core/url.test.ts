@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { parseView, printView } from "./url";
+import { isFactorName } from "./factors";
+import { parseView, printView, VIEW_PARAMETERS } from "./url";
 import { DEFAULT_VIEW } from "./view";
 
 const parse = (query) => parseView(new URLSearchParams(query), { factors: [{ name: "temperature", column: null }] });
@@ -39,10 +40,24 @@ it.each([
   "modle=x",
   "rows=model,colour",
   "cell=gpt",
+  "cell=colour:red",
+  "pool=model",
   "limit=0",
   "level=80",
   "model=%00",
   "verdict=logged&verdict=reviewed",
 ])("names what it cannot use in %s", (query) => {
   expect(parse(query).problems).toEqual([expect.stringContaining(`"${query.split("=")[0]}"`)]);
+});
+
+it("takes a study's own factors by name, and bands as people write them", () => {
+  const query = "length_band=8k-16k&temperature=0.7&run=latest&item=3&by=temperature,run&cell=temperature:0.7,seed:1";
+  const { view, problems } = parse(query);
+  expect(problems).toEqual([]);
+  expect(view.filters).toEqual({ length_band: ["8000-16000"], temperature: ["0.7"], run: ["latest"], item: ["3"] });
+  expect(printView(view)).toBe(query);
+});
+
+it("has no parameter whose name a factor could bear", () => {
+  expect(VIEW_PARAMETERS.map(({ name }) => name).filter(isFactorName)).toEqual([]);
 });

@@ -7,6 +7,7 @@ import {
   type Coordinates,
   type Dimension,
   entriesOf,
+  isOwnFactor,
   numberIn,
 } from "./condition";
 import { isUserError, UserError } from "./errors";
@@ -61,11 +62,12 @@ export const coordinates = param.single<Coordinates>(
 );
 
 type Key = Exclude<keyof View, "filters">;
-const axes = param.optional<Dimension[]>({
+const dimensions: param.Param<Dimension[]> = {
   ...param.names,
   parse: param.splitList,
   print: (names) => [names.join(",")],
-});
+};
+const axes = param.optional(dimensions);
 
 const SCHEMA: { [K in Key]: param.Param<View[K]> } = {
   verdict: param.oneOf(VERDICTS),
@@ -73,6 +75,7 @@ const SCHEMA: { [K in Key]: param.Param<View[K]> } = {
   rows: axes,
   columns: axes,
   by: axes,
+  pool: dimensions,
   color: param.oneOf(COLOURINGS),
   against: param.oneOf(VERDICTS),
   cell: param.optional(coordinates),
@@ -104,7 +107,9 @@ export const VIEW_PARAMETERS: param.Parameter[] = [
 function read<K extends Key>(view: Pick<View, K>, key: K, texts: string[], study: Factored): void {
   // An empty parameter, as a form or a script leaves it, is no parameter; but an axis can be empty.
   if (texts.join("") === "" && SCHEMA[key] !== axes) return;
-  if (SCHEMA[key] === axes) checkDimensions(study, param.splitList(texts));
+  if (SCHEMA[key] === axes || key === "pool") checkDimensions(study, param.splitList(texts));
+  const common = key === "pool" ? param.splitList(texts).find((name) => !isOwnFactor(name)) : undefined;
+  if (common) param.refuse(`"${common}" is not one of the study's own factors`);
   if (key === "cell") checkDimensions(study, Object.keys(coordinates.parse(texts)));
   view[key] = SCHEMA[key].parse(texts);
 }

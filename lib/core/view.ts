@@ -1,5 +1,5 @@
 import type { Cell, Level } from "./cell";
-import { coordinateEntries, type Coordinates, type Dimension } from "./condition";
+import { coordinateEntries, type Coordinates, type Dimension, entriesOf, isOwnFactor } from "./condition";
 import { LATEST_RUN } from "./run";
 import { DEFAULT_VERDICT, type Outcome, type Verdict } from "./trial";
 
@@ -28,6 +28,8 @@ export interface View {
   rows: Dimension[] | null;
   columns: Dimension[] | null;
   by: Dimension[] | null;
+  /** Own factors that findings, and the usual axes, pool instead of keeping apart. */
+  pool: Dimension[];
   color: Colouring;
   /** The verdict that `color=change` compares with. */
   against: Verdict;
@@ -55,6 +57,7 @@ export const DEFAULT_VIEW: View = {
   rows: null,
   columns: null,
   by: null,
+  pool: [],
   color: "accuracy",
   against: "logged",
   cell: null,
@@ -86,8 +89,8 @@ export function scopeOf({ filters, cell }: Pick<View, "filters" | "cell">): Filt
 
 /** The same trials, with nothing that only narrows, sorts or pages a list of them. */
 export function withoutList(view: View): View {
-  const { filters, verdict, level, rows, columns, by, color, against, cell } = view;
-  return { ...DEFAULT_VIEW, filters, verdict, level, rows, columns, by, color, against, cell };
+  const { filters, verdict, level, rows, columns, by, pool, color, against, cell } = view;
+  return { ...DEFAULT_VIEW, filters, verdict, level, rows, columns, by, pool, color, against, cell };
 }
 
 /** What carries over from one page of a study to another. */
@@ -115,10 +118,27 @@ export interface Split {
   filters: Filters;
 }
 
-/** Whether the filters keep a series. Those on other dimensions do not apply to it. */
-export function keptBy(filters: Filters, at: Coordinates): boolean {
-  return SERIES_DIMENSIONS.every((name) => at[name] === undefined || (filters[name]?.includes(at[name]) ?? true));
+/** The view with `LATEST_RUN` spelled as the run that it stands for now. `runs` are the study's, oldest first. */
+export function withLatestRun(view: View, runs: readonly string[]): View {
+  const spelled = (label: string) => (label === LATEST_RUN ? (runs.at(-1) ?? label) : label);
+  const { filters, cell } = view;
+  return {
+    ...view,
+    filters: filters.run ? { ...filters, run: [...new Set(filters.run.map(spelled))] } : filters,
+    cell: cell?.run === undefined ? cell : { ...cell, run: spelled(cell.run) },
+  };
 }
 
-/** A series is one model, probe, variant and length unit, with the needle present. */
+/** A series is one model, probe, variant, length unit and value of each own factor, with the needle present. */
 export const SERIES_DIMENSIONS = ["model", "probe", "variant", "unit"] as const;
+
+export const namesSeries = (name: Dimension) => isOwnFactor(name) || SERIES_DIMENSIONS.some((own) => own === name);
+
+/** Whether the filters keep a series. Those on other dimensions do not apply to it. */
+export function keptBy(filters: Filters, at: Coordinates): boolean {
+  return coordinateEntries(at).every(([name, value]) => !namesSeries(name) || (filters[name]?.includes(value) ?? true));
+}
+
+export function pickFilters(filters: Filters, keep: (name: Dimension) => boolean): Filters {
+  return Object.fromEntries(entriesOf(filters).filter(([name]) => keep(name)));
+}

@@ -1,12 +1,10 @@
-import { compareCoordinates } from "@/lib/core/condition";
 import { groupBy } from "@/lib/core/group";
 import { clopperPearson } from "@/lib/core/stats/clopper-pearson";
 import { newcombeDifference, type Proportion } from "@/lib/core/stats/difference";
 import { fisherExact } from "@/lib/core/stats/fisher";
 import { holm } from "@/lib/core/stats/holm";
 import { mantelTrend, type Trend } from "@/lib/core/stats/trend";
-import { SERIES_DIMENSIONS } from "@/lib/core/view";
-import { armOf, lengthScale, type Observation, pooled, seriesKey } from "./series";
+import { armOf, compareSeries, lengthScale, type Observation, pooled, seriesKey } from "./series";
 import {
   type Adjusted,
   ALPHA,
@@ -115,8 +113,8 @@ export function measureStudy(observations: readonly Observation[]): Finding[] {
   const groups = groupBy(observations, ({ condition }) => seriesKey(condition));
   const series = [...groups.values()].flatMap((own) => {
     if (!own[0]) return [];
-    const { model, probe, variant, unit } = own[0].condition;
-    return [measureSeries({ model, probe, variant, unit }, own)];
+    const { length, position, mode, composition, ...at } = own[0].condition;
+    return [measureSeries(at, own)];
   });
   adjustTogether(series.map((each) => each.endTrend));
   adjustTogether(series.map((each) => each.pooledTrend));
@@ -154,6 +152,6 @@ export function byImportance(a: Finding, b: Finding): number {
     IMPORTANCE.indexOf(a.finding) - IMPORTANCE.indexOf(b.finding) ||
     Number(b.positionEffect) - Number(a.positionEffect) ||
     (b.drop?.estimate ?? 0) - (a.drop?.estimate ?? 0) ||
-    compareCoordinates(SERIES_DIMENSIONS, a.at, b.at)
+    compareSeries(a.at, b.at)
   );
 }

@@ -1,5 +1,5 @@
 import type { Cell, Estimate } from "@/lib/core/cell";
-import type { Coordinates, Dimension } from "@/lib/core/condition";
+import { type Coordinates, type Dimension, isOwnFactor } from "@/lib/core/condition";
 import type { FactorValues } from "@/lib/core/study";
 import type { View } from "@/lib/core/view";
 import type { SeriesKey } from "./types";
@@ -42,6 +42,9 @@ export function pointView(
   return {
     cell: { ...series, ...(variants.length > 0 && { variant }), ...(values.unit.length > 1 && { unit }), ...point.at },
     filters: point.positions ? { position: point.positions } : {},
-    rows: point.at.composition === undefined ? null : ["probe", ...variants, "composition"],
+    rows:
+      point.at.composition === undefined
+        ? null
+        : ["probe", ...variants, ...Object.keys(series).filter(isOwnFactor), "composition"],
   };
 }

@@ -1,18 +1,28 @@
-import { sql } from "drizzle-orm";
+import { and, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { conditionColumns, counted, inScope, isScored } from "@/db/ledger/scope";
+import {
+  conditionColumns,
+  conditionScope,
+  counted,
+  isScored,
+  ownColumns,
+  stateValue,
+  trialScope,
+} from "@/db/ledger/scope";
 import { trialStates } from "@/db/schema/states";
 import { conditions } from "@/db/schema/trials";
 import type { Cell } from "@/lib/core/cell";
+import { MISSING } from "@/lib/core/condition";
 import { groupBy } from "@/lib/core/group";
 import type { Study } from "@/lib/core/study";
 import { type Verdict, VERDICTS } from "@/lib/core/trial";
 import { type Filters, keptBy, SERIES_DIMENSIONS, type View } from "@/lib/core/view";
 import { estimateCells } from "@/lib/heatmap/cells.service";
 import { perSequence } from "@/lib/studies/cache.service";
+import { studyValues } from "@/lib/studies/studies.service";
 import { byImportance, conclude, measureStudy } from "./analyse";
 import { CURVE_KINDS } from "./curve";
-import { type Observation, seriesKey } from "./series";
+import { type Basis, basisOf, type Observation, seriesKey, type SeriesView } from "./series";
 import { DEFAULT_MARGIN, type Finding, type SeriesKey, type StudyFinding } from "./types";
 
 const COUNTS = VERDICTS.flatMap((verdict) => [
@@ -23,10 +33,16 @@ const COUNTS = VERDICTS.flatMap((verdict) => [
 type Row = { id: string; item: string | null } & Record<`${Verdict}_${"passed" | "n"}`, number>;
 
 /** A study's needle-present trials, by condition and item, under each verdict. Items that do not recur are pooled. */
-async function observationsOf(db: Db, studyId: number, filters: Filters = {}): Promise<Record<Verdict, Observation[]>> {
+async function observationsOf(
+  db: Db,
+  studyId: number,
+  { own, among }: Basis,
+  touched: Filters = {},
+): Promise<Record<Verdict, Observation[]>> {
   const each = (column: (count: (typeof COUNTS)[number]) => ReturnType<typeof sql>) =>
     sql.join(COUNTS.map(column), sql`, `);
-  const scope = inScope(studyId, { ...filters, mode: ["present"] });
+  const filters = { ...among, ...touched };
+  const scope = conditionScope(studyId, { ...filters, mode: ["present"] });
   // For a whole study, a plain scan is faster than picking conditions out.
   const picked =
     Object.keys(filters).length > 0
@@ -40,14 +56,17 @@ async function observationsOf(db: Db, studyId: number, filters: Filters = {}): P
         case when min(${conditions.length}) over same <> max(${conditions.length}) over same then item end as item
       from (
         select condition_id, item, logged, rescored, reviewed, count(*) as trials from ${trialStates}
-        where ${counted(studyId)} ${picked} group by condition_id, item, logged, rescored, reviewed
+        where ${and(counted(studyId), trialScope(studyId, filters))} ${picked} group by condition_id, item, logged, rescored, reviewed
       ) as by_item
       join ${conditions} on ${conditions.studyId} = ${studyId} and ${conditions.id} = condition_id
       where ${scope}
-      window same as (partition by item, ${conditions.model}, ${conditions.probe}, ${conditions.variant}, ${conditions.unit})
+      window same as (partition by item, ${sql.join([...SERIES_DIMENSIONS, ...own].map(stateValue), sql`, `)})
     ) as ${trialStates}
     group by id, item`);
-  const known = await db.select({ id: conditions.id, condition: conditionColumns }).from(conditions).where(scope);
+  const known = await db
+    .select({ id: conditions.id, condition: { ...conditionColumns, ...ownColumns(own) } })
+    .from(conditions)
+    .where(scope);
   const byId = new Map(known.map(({ id, condition }) => [id, condition]));
   const under = (verdict: Verdict) =>
     rows.flatMap((row) => {
@@ -58,10 +77,10 @@ async function observationsOf(db: Db, studyId: number, filters: Filters = {}): P
 }
 
 const observed = perSequence(
-  (db, study) => observationsOf(db, study.id),
+  (db, study, basis: Basis) => observationsOf(db, study.id, basis),
   // A flag moves the reviewed verdict alone.
-  async (db, study, held, touched) => {
-    const { reviewed } = await observationsOf(db, study.id, touched);
+  async (db, study, held, touched, basis) => {
+    const { reviewed } = await observationsOf(db, study.id, basis, touched);
     return {
       ...held,
       reviewed: [...held.reviewed.filter(({ condition }) => !keptBy(touched, condition)), ...reviewed],
@@ -78,14 +97,17 @@ function measure(observations: Observation[]): Finding[] {
   return series;
 }
 
-/** Most important first. The filters choose among the series; they change no test or adjustment. */
+export const studyBasis = async (db: Db, study: Study, view: SeriesView) => basisOf(view, await studyValues(db, study));
+
+/** Most important first. A filter that chooses among the series changes no test or adjustment. */
 export async function findingsOf(
   db: Db,
   study: Study,
-  { verdict, filters }: Pick<View, "verdict" | "filters">,
+  view: SeriesView,
   margin = DEFAULT_MARGIN,
 ): Promise<StudyFinding[]> {
-  const all = await observed(db, study);
+  const { verdict, filters } = view;
+  const all = await observed(db, study, await studyBasis(db, study, view));
   const under = (name: Verdict) =>
     new Map(
       measure(all[name])
@@ -108,12 +130,15 @@ export async function findingsOf(
 export async function curveCellsOf(
   db: Db,
   study: Study,
-  { verdict, level }: Pick<View, "verdict" | "level">,
+  view: SeriesView & Pick<View, "level">,
   series: SeriesKey[],
 ): Promise<(at: SeriesKey) => Cell[]> {
-  const filters: Filters = { mode: ["present"] };
-  for (const name of SERIES_DIMENSIONS) filters[name] = [...new Set(series.map((at) => at[name]))];
-  const query = { by: [...SERIES_DIMENSIONS, ...CURVE_KINDS], filters, verdict };
+  const { verdict, level } = view;
+  const { own, among } = await studyBasis(db, study, view);
+  const dimensions = [...SERIES_DIMENSIONS, ...own];
+  const filters: Filters = { ...among, mode: ["present"] };
+  for (const name of dimensions) filters[name] = [...new Set(series.map((at) => at[name] ?? MISSING))];
+  const query = { by: [...dimensions, ...CURVE_KINDS], filters, verdict };
   const cells = series.length > 0 ? await estimateCells(db, study, query, level) : [];
   const groups = groupBy(cells, ({ at }) => seriesKey(at));
   return (at) => groups.get(seriesKey(at)) ?? [];

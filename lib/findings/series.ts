@@ -1,13 +1,19 @@
 import {
+  compareCoordinates,
   compareValues,
   type Condition,
   type Coordinates,
   coordinatesKey,
-  DIMENSIONS,
+  type Dimension,
+  entriesOf,
+  isOwnFactor,
+  isTrialDimension,
   numberIn,
 } from "@/lib/core/condition";
+import { dimensionLabel } from "@/lib/core/labels";
 import type { Proportion } from "@/lib/core/stats/difference";
-import { type Filters, SERIES_DIMENSIONS } from "@/lib/core/view";
+import { type FactorValues, splittingFactors } from "@/lib/core/study";
+import { type Filters, namesSeries, pickFilters, SERIES_DIMENSIONS, type View } from "@/lib/core/view";
 import type { Arm } from "./types";
 
 /** The scored trials of one condition and item. */
@@ -17,7 +23,13 @@ export interface Observation extends Proportion {
   item: string | null;
 }
 
-export const seriesKey = (at: Coordinates) => coordinatesKey(at, SERIES_DIMENSIONS);
+/** The dimensions of `at` that name a series. */
+export const seriesDimensions = (at: Coordinates) => [
+  ...SERIES_DIMENSIONS,
+  ...Object.keys(at).filter(isOwnFactor).sort(),
+];
+export const seriesKey = (at: Coordinates) => coordinatesKey(at, seriesDimensions(at));
+export const compareSeries = (a: Coordinates, b: Coordinates) => compareCoordinates(seriesDimensions(a), a, b);
 export const probeKey = (at: Coordinates) => coordinatesKey(at, ["model", "probe"]);
 
 /** Of depths, only 100% has the needle next to the question. */
@@ -38,14 +50,39 @@ export function lengthScale(lengths: Iterable<string>): Map<string, number> {
   return new Map(sorted.map((length, rank) => [length, ranked ? rank : Math.log2(Number(length))]));
 }
 
-/** The filters that choose among series. */
-export const seriesFilters = (filters: Filters): Filters =>
-  Object.fromEntries(SERIES_DIMENSIONS.map((name) => [name, filters[name]]));
+/** What a view says of findings. */
+export type SeriesView = Pick<View, "verdict" | "filters" | "pool">;
+
+/** Which trials are analysed, and how they fall into series. Tests are adjusted over all of them. */
+export interface Basis {
+  /** The own factors that split series. */
+  own: Dimension[];
+  /** The filters on what a series pools: run, item, seed and the other own factors. */
+  among: Filters;
+}
+
+export function basisOf({ filters, pool }: SeriesView, values: FactorValues): Basis {
+  const own = splittingFactors(values, pool);
+  return {
+    own,
+    among: pickFilters(filters, (name) => isTrialDimension(name) || (isOwnFactor(name) && !own.includes(name))),
+  };
+}
+
+/** Whether a filter chooses among series or narrows their trials. One on length, say, does neither. */
+export const appliesToSeries = (name: Dimension) => namesSeries(name) || isTrialDimension(name);
+
+export const seriesFilters = (filters: Filters) => pickFilters(filters, appliesToSeries);
 
 /** A sentence for each of the other filters, which what is said of whole series cannot heed. */
 export function idleFilterNotices(filters: Filters): string[] {
-  const own = seriesFilters(filters);
-  return DIMENSIONS.filter((name) => filters[name] && !own[name]).map(
-    (name) => `The filter on ${name} does not apply here: this is about whole series.`,
-  );
+  return entriesOf(filters)
+    .filter(([name]) => !appliesToSeries(name))
+    .map(([name]) => `The filter on ${dimensionLabel(name)} does not apply here: this is about whole series.`);
+}
+
+/** A link from a finding, kept to the runs, items and own factors' values that the finding rests on. */
+export function linkedView({ filters, pool }: SeriesView, link: Partial<View>): Partial<View> {
+  const kept = pickFilters(filters, (name) => isTrialDimension(name) || isOwnFactor(name));
+  return { pool, ...link, filters: { ...kept, ...link.filters } };
 }

@@ -5,7 +5,7 @@ import type { Trend } from "@/lib/core/stats/trend";
 import type { Verdict } from "@/lib/core/trial";
 import { SERIES_DIMENSIONS, type View } from "@/lib/core/view";
 
-export type SeriesKey = Pick<Condition, (typeof SERIES_DIMENSIONS)[number]>;
+export type SeriesKey = Pick<Condition, (typeof SERIES_DIMENSIONS)[number]> & Coordinates;
 
 /** In the order in which they are tried. */
 export const FINDING_KINDS = ["rot", "declines", "floor", "flat", "dip", "underpowered"] as const;

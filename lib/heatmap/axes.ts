@@ -23,7 +23,7 @@ export function withRequiredSplits(by: Dimension[], scope: Filters, values: Fact
 export function axesOf(view: View, values: FactorValues): Axes {
   const scope = scopeOf({ filters: view.filters, cell: null });
   const named = [...(view.rows ?? []), ...(view.columns ?? [])].map((name) => (isBand(name) ? BANDS[name].of : name));
-  const variants = ["variant", ...splittingFactors(values)];
+  const variants = ["variant", ...splittingFactors(values, view.pool)];
   const usual = (dimensions: Dimension[]) =>
     dimensions.filter((dimension) => {
       const all = valuesIn(values, dimension);
@@ -35,4 +35,18 @@ export function axesOf(view: View, values: FactorValues): Axes {
   const chosenColumns = (view.columns ?? usual(["model", "length"])).filter((name) => !chosenRows.includes(name));
   const rows = withRequiredSplits(chosenRows, scope, values, chosenColumns);
   return { rows, columns: withRequiredSplits(chosenColumns, scope, values, rows) };
+}
+
+/** The axes with lengths and depths grouped into bands, or ungrouped if they are. Null where bands would merge nothing. */
+export function toggleBands(axes: Axes, values: FactorValues): { banded: boolean; toggled: Axes } | null {
+  const all = [...axes.rows, ...axes.columns];
+  const banded = all.some(isBand);
+  const swaps = new Map(
+    Object.entries(BANDS).flatMap(([band, { of }]): [Dimension, Dimension][] => {
+      if (banded) return [[band, of]];
+      return all.includes(of) && valuesIn(values, band).length < values[of].length ? [[of, band]] : [];
+    }),
+  );
+  const swapped = (axis: Dimension[]) => [...new Set(axis.map((name) => swaps.get(name) ?? name))];
+  return swaps.size === 0 ? null : { banded, toggled: { rows: swapped(axes.rows), columns: swapped(axes.columns) } };
 }

@@ -2,6 +2,14 @@ import { eq, sql } from "drizzle-orm";
 import { beforeAll, expect, it } from "vitest";
 import { studies } from "@/db/schema/studies";
 import { conditions } from "@/db/schema/trials";
+import { trialJson } from "@/lib/core/json";
+import { checksReply } from "@/lib/findings/trust/trust.service";
+import { createPin, pinReply } from "@/lib/sharing/pins.service";
+import { writeReport } from "@/lib/sharing/report/report.service";
+import { reportRequest } from "@/lib/sharing/report/request";
+import { findValues } from "@/lib/studies/studies.service";
+import { searchTrials } from "@/lib/trials/search.service";
+import { trialCoordinates } from "@/lib/trials/trial";
 import { useDatabase } from "@/test/database";
 import { testStudy, viewOf } from "@/test/studies";
 import { cellsReply } from "./cells.service";
@@ -81,4 +89,56 @@ it("names a run, an item or a value that the study lacks", async () => {
     'This study has no run "never". It has before, after.',
     'This study has no item "11". It has 1, 2, 10.',
   ]);
+});
+
+it("gives an answer its run and own factors", async () => {
+  const { trials } = await study.list("run=before&temperature=0.7&item=10&length=9k");
+  expect(trials.map(trialJson)).toMatchObject([{ run: "before", temperature: "0.7", item: "10" }]);
+  expect(trialCoordinates(trials[0].condition)).toMatchObject({ temperature: "0.7" });
+});
+
+it.each([
+  ["", { 0.15: "10/12", 0.7: "4/12" }],
+  ["run=before", { 0.15: "6/6", 0.7: "0/6" }],
+  ["run=latest&temperature=0.7", { 0.7: "4/6" }],
+  ["pool=temperature", { all: "14/24" }],
+  ["pool=temperature&temperature=0.7&item=1", { all: "2/4" }],
+])("rests findings, checks and the report on the trials of %j", async (query, expected) => {
+  const fractions = (rows) =>
+    Object.fromEntries(rows.map(({ temperature = "all", passed, n }) => [temperature, `${passed}/${n}`]));
+  const { text } = await writeReport(
+    study.db,
+    await study.study(),
+    reportRequest(new URLSearchParams(`${query}&format=json`), await study.study()),
+  );
+  const { findings, tables } = JSON.parse(text);
+  expect(fractions(findings)).toEqual(expected);
+  expect(
+    fractions(
+      tables.filter(({ across }) => across === "probe").map((table) => ({ ...table, ...table.rows[0].overall })),
+    ),
+  ).toEqual(expected);
+  const { items } = await checksReply(study.db, await study.study(), viewOf(query));
+  expect(fractions(items.map((series) => ({ ...series, passed: series.n - series.failed })))).toEqual(expected);
+});
+
+it("searches within a run", async () => {
+  const steps = { report: () => undefined, signal: new AbortController().signal, step: 2 };
+  expect((await searchTrials(study.db, await study.study(), viewOf("run=before&outcome=fail"), steps)).total).toBe(6);
+  expect(await findValues(study.db, await study.study(), "item", "1")).toEqual(["1", "10"]);
+});
+
+it("pins the run that is the latest then, and names the run that moved a pin", async () => {
+  const own = testStudy(database());
+  const importRun = (run, runAt) => own.importRows([{ model: "m", item: 1, outcome: "pass" }], { run, runAt });
+  await importRun("one", "2026-03-01");
+  const made = [];
+  for (const query of ["run=latest", "by=run", "item=1"])
+    made.push(await createPin(own.db, await own.study(), { query }));
+  await importRun("two", "2026-03-02");
+  const found = await own.study();
+  const [latest, byRun, ofItem] = await Promise.all(made.map(({ id }) => pinReply(own.db, found, id)));
+  expect(latest).toMatchObject({ query: "run=one", current: [{ n: 1 }], changes: [] });
+  expect(byRun.changes).toMatchObject([{ moves: [{ cells: [{ run: "two" }] }] }]);
+  expect(ofItem).toMatchObject({ pinned: [{ n: 1 }], current: [{ n: 2 }], changes: null });
 });

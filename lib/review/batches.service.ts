@@ -3,13 +3,14 @@ import type { Db } from "@/db/connection";
 import { recordChange } from "@/db/ledger/record-change";
 import { restate } from "@/db/ledger/restate";
 import type { Cell } from "@/lib/core/cell";
-import { coordinatesKey } from "@/lib/core/condition";
+import { coordinatesKey, MISSING } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
 import { BATCH_ACTIONS, mayUphold, NO_RULES, type ReviewRules, SECOND_REVIEWER } from "@/lib/core/flag";
 import { estimateOf } from "@/lib/core/stats/clopper-pearson";
-import type { Study } from "@/lib/core/study";
+import { splittingFactors, type Study } from "@/lib/core/study";
 import { type Outcome, OUTCOMES } from "@/lib/core/trial";
 import { estimateCells } from "@/lib/heatmap/cells.service";
+import { studyValues } from "@/lib/studies/studies.service";
 import { requireSummaries } from "@/lib/trials/trials.service";
 import { type Batch, batchEffect, type BatchPreview, batchSummary, MAX_BATCH } from "./batch";
 import {
@@ -132,20 +133,21 @@ export async function previewBatch(
   const moving = trials.filter(
     ({ id, counted, outcomes }) => touched.has(id) && counted && outcomes.reviewed !== target.proposed,
   );
-  const filters = Object.fromEntries(BY.map((name) => [name, moving.map((trial) => trial.condition[name])]));
-  const cells = await estimateCells(db, study, { by: BY, filters, verdict: "reviewed" }, 95);
+  const by = [...BY, ...splittingFactors(await studyValues(db, study))];
+  const filters = Object.fromEntries(by.map((name) => [name, moving.map((trial) => trial.condition[name] ?? MISSING)]));
+  const cells = await estimateCells(db, study, { by, filters, verdict: "reviewed" }, 95);
 
-  const after = new Map(cells.map((cell) => [coordinatesKey(cell.at, BY), { ...cell }]));
+  const after = new Map(cells.map((cell) => [coordinatesKey(cell.at, by), { ...cell }]));
   const moved = new Set<Cell>();
   for (const { condition, outcomes } of moving) {
-    const cell = after.get(coordinatesKey(condition, BY));
+    const cell = after.get(coordinatesKey(condition, by));
     if (!cell) continue;
     count(cell, outcomes.reviewed, -1);
     count(cell, target.proposed, 1);
     moved.add(cell);
   }
   const moves = cells.flatMap((before) => {
-    const cell = after.get(coordinatesKey(before.at, BY));
+    const cell = after.get(coordinatesKey(before.at, by));
     return cell && moved.has(cell) ? [{ before, after: { ...cell, estimate: estimateOf(cell) } }] : [];
   });
   return { raised: raise.length, resolved: resolve.length, moves };

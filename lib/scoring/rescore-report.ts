@@ -1,12 +1,11 @@
 import { z } from "zod";
-import { DIMENSIONS } from "@/lib/core/condition";
 import { OUTCOMES } from "@/lib/core/trial";
 
 const count = z.number();
 const outcome = z.enum(OUTCOMES);
 const estimate = z.object({ accuracy: z.number(), lower: z.number(), upper: z.number() }).nullable();
 const figures = z.object({ n: count, passed: count, errors: count, unscored: count, estimate });
-const at = z.partialRecord(z.enum(DIMENSIONS), z.string());
+const at = z.record(z.string(), z.string().optional());
 
 /** A report names this many cells and flags at most. Its counts cover them all. */
 export const MOST_NAMED = 50;

@@ -52,7 +52,7 @@ function note(report: RescoreReport, shifts: CellShifts, redecided: Redecided, g
   }
   if (trial.excluded) return;
   if (before.rescored !== after.rescored) countIn(report.moves, { from: before.rescored, to: after.rescored });
-  shifts.add(trial.condition, before.reviewed, after.reviewed);
+  shifts.add(trial.at, before.reviewed, after.reviewed);
 }
 
 function movedCells(pairs: { before: Cell; after: Cell }[]): Pick<RescoreReport, "cells" | "cellsMoved"> {
@@ -101,7 +101,7 @@ async function run(db: Db, study: Study, options: RescoreOptions): Promise<Resco
     flagsDisagreeing: 0,
     flags: [],
   };
-  for await (const batch of scorableTrials(db, study.id)) {
+  for await (const batch of scorableTrials(db, study.id, { by })) {
     const decided = batch.flatMap((trial) => {
       const decision = scoreTrial(trial.input, trial.condition.probe, find);
       return decision ? { trial, decision } : [];

@@ -53,7 +53,7 @@ export async function previewScorer(db: Db, study: Study, request: PreviewReques
   const values = await studyValues(db, study);
   const axes = previewAxes(view, values);
   const by = [...axes.rows, ...axes.columns];
-  const scope = { filters: scopeOf(view), scorer: alternative.alternativeTo };
+  const scope = { filters: scopeOf(view), scorer: alternative.alternativeTo, by };
   const cells = await estimateCells(db, study, { by, filters: scope.filters, verdict }, view.level);
   const total = await countScorable(db, study.id, scope);
 
@@ -71,7 +71,7 @@ export async function previewScorer(db: Db, study: Study, request: PreviewReques
       const before = trial.outcomes[verdict];
       const after = outcomesUnder({ trial, decision }, grading)[verdict];
       scored++;
-      shifts.add(trial.condition, before, after);
+      shifts.add(trial.at, before, after);
       if (before === after || ++flipped > MOST_FLIPS) continue;
       const excerpt = excerptOf(trial.input.answer ?? "", decision.spans);
       flips.push({
@@ -91,6 +91,7 @@ export async function previewScorer(db: Db, study: Study, request: PreviewReques
     pivot(
       pairs.map((pair) => pair[side]),
       axes,
+      values.run,
     );
   const titles = await probeTitlesOf(db, study);
   return { verdict, scored, flipped, before: grid("before"), after: grid("after"), titles, flips };

@@ -10,6 +10,7 @@ import {
   inScope,
   isScored,
   stateCondition,
+  stateCoordinates,
   stateTrial,
   total,
   visible,
@@ -18,6 +19,7 @@ import { decisionRow } from "@/db/ledger/stored-trial";
 import { flags } from "@/db/schema/flags";
 import { rollup, trialStates } from "@/db/schema/states";
 import { conditions, decisions, trials } from "@/db/schema/trials";
+import type { Dimension } from "@/lib/core/condition";
 import type { Decision } from "@/lib/core/decision";
 import type { Filters } from "@/lib/core/view";
 import type { Agreement } from "./comparison";
@@ -29,6 +31,8 @@ export interface ScorableScope {
   filters?: Filters;
   /** Only the answers that this scorer applies to. */
   scorer?: string;
+  /** The dimensions that each trial's `at` gives. */
+  by?: Dimension[];
 }
 
 function scorable(studyId: number, { filters = {}, scorer }: ScorableScope) {
@@ -67,6 +71,7 @@ function batchAfter(db: Db, studyId: number, scope: ScorableScope, after: string
         id: trials.id,
         reading: trials.reading,
         condition: conditionColumns,
+        at: stateCoordinates(scope.by ?? []),
         input: { scorer: trials.scorer, outcome: trials.outcome, answer, gold, question, truncated },
         outcomes: { logged: trialStates.logged, rescored: trialStates.rescored, reviewed: trialStates.reviewed },
         excluded: trialStates.excluded,

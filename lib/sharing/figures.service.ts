@@ -23,13 +23,17 @@ function keptApart(scope: Filters, by: Dimension[], values: FactorValues): Filte
   const held = (name: BuiltIn) => values[name].filter((value) => scope[name]?.includes(value) ?? true);
   const filters = { ...scope };
   if (!by.includes("mode")) filters.mode = [...held("mode"), ...(scope.mode ?? [])].slice(0, 1);
-  if (by.includes("length") && !by.includes("unit") && held("unit").some((unit) => unit !== MISSING)) {
+  if (
+    (by.includes("length") || by.includes("length_band")) &&
+    !by.includes("unit") &&
+    held("unit").some((unit) => unit !== MISSING)
+  ) {
     filters.unit = [...held("unit"), ...(scope.unit ? [] : [MISSING])];
   }
   return filters;
 }
 
-const ACROSS: Dimension[] = ["model", "unit", "length"];
+const ACROSS: Dimension[] = ["model", "unit", "length", "length_band"];
 
 /** The split of the cells route, with axes to draw it on. */
 export async function splitOf(db: Db, study: Study, view: View): Promise<Split> {

@@ -45,11 +45,18 @@ export interface PinReport extends PinSummary {
   split: Split;
   pinned: Numbers;
   current: Numbers;
-  changes: MoveRun[];
+  /** Null where they cannot be traced. */
+  changes: MoveRun[] | null;
+  /** The study's run labels, oldest first. */
+  runs: string[];
   notices: string[];
 }
 
 export const pinLink = (study: string, id: string) => pageLink(study, `p/${id}`);
+
+/** Changes are recorded by run and condition, so what moved one item or seed cannot be told. */
+export const canTraceMoves = ({ by, filters }: Split) =>
+  ["item", "seed"].every((name) => !filters[name] && !by.includes(name));
 
 const MOST_MOVES_KEPT = 20;
 
@@ -83,7 +90,7 @@ export interface CellPair {
   current: Cell | null;
 }
 
-export function pairCells(pinned: Cell[], current: Cell[], by: Dimension[]): CellPair[] {
+export function pairCells(pinned: Cell[], current: Cell[], by: Dimension[], runs?: string[]): CellPair[] {
   const pairs = new Map<string, CellPair>(
     pinned.map((cell) => [coordinatesKey(cell.at, by), { at: cell.at, pinned: cell, current: null }]),
   );
@@ -91,12 +98,13 @@ export function pairCells(pinned: Cell[], current: Cell[], by: Dimension[]): Cel
     const key = coordinatesKey(cell.at, by);
     pairs.set(key, { at: cell.at, pinned: pairs.get(key)?.pinned ?? null, current: cell });
   }
-  return [...pairs.values()].sort((a, b) => compareCoordinates(by, a.at, b.at));
+  return [...pairs.values()].sort((a, b) => compareCoordinates(by, a.at, b.at, runs));
 }
 
 export const hasMoved = ({ pinned, current }: CellPair) => COUNTS.some((name) => pinned?.[name] !== current?.[name]);
 
-export const pairsOf = ({ pinned, current, split }: PinReport) => pairCells(pinned.cells, current.cells, split.by);
+export const pairsOf = ({ pinned, current, split, runs }: PinReport) =>
+  pairCells(pinned.cells, current.cells, split.by, runs);
 
 export const isSimulated = ({ pinned, current }: PinReport) => pinned.simulated || current.simulated;
 

@@ -1,6 +1,6 @@
 import { and, asc, count, desc, eq, gt, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { conditionScope, inRuns, isScored, stateValue, total } from "@/db/ledger/scope";
+import { conditionScope, inRuns, isScored, runLabel, stateValue, total } from "@/db/ledger/scope";
 import { pins } from "@/db/schema/pins";
 import { rollupChanges } from "@/db/schema/states";
 import { changes } from "@/db/schema/studies";
@@ -33,13 +33,13 @@ export async function recentPins(db: Db, studyId: number, limit: number): Promis
   return rows.map((pin) => ({ ...pin, createdAt: pin.createdAt.toISOString() }));
 }
 
-/** The changes after `sequence` that moved a count in one of the query's cells, oldest first. */
+/** The changes after `sequence` that moved a count in one of the query's cells, oldest first. See `canTraceMoves`. */
 export async function movesSince(db: Db, studyId: number, sequence: number, query: CellQuery): Promise<Move[]> {
   const outcome = rollupChanges[query.verdict];
-  const groups = query.by.map((name) => (name === "run" ? sql`${rollupChanges.runId}::text` : stateValue(name)));
+  const groups = query.by.map((name) =>
+    name === "run" ? runLabel(rollupChanges.studyId, rollupChanges.runId) : stateValue(name),
+  );
   const { run } = query.filters;
-  // Changes are recorded by run and condition, so what moved one item or seed cannot be told.
-  if (["item", "seed"].some((name) => query.filters[name] ?? query.by.includes(name))) return [];
   const moved = db
     .select({
       step: sql<number>`${rollupChanges.sequence}`.as("step"),
@@ -62,7 +62,7 @@ export async function movesSince(db: Db, studyId: number, sequence: number, quer
         gt(rollupChanges.sequence, sequence),
       ),
     )
-    .groupBy(rollupChanges.sequence, ...groups)
+    .groupBy(rollupChanges.sequence, sql`cell`)
     .as("moved");
   const rows = await db
     .select({

@@ -9,9 +9,10 @@ import { unknownValueNotices } from "@/lib/core/notices";
 import type { Study } from "@/lib/core/study";
 import { isId } from "@/lib/core/trial";
 import { printView, requireView } from "@/lib/core/url";
-import { requireStudy, viewValues } from "@/lib/studies/studies.service";
+import { withLatestRun } from "@/lib/core/view";
+import { requireStudy, studyValues, viewValues } from "@/lib/studies/studies.service";
 import { inSnapshot, numbersOf, splitOf } from "./figures.service";
-import { foldMoves, isSimulated, pinLink, type PinReport } from "./pin";
+import { canTraceMoves, foldMoves, isSimulated, pinLink, type PinReport } from "./pin";
 import { findPin, insertPin, movesSince, recentPins } from "./pins.queries";
 
 /** A pin's cells are stored in one row, and sent whole. */
@@ -24,7 +25,9 @@ export const newPinSchema = z.object({
 });
 
 export async function createPin(db: Db, study: Study, { query, note, author }: z.infer<typeof newPinSchema>) {
-  const view = { ...requireView(new URLSearchParams(query), study), cursor: null };
+  const asked = requireView(new URLSearchParams(query), study);
+  // A pin is of one run for good, and does not follow whichever is the latest.
+  const view = { ...withLatestRun(asked, (await studyValues(db, study)).run), cursor: null };
   const notices = unknownValueNotices(view, await viewValues(db, study, view));
   const seen = await inSnapshot(db, async (tx) => {
     const { sequence } = await requireStudy(tx, study.slug);
@@ -54,12 +57,17 @@ export async function lookUpPin(db: Db, study: Study, id: string): Promise<PinRe
   const pin = isId(id) ? await findPin(db, study.id, id) : undefined;
   if (!pin) return undefined;
   const view = requireView(new URLSearchParams(pin.query), null);
-  const notices = unknownValueNotices(view, await viewValues(db, study, view));
+  const values = await viewValues(db, study, view);
+  const notices = unknownValueNotices(view, values);
+  const traced = canTraceMoves(pin.split);
   return inSnapshot(db, async (tx) => ({
     ...pin,
     view,
     current: await numbersOf(tx, study, view, pin.split),
-    changes: foldMoves(await movesSince(tx, study.id, pin.sequence, { ...pin.split, verdict: view.verdict })),
+    changes: traced
+      ? foldMoves(await movesSince(tx, study.id, pin.sequence, { ...pin.split, verdict: view.verdict }))
+      : null,
+    runs: values.run,
     notices,
   }));
 }
@@ -67,7 +75,7 @@ export async function lookUpPin(db: Db, study: Study, id: string): Promise<PinRe
 export async function pinReply(db: Db, study: Study, id: string) {
   const pin = await lookUpPin(db, study, id);
   if (!pin) throw new UserError("not_found", `The study "${study.slug}" has no pin "${id}".`);
-  const { view, split, pinned, current, ...rest } = pin;
+  const { view, split, pinned, current, runs: _, ...rest } = pin;
   return {
     ...rest,
     url: pinLink(study.slug, id),

@@ -13,7 +13,7 @@ import { rollup, trialStates } from "@/db/schema/states";
 import { runs } from "@/db/schema/studies";
 import { conditions } from "@/db/schema/trials";
 import { compareValues, type Dimension, isTrialDimension, MISSING } from "@/lib/core/condition";
-import { type FactorValues, NO_VALUES, type Study } from "@/lib/core/study";
+import { type FactorValues, MOST_VALUES_LISTED, NO_VALUES, type Study } from "@/lib/core/study";
 import { dimensionsOf } from "@/lib/core/url";
 import type { Filters } from "@/lib/core/view";
 
@@ -34,7 +34,7 @@ async function conditionValues(db: Db, studyId: number, dimensions: Dimension[])
 }
 
 const TRIALS_SAMPLED = 500;
-const VALUES_SAMPLED = 10;
+const VALUES_SAMPLED = 20;
 
 /** A few items and seeds, to tell whether the study has any. A trial's id is a hash, so the first are a fair sample. */
 async function sampledValues(db: Db, studyId: number) {
@@ -66,6 +66,18 @@ export async function knownAmong(db: Db, studyId: number, dimension: "item" | "s
     select distinct ${stateValue(dimension)} as value from ${trialStates}
     where ${and(counted(studyId), trialScope(studyId, { [dimension]: asked }))}`);
   return rows.map(({ value }) => value);
+}
+
+/** The first items or seeds that hold `text`, and one more if there are more than a menu lists. */
+export async function valuesHolding(db: Db, studyId: number, dimension: "item" | "seed", text: string) {
+  const rows = await db.execute<{ value: string }>(sql`
+    select value from (select distinct ${stateValue(dimension)} as value from ${trialStates} where ${counted(studyId)}) as held
+    where strpos(lower(value collate "default"), lower(${text})) > 0
+    order by length(value), value limit ${MOST_VALUES_LISTED + 1}`);
+  return inOrder(
+    dimension,
+    rows.map(({ value }) => value),
+  );
 }
 
 export async function hasSimulated(db: Db, studyId: number, filters: Filters): Promise<boolean> {

@@ -15,7 +15,7 @@ import {
 import { displayLine } from "@/lib/core/text";
 import type { View } from "@/lib/core/view";
 import { perSequence } from "./cache.service";
-import { factorValues, knownAmong } from "./factors.queries";
+import { factorValues, knownAmong, valuesHolding } from "./factors.queries";
 import {
   allStudies,
   deletedStudies,
@@ -49,6 +49,10 @@ export async function listStudies(db: Db): Promise<StudySummary[]> {
 export const studyValues = perSequence((db, study) => factorValues(db, study));
 
 export const studySummary = perSequence(summariseStudy);
+
+export const findValues = perSequence((db, study, name: "item" | "seed", text: string) =>
+  valuesHolding(db, study.id, name, text),
+);
 
 const knownValues = perSequence((db, study, name: "item" | "seed", asked: string[]) =>
   knownAmong(db, study.id, name, asked),

@@ -1,10 +1,10 @@
 import { and, gt, sql, type SQL } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { among } from "@/db/ledger/bulk";
-import { bucketCondition, counted, stateTrial, total } from "@/db/ledger/scope";
+import { bucketCondition, bucketsOf, counted, stateTrial, total, trialScope } from "@/db/ledger/scope";
 import { rollup, trialStates } from "@/db/schema/states";
 import { conditions, trials } from "@/db/schema/trials";
-import type { View } from "@/lib/core/view";
+import { scopeOf, type View } from "@/lib/core/view";
 import {
   bucketFilter,
   contentFilter,
@@ -27,7 +27,7 @@ const ordered = ({ order }: View, parts: SQL[]) => list(parts.map((part) => sql`
 function bucketsFrom(studyId: number, view: View, after: Place | null): SQL {
   const { bucket } = sortKeys(view);
   const rest = after && sql`${tuple(expressionsOf(bucket))} ${beyond(view)}= ${valueTuple(bucket, after.keys)}`;
-  return sql`${rollup} join ${conditions} on ${bucketCondition}
+  return sql`${bucketsOf(studyId, scopeOf(view))} join ${conditions} on ${bucketCondition}
     where ${and(bucketFilter(studyId, view), gt(rollup.trials, 0), rest ?? undefined)}`;
 }
 
@@ -77,7 +77,7 @@ export async function searchStep(
     ), step as materialized (
       select place, state.* from buckets as rollup
       cross join lateral (
-        select * from ${trialStates} where ${and(stateBucket, counted(studyId))} and ${id} ${beyond(view)} start
+        select * from ${trialStates} where ${and(stateBucket, counted(studyId), trialScope(studyId, scopeOf(view)))} and ${id} ${beyond(view)} start
         order by ${ordered(view, [id])} limit ${size}
       ) as state
       where before < ${size} order by place, ${ordered(view, [sql`state.trial_id`])} limit ${size}

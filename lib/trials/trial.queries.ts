@@ -1,7 +1,7 @@
 import { and, asc, desc, eq, sql, type SQL } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { among } from "@/db/ledger/bulk";
-import { conditionColumns, stateCondition, stateTrial, visible } from "@/db/ledger/scope";
+import { shownCondition, stateCondition, stateTrial, stateValue, visible } from "@/db/ledger/scope";
 import { scoreOf } from "@/db/ledger/stored-trial";
 import { flagEvents, flags } from "@/db/schema/flags";
 import { imports, importTrials } from "@/db/schema/imports";
@@ -16,7 +16,8 @@ const errorOrAnswer = sql`case when ${trials.outcome} = 'error' then coalesce(${
 
 const summaryColumns = {
   id: trialStates.trialId,
-  condition: conditionColumns,
+  condition: shownCondition,
+  run: stateValue("run").mapWith(String),
   item: trials.item,
   outcomes: { logged: trialStates.logged, rescored: trialStates.rescored, reviewed: trialStates.reviewed },
   preview: sql`substr(${errorOrAnswer}, 1, ${PREVIEW_LENGTH}::int)`.mapWith(trials.answer),

@@ -1,13 +1,17 @@
 import type { TrialDetail, TrialSummary } from "@/lib/core/answer";
-import { type Condition, type Coordinates, MISSING } from "@/lib/core/condition";
+import { type Condition, coordinateEntries, type Coordinates, isOwnFactor, MISSING } from "@/lib/core/condition";
 import type { Span } from "@/lib/core/decision";
 import { apiLink } from "@/lib/core/links";
+import { TURN } from "@/lib/core/study";
 import { printView } from "@/lib/core/url";
 import { DEFAULT_VIEW, type View } from "@/lib/core/view";
 
 /** The cell that a trial falls in on the usual heatmap. */
-export function trialCoordinates({ model, probe, length, position, mode, variant, unit }: Condition): Coordinates {
+export function trialCoordinates(condition: Condition): Coordinates {
+  const { model, probe, length, position, mode, variant, unit } = condition;
+  const own = coordinateEntries(condition).filter(([name]) => isOwnFactor(name) && name !== TURN);
   return {
+    ...Object.fromEntries(own),
     model,
     probe,
     length,

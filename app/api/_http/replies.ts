@@ -31,6 +31,7 @@ const trial = z.object({
   length: factor,
   position: factor,
   mode: text,
+  run: text,
   item: text.nullable(),
   outcomes: z.object({ logged: outcome, rescored: outcome, reviewed: outcome }),
   preview: text.nullable(),

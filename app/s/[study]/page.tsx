@@ -5,7 +5,6 @@ import { CellHistory } from "@/components/runs/cell-history";
 import { ShareMenu } from "@/components/sharing/share-menu";
 import { viewTitle } from "@/lib/core/labels";
 import { uiLink } from "@/lib/core/links";
-import { keptBy } from "@/lib/core/view";
 import { brokenControls } from "@/lib/findings/trust/controls";
 import { controlsOf } from "@/lib/findings/trust/trust.service";
 import { cellsOf } from "@/lib/heatmap/cells.service";
@@ -25,7 +24,7 @@ export default async function HeatmapPage(props: StudyPageProps) {
   const { db, study, view, problems } = await loadView(props);
   const [heatmap, controls, panel] = await Promise.all([
     heatmapOf(db, study, view),
-    controlsOf(db, study, view.verdict),
+    controlsOf(db, study, view),
     view.cell && cellPanelOf(db, study, panelView(view)),
   ]);
   const loadedPanel = panel && {
@@ -33,7 +32,7 @@ export default async function HeatmapPage(props: StudyPageProps) {
     sequence: study.sequence,
     data: panel,
   };
-  const broken = brokenControls(controls).filter(({ at }) => keptBy(view.filters, at));
+  const broken = brokenControls(controls);
   return (
     <HeatmapScreen
       heatmap={heatmap}

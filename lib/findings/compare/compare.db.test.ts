@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { useDatabase } from "@/test/database";
+import { describeShared, sharedPath } from "@/test/shared";
 import { testStudy } from "@/test/studies";
 import { compareReply } from "./compare.service";
 
@@ -70,11 +71,11 @@ it.each([
   expect((await compare()).overall).toMatchObject([{ paired }]);
 });
 
-it("never pairs two lengths, and finds a cell its counterpart", async () => {
+it("pairs two lengths by item, and finds a cell its counterpart", async () => {
   const { compare } = await studyOf(run("x", "++"), run("x", "+-", { length: 2000 }));
   const { b, chosen } = await compare("a=model:x,length:1k");
   expect(b).toMatchObject({ model: "x", length: 2000 });
-  expect(chosen.figures).toMatchObject([{ difference: 0.5, mcnemar: null, method: "fisher" }]);
+  expect(chosen.figures).toMatchObject([{ difference: 0.5, method: "mcnemar", paired: { pairs: 2, onlyA: 1 } }]);
   expect(chosen.failures.b).toHaveLength(1);
 });
 
@@ -107,4 +108,62 @@ it("names what it cannot compare", async () => {
   await expect(compare("a=colour:red")).rejects.toThrow('Cannot use "a"');
   await expect(compare("with=nowhere")).rejects.toThrow('no study "nowhere"');
   expect((await compare("a=model:x&b=model:q")).notices[0]).toContain('Side B: This study has no model "q"');
+});
+
+it("pairs by item where the sides share no length, whatever the seeds and hashes", async () => {
+  const { compare } = await studyOf(
+    run("x", "++++++-", { probe: "focused", length: 200, context_hash: "f" }),
+    run("x", "+", { probe: "focused", length: 500, item: 7 }),
+    run("x", "------++", { probe: "full", length: 100_000, seed: 2, context_hash: "g" }),
+  );
+  const { a, b } = await compare("length=200&length=100k");
+  expect([a.probe, b.probe].sort()).toEqual(["focused", "full"]);
+  const { pairedBy, cells, notices } = await compare("a=probe:focused&b=probe:full");
+  expect(pairedBy).toBe("item");
+  expect(cells).toMatchObject([{ difference: 5 / 8, paired: { pairs: 8, onlyA: 6, onlyB: 1 } }]);
+  expect(cells[0].mcnemar).toBeCloseTo((2 * 8) / 2 ** 7, 10);
+  expect(notices).toEqual([expect.stringContaining("paired by item")]);
+});
+
+it("compares lengths that share no item only in bands", async () => {
+  const { compare } = await studyOf(
+    run("x", "++", { length: 9000, item: null }),
+    run("y", "+-", { length: 15_000, item: null }),
+  );
+  expect(await compare()).toMatchObject({
+    overall: [{ difference: null }],
+    notices: [expect.stringContaining("no length in common")],
+  });
+  expect((await compare(`${MODELS}&by=length_band`)).cells).toMatchObject([
+    { length_band: "8000-16000", difference: 0.5 },
+  ]);
+});
+
+it("compares two runs, and suggests the last two", async () => {
+  const { compare, importRows } = await studyOf(run("x", "++++"));
+  await importRows(run("x", "+---"), { run: "a", runAt: "2999-01-02" });
+  await importRows(run("x", "++--"), { run: "b", runAt: "2999-01-01" });
+  for (const query of ["", "a=run:latest&b=run:b"]) {
+    expect(await compare(query)).toMatchObject({
+      a: { run: "a" },
+      b: { run: "b" },
+      overall: [{ difference: -0.25, paired: { pairs: 4, onlyB: 1 } }],
+    });
+  }
+});
+
+describeShared("Chroma's results", () => {
+  it("compares focused against full context, question by question", async () => {
+    const chroma = testStudy(database());
+    await chroma.importPaths([sharedPath("data/chroma/chroma-core")]);
+    const query = new URLSearchParams("a=probe:longmemeval_focused&b=probe:longmemeval_full");
+    const [cell] = (await compareReply(chroma.db, await chroma.study(), query)).cells;
+    expect(cell).toMatchObject({
+      a: { passed: 267, n: 306 },
+      b: { passed: 191, n: 306 },
+      method: "mcnemar",
+      paired: { pairs: 306 },
+    });
+    expect(cell.paired.onlyA - cell.paired.onlyB).toBe(267 - 191);
+  });
 });

@@ -1,109 +1,46 @@
-import { sql, type SQL } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { counted, inScope, isScored, stateCondition, stateTrial, stateValue } from "@/db/ledger/scope";
-import { trialStates } from "@/db/schema/states";
-import { conditions, trials } from "@/db/schema/trials";
+import { isBand } from "@/lib/core/bands";
 import { type AskedSides, COMPARE_PARAMS, readSides } from "@/lib/core/compare-url";
-import { coordinateEntries, type Coordinates, type Dimension, DIMENSIONS } from "@/lib/core/condition";
+import {
+  coordinateEntries,
+  type Coordinates,
+  type Dimension,
+  DIMENSIONS,
+  isOwnFactor,
+  isTrialDimension,
+} from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
+import { dimensionLabel } from "@/lib/core/labels";
 import { unknownValueNotices } from "@/lib/core/notices";
-import { type Study, valuesIn } from "@/lib/core/study";
+import { splittingFactors, type Study, valuesIn } from "@/lib/core/study";
 import type { Verdict } from "@/lib/core/trial";
-import { requireView } from "@/lib/core/url";
-import { DEFAULT_VIEW, type Filters, scopeOf, type View } from "@/lib/core/view";
+import { dimensionsOf, hasDimension, requireView } from "@/lib/core/url";
+import { DEFAULT_VIEW, type Filters, scopeOf, type View, withLatestRun } from "@/lib/core/view";
 import { countCells } from "@/lib/heatmap/counts.queries";
 import { sameCoordinates, within } from "@/lib/heatmap/grid-layout";
 import { perSequence } from "@/lib/studies/cache.service";
-import { factorValues, hasSimulated } from "@/lib/studies/factors.queries";
-import { requireStudy } from "@/lib/studies/studies.service";
+import { hasSimulated } from "@/lib/studies/factors.queries";
+import { requireStudy, studyValues, viewValues } from "@/lib/studies/studies.service";
 import { listTrials } from "@/lib/trials/list.queries";
 import { trialSummaries } from "@/lib/trials/trial.queries";
 import { adjust, contrastsOf, strataOf } from "./contrast";
+import { countPairs, differingPairs, type PairQuery } from "./pairs.queries";
 import {
   completeSides,
   differenceAxes,
   differingDimensions,
   disjointDimensions,
+  freeDimensions,
+  isLength,
   keptApart,
   suggestAcross,
+  suggestRuns,
   suggestWithin,
   valuesBy,
   valuesOf,
 } from "./sides";
 import { comparisonJson } from "./text";
 import { type Both, both, type Comparison, type PairCounts, type Side, type SideName, SIDES } from "./types";
-
-interface PairQuery extends Both<{ studyId: number; filters: Filters }> {
-  /** The dimensions on which a pair's trials agree. */
-  free: Dimension[];
-  verdict: Verdict;
-  /** Only equal hashes show that the contexts are the same. */
-  needsHash: boolean;
-}
-
-function scoredTrials(query: PairQuery, side: SideName): SQL {
-  const { studyId, filters } = query[side];
-  const outcome = trialStates[query.verdict];
-  const values = query.free.map(stateValue);
-  return sql`
-    select ${side === "a"}::boolean as is_a, array_to_string(array[${sql.join(values, sql`, `)}]::text[], chr(10)) collate "C" as stratum,
-      ${trials.item} as item, ${trials.seed} collate "C" as seed, ${trials.contextHash} collate "C" as hash,
-      ${trials.expected} collate "C" as expected, ${trialStates.trialId} || ' ' || ${outcome} as trial
-    from ${trialStates} join ${conditions} on ${stateCondition} join ${trials} on ${stateTrial}
-    where ${counted(studyId)} and ${inScope(studyId, filters)} and ${isScored(outcome)}`;
-}
-
-/**
- * One row for each context. Of its repeats, which are not independent, each side gives the one with the lowest id: a
- * hash, and so blind to the outcome. Without hashes an item and a seed must name the context. An item alone will do
- * only within one study and where each side has it once, since its repeats could be different contexts.
- */
-function contexts(query: PairQuery): SQL {
-  const oneStudy = query.a.studyId === query.b.studyId;
-  return sql`
-    select *, coalesce(in_a > 0 and in_b > 0 and one_gold and (hash is not null or (
-        ${!query.needsHash}::boolean and not mixed and item is not null
-        and (seed is not null or (${oneStudy}::boolean and in_a = 1 and in_b = 1)))), false) as paired,
-      split_part(a, ' ', 2) = 'pass' as a_passed, split_part(b, ' ', 2) = 'pass' as b_passed
-    from (
-      select stratum, item, seed, mixed, on_both, case when hashed or mixed then hash end as hash,
-        count(*) filter (where is_a) as in_a, count(*) filter (where not is_a) as in_b,
-        min(trial) filter (where is_a) as a, min(trial) filter (where not is_a) as b,
-        coalesce(min(expected) = max(expected), true) as one_gold
-      from (
-        select *, bool_and(hash is not null) over named as hashed,
-          coalesce(min(hash) over named <> max(hash) over named, false) as mixed,
-          bool_or(is_a) over named and bool_or(not is_a) over named as on_both
-        from (${scoredTrials(query, "a")} union all ${scoredTrials(query, "b")}) as scored
-        window named as (partition by stratum, item, seed)
-      ) as marked
-      group by 1, 2, 3, 4, 5, 6
-    ) as grouped`;
-}
-
-/** By the `coordinatesKey` of the free dimensions. */
-async function countPairs(db: Db, query: PairQuery): Promise<Map<string, PairCounts>> {
-  const rows = await db.execute<{ stratum: string } & Record<keyof PairCounts, number>>(sql`
-    select stratum, count(*) filter (where paired)::int as pairs,
-      count(*) filter (where paired and a_passed and not b_passed)::int as "onlyA",
-      count(*) filter (where paired and b_passed and not a_passed)::int as "onlyB",
-      count(*) filter (where paired and hash is not null)::int as hashed,
-      coalesce(sum(in_a) filter (where paired), 0)::int as "coveredA",
-      coalesce(sum(in_b) filter (where paired), 0)::int as "coveredB",
-      coalesce(sum(in_a + in_b) filter (
-        where not paired and on_both and item is not null and (mixed or not one_gold)), 0)::int as conflicts
-    from (${contexts(query)}) as contexts group by stratum`);
-  return new Map(rows.map(({ stratum, ...counts }) => [stratum, counts]));
-}
-
-/** The trial ids of pairs that only one side passed, taking from each direction in turn so that a limit hides neither. */
-async function differingPairs(db: Db, query: PairQuery, limit: number): Promise<Both<string>[]> {
-  const rows = await db.execute<Both<string>>(sql`
-    select split_part(a, ' ', 1) as a, split_part(b, ' ', 1) as b
-    from (${contexts(query)}) as contexts where paired and a_passed <> b_passed
-    order by row_number() over (partition by a_passed order by stratum, item, contexts.a), a_passed limit ${limit}`);
-  return [...rows];
-}
 
 const MOST_PAIRS_LISTED = 100;
 const MOST_FAILURES_LISTED = 20;
@@ -127,13 +64,66 @@ function sideScope(filters: Filters, at: Coordinates): Filters {
   return scopeOf({ filters: { ...filters, ...own }, cell: null });
 }
 
-async function chooseSides(db: Db, studies: Both<Study>, view: View, asked: AskedSides): Promise<Both<Coordinates>> {
+async function chooseSides(
+  db: Db,
+  studies: Both<Study>,
+  view: View,
+  asked: AskedSides,
+  own: Dimension[],
+): Promise<Both<Coordinates>> {
   const across = studies.a.id !== studies.b.id;
-  if (asked.b || (across && asked.a)) return completeSides({ a: asked.a ?? {}, b: asked.b ?? {} });
-  const filters = sideScope(view.filters, asked.a?.mode === undefined ? {} : { mode: asked.a.mode });
-  const cellsOf = (side: SideName) =>
-    countCells(db, studies[side].id, { by: DIMENSIONS, filters, verdict: view.verdict });
-  return across ? suggestAcross(await onBoth(cellsOf)) : suggestWithin(await cellsOf("a"), asked.a ?? {});
+  const runs = await onBoth(async (side) => (await studyValues(db, studies[side])).run);
+  const spelled = (side: SideName, cell: Coordinates) =>
+    withLatestRun({ ...DEFAULT_VIEW, cell }, runs[side]).cell ?? {};
+  if (asked.b || (across && asked.a)) {
+    const sides = completeSides({ a: asked.a ?? {}, b: asked.b ?? {} });
+    return both((side) => spelled(side, sides[side]));
+  }
+  const a = spelled("a", asked.a ?? {});
+  // What is never varied narrows the search for a counterpart.
+  const held = coordinateEntries(a).filter(([name]) => name === "mode" || isBand(name) || isTrialDimension(name));
+  const filters = sideScope(view.filters, Object.fromEntries(held));
+  const by = [...new Set([...DIMENSIONS, ...own, ...Object.keys(a)])];
+  const cellsOf = (side: SideName) => countCells(db, studies[side].id, { by, filters, verdict: view.verdict });
+  if (across) return suggestAcross(await onBoth(cellsOf));
+  const byRun = view.filters.run ? null : suggestRuns(a, runs.a);
+  if (byRun && a.run !== undefined) return byRun;
+  return suggestWithin(await cellsOf("a"), a, own) ?? byRun ?? { a, b: a };
+}
+
+/** Null where no context can be the same on both sides. */
+function pairingFor(differing: Dimension[]): PairQuery["pairBy"] | null {
+  const others = differing.filter((name) => name !== "model" && name !== "run");
+  if (others.length === 0) return "context";
+  // A variant or an own factor may or may not change the prompt, and only a hash tells which.
+  if (others.every((name) => name === "variant" || isOwnFactor(name))) return "hash";
+  return others.some(isLength) ? "item" : null;
+}
+
+type Pairing = Omit<PairQuery, SideName>;
+
+function pairQuery(studies: Both<Study>, sides: Both<Side>, pairing: Pairing, cell: Coordinates | null): PairQuery {
+  return {
+    ...both((side) => ({ studyId: studies[side].id, filters: scopeOf({ filters: sides[side].scope, cell }) })),
+    ...pairing,
+  };
+}
+
+/** Counts and pairs both sides. Where they have no length in common but share items, the items stand in for the length. */
+async function match(db: Db, studies: Both<Study>, sides: Both<Side>, free: Dimension[], verdict: Verdict) {
+  const count = (by: Dimension[]) =>
+    onBoth((side) => countCells(db, studies[side].id, { by, filters: sides[side].scope, verdict }));
+  const pair = (pairing: Pairing) => cachedPairs(db, studies, pairQuery(studies, sides, pairing, null));
+  const counts = await count(free);
+  if (disjointDimensions(counts).some(isLength)) {
+    const pairing: Pairing = { free: free.filter((name) => !isLength(name)), verdict, pairBy: "item" };
+    const pairs = await pair(pairing);
+    if ([...pairs.values()].some((each) => each.pairs > 0))
+      return { counts: await count(pairing.free), pairing, pairs };
+  }
+  const pairBy = pairingFor(differingDimensions({ a: sides.a.at, b: sides.b.at }));
+  const pairing: Pairing = { free, verdict, pairBy: pairBy ?? "context" };
+  return { counts, pairing, pairs: pairBy ? await pair(pairing) : new Map<string, PairCounts>() };
 }
 
 function noticesOf(sides: Both<Side>, view: View, disjoint: Dimension[]): string[] {
@@ -145,8 +135,10 @@ function noticesOf(sides: Both<Side>, view: View, disjoint: Dimension[]): string
     ),
     ...coordinateEntries(sides.a.at)
       .filter(([name]) => view.filters[name])
-      .map(([name]) => `The filter on ${name} does not apply, because the sides fix it.`),
-    ...disjoint.map((name) => `The sides have no ${name} in common. To compare them anyway, fix one on each side.`),
+      .map(([name]) => `The filter on ${dimensionLabel(name)} does not apply, because the sides fix it.`),
+    ...disjoint.map(
+      (name) => `The sides have no ${dimensionLabel(name)} in common. To compare them anyway, fix one on each side.`,
+    ),
   ];
 }
 
@@ -168,42 +160,43 @@ async function differingAnswers(db: Db, query: PairQuery) {
 export async function comparisonOf(db: Db, study: Study, view: View, asked: AskedSides): Promise<Comparison> {
   const { verdict, level } = view;
   const studies = { a: study, b: asked.with === null ? study : await requireStudy(db, asked.with) };
-  const at = await chooseSides(db, studies, view, asked);
+  const splitting = await onBoth(async (side) => splittingFactors(await studyValues(db, studies[side]), view.pool));
+  const inBoth = (name: Dimension) => SIDES.every((side) => hasDimension(studies[side], name));
+  const ownOfEither = [...new Set([...splitting.a, ...splitting.b])];
+  const own = ownOfEither.filter(inBoth);
+  const at = await chooseSides(db, studies, view, asked, own);
   const sides = await onBoth(async (side): Promise<Side> => {
     const { id, slug, sequence } = studies[side];
     const scope = sideScope(view.filters, at[side]);
-    const [values, simulated] = await Promise.all([factorValues(db, studies[side]), hasSimulated(db, id, scope)]);
+    const [values, simulated] = await Promise.all([
+      viewValues(db, studies[side], { filters: scope, cell: view.cell }),
+      hasSimulated(db, id, scope),
+    ]);
     return { study: slug, sequence, at: at[side], scope, values, simulated };
   });
-  const free = DIMENSIONS.filter((name) => at.a[name] === undefined);
-  const differing = differingDimensions(at);
-  const identical = differing.length === 0 && studies.a.id === studies.b.id;
-  const counts = await onBoth(async (side) =>
-    identical ? [] : countCells(db, studies[side].id, { by: free, filters: sides[side].scope, verdict }),
-  );
-
-  // Any other factor changes the context. A variant may be a prompt's or a run's, and only a hash tells which.
-  const pairable = !identical && differing.every((name) => name === "model" || name === "variant");
-  const pairQuery = (cell: Coordinates | null): PairQuery => ({
-    ...both((side) => ({ studyId: studies[side].id, filters: scopeOf({ filters: sides[side].scope, cell }) })),
-    free,
-    verdict,
-    needsHash: differing.includes("variant"),
-  });
-  const pairs = pairable ? await cachedPairs(db, studies, pairQuery(null)) : new Map<string, PairCounts>();
+  const identical = differingDimensions(at).length === 0 && studies.a.id === studies.b.id;
+  const wanted = freeDimensions(view, at, own);
+  const { counts, pairing, pairs } = identical
+    ? {
+        counts: { a: [], b: [] },
+        pairing: { free: wanted, verdict, pairBy: "context" as const },
+        pairs: new Map<string, PairCounts>(),
+      }
+    : await match(db, studies, sides, wanted, verdict);
+  const { free } = pairing;
   const strata = strataOf(counts, free, pairs);
-
   const found = valuesOf([...counts.a, ...counts.b]);
   const axes = differenceAxes(view.by ? { ...view, rows: view.by, columns: [] } : view, found, free);
   const by = [...axes.rows, ...axes.columns];
   const apart = keptApart(found);
-  const cells = adjust(contrastsOf(strata, by, level));
+  const cells = adjust(contrastsOf(strata, by, level, sides.a.values.run));
+  const unmatched = ownOfEither.filter((name) => !inBoth(name) && at.a[name] === undefined);
 
   async function choose(cell: Coordinates) {
     const onMap = cells.filter((each) => sameCoordinates(each.at, cell));
     const inside = strata.filter((stratum) => within(stratum.at, cell));
     const contrasts = onMap.length > 0 ? onMap : contrastsOf(inside, apart, level);
-    const query = pairQuery(cell);
+    const query = pairQuery(studies, sides, pairing, cell);
     const list: View = { ...DEFAULT_VIEW, verdict, outcome: ["fail"], limit: MOST_FAILURES_LISTED };
     const differs = contrasts.some((each) => each.pairs.onlyA + each.pairs.onlyB > 0);
     return {
@@ -217,11 +210,22 @@ export async function comparisonOf(db: Db, study: Study, view: View, asked: Aske
     ...sides,
     identical,
     axes,
-    values: valuesBy((name) => [...valuesIn(sides.a.values, name), ...valuesIn(sides.b.values, name)]),
+    values: valuesBy(
+      dimensionsOf(study),
+      (name) => SIDES.flatMap((side) => valuesIn(sides[side].values, name)),
+      sides.a.values.run,
+    ),
+    pairedBy: pairing.pairBy === "item" ? "item" : "context",
     cells,
     overall: contrastsOf(strata, apart, level),
     chosen: cell && !identical ? await choose(cell) : null,
-    notices: noticesOf(sides, view, disjointDimensions(counts)),
+    notices: [
+      ...noticesOf(sides, view, disjointDimensions(counts)),
+      ...unmatched.map((name) => `Only one of the studies has the factor ${name}, so its values are pooled.`),
+      ...(free.length < wanted.length
+        ? ["The sides have no length in common, so trials are paired by item. The difference includes that of length."]
+        : []),
+    ],
   };
 }
 
@@ -229,7 +233,7 @@ export async function comparisonOf(db: Db, study: Study, view: View, asked: Aske
 export async function compareReply(db: Db, study: Study, query: URLSearchParams) {
   const view = requireView(query, study, COMPARE_PARAMS);
   const problems: string[] = [];
-  const asked = readSides(query, problems);
+  const asked = readSides(query, study, problems);
   if (problems.length > 0) throw new UserError("invalid", problems.join(" "));
   const comparison = await comparisonOf(db, study, view, asked);
   const notices = [...comparison.notices, ...unknownValueNotices(view, comparison.values)];

@@ -102,10 +102,10 @@ function contrastOf(strata: Stratum[], by: Dimension[], level: Level): Contrast 
 }
 
 /** Pools only the conditions that both sides have, so that a length which one side never ran is not held against the other. */
-export function contrastsOf(strata: Stratum[], by: Dimension[], level: Level): Contrast[] {
+export function contrastsOf(strata: Stratum[], by: Dimension[], level: Level, runs?: string[]): Contrast[] {
   return [...groupBy(strata, ({ at }) => coordinatesKey(at, by)).values()]
     .map((group) => contrastOf(group, by, level))
-    .sort((one, other) => compareCoordinates(by, one.at, other.at));
+    .sort((one, other) => compareCoordinates(by, one.at, other.at, runs));
 }
 
 /** Holm's adjustment over the cells that have a test. */

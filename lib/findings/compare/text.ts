@@ -68,7 +68,7 @@ function contrastJson(contrast: Contrast) {
 }
 
 export function comparisonJson(comparison: Comparison, { verdict, level }: View) {
-  const { axes, cells, overall, chosen, notices } = comparison;
+  const { axes, cells, overall, chosen, pairedBy, notices } = comparison;
   return {
     ...both((side) => {
       const { study, at, simulated } = comparison[side];
@@ -77,6 +77,7 @@ export function comparisonJson(comparison: Comparison, { verdict, level }: View)
     by: [...axes.rows, ...axes.columns],
     verdict,
     level,
+    pairedBy,
     simulated: comparison.a.simulated || comparison.b.simulated,
     overall: overall.map(contrastJson),
     cells: cells.map(contrastJson),

@@ -80,6 +80,8 @@ export interface Comparison extends Both<Side> {
   axes: Axes;
   /** What either side has. */
   values: FactorValues;
+  /** A pair is the same context on both sides or, where their lengths differ, the same item. */
+  pairedBy: "context" | "item";
   cells: Contrast[];
   /** One for each mode and unit. */
   overall: Contrast[];

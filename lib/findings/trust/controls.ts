@@ -6,7 +6,7 @@ import { estimateOf } from "@/lib/core/stats/clopper-pearson";
 import { mantelTrend, type Trend } from "@/lib/core/stats/trend";
 import type { Verdict } from "@/lib/core/trial";
 import { formatP } from "../sentences";
-import { lengthScale, probeKey } from "../series";
+import { lengthScale, probeKey, seriesDimensions } from "../series";
 import { ALPHA, type Phrase } from "../types";
 import { isBroken, type Result } from "./types";
 
@@ -53,7 +53,9 @@ function lengthStrata(cells: ControlCounts[]) {
   const placed = cells.filter(({ at, n }) => n > 0 && at.length !== MISSING);
   return [...groupBy(placed, ({ at }) => at.unit).values()].flatMap((own) => {
     const scale = lengthScale(own.map(({ at }) => at.length ?? MISSING));
-    return [...groupBy(own, ({ at }) => coordinatesKey(at, ["variant", "composition", "position"])).values()]
+    return [
+      ...groupBy(own, ({ at }) => coordinatesKey(at, [...seriesDimensions(at), "composition", "position"])).values(),
+    ]
       .filter((stratum) => stratum.length > 1)
       .map((stratum) => stratum.map(({ at, passed, n }) => ({ x: scale.get(at.length ?? MISSING) ?? 0, passed, n })));
   });

@@ -35,14 +35,14 @@ describeShared("the checks on the paper's logs", () => {
 
   it.each([{}, { variant: "", unit: "tokens" }])("spreads the failures of B2 over its items, at %o", async (rest) => {
     const at = { model: "gpt-5.4-mini", probe: "B2", ...rest };
-    const spread = await itemSpreadOf(paper.db, await paper.study(), "rescored", at);
+    const spread = await itemSpreadOf(paper.db, await paper.study(), viewOf("verdict=rescored"), at);
     const { failuresByItem, clusteredStandardError } = expected().b2Mini;
     expect(Object.fromEntries(spread.worst.map(({ item, failed }) => [item, failed]))).toEqual(failuresByItem);
     expect(spread).toMatchObject({ standardError: expect.closeTo(clusteredStandardError, 9), rough: true });
   });
 
   it("raises the known concerns and no others", async () => {
-    const concerns = await concernsOf(paper.db, await paper.study(), "reviewed");
+    const concerns = await concernsOf(paper.db, await paper.study(), viewOf());
     const said = concerns
       .filter(({ kind }) => kind !== "repeats")
       .map(({ kind, at, phrase }) => `${kind} ${at.model} ${at.probe ?? "-"} ${phraseText(phrase)}`);
@@ -62,7 +62,7 @@ describeShared("the checks on the paper's logs", () => {
 it("finds nothing in the demo but its planted scorer fault", async () => {
   const demo = testStudy(database());
   await demo.importRows([...demoRows()]);
-  const concerns = await concernsOf(demo.db, await demo.study(), "reviewed");
+  const concerns = await concernsOf(demo.db, await demo.study(), viewOf());
   expect([...new Set(concerns.map(({ kind }) => kind))]).toEqual(["verdict"]);
 }, 60_000);
 

@@ -2,9 +2,13 @@ import { and, count, eq, ne, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import {
   bucketCondition,
+  bucketsOf,
+  bucketValue,
+  conditionScope,
   counted,
   inScope,
   isScored,
+  ownColumns,
   stateCondition,
   stateTrial,
   stateValue,
@@ -13,9 +17,11 @@ import {
 } from "@/db/ledger/scope";
 import { rollup, trialStates } from "@/db/schema/states";
 import { conditions, trials } from "@/db/schema/trials";
+import type { Dimension } from "@/lib/core/condition";
 import type { Verdict } from "@/lib/core/trial";
 import type { Filters } from "@/lib/core/view";
 import type { CellQuery } from "@/lib/heatmap/counts.queries";
+import type { Basis } from "../series";
 import type { SeriesKey } from "../types";
 import { type DriftSums, FAR_APART } from "./drift";
 import type { ItemSums } from "./items";
@@ -23,9 +29,16 @@ import type { Losses } from "./lost-answers";
 import type { MeasuredLength } from "./measured-length";
 import type { Contexts } from "./repeats";
 
-/** How many distinct contexts each model's scored trials are. Another variant or question makes a context another. */
-export function countContexts(db: Db, studyId: number, filters: Filters, verdict: Verdict): Promise<Contexts[]> {
-  const { model, probe, mode, variant } = conditions;
+/** How many distinct contexts each model's scored trials are. Another variant, own factor or question makes a context another. */
+export function countContexts(
+  db: Db,
+  studyId: number,
+  filters: Filters,
+  own: Dimension[],
+  verdict: Verdict,
+): Promise<Contexts[]> {
+  const { model, probe, mode } = conditions;
+  const variant = sql.join(["variant", ...own].map(stateValue), sql` || chr(10) || `);
   // Numbers sort far faster than texts, and among 64 bits even a million contexts hardly ever collide.
   const context = sql`hashtextextended(${trials.contextHash},
     hashtextextended(coalesce(${trials.question}, ''), hashtextextended(${variant}, 0)))`;
@@ -119,32 +132,32 @@ export async function itemSums(db: Db, studyId: number, { by, filters, verdict }
 }
 
 /** The errors and empty answers of each series at each length. */
-export function lossesOf(db: Db, studyId: number, verdict: Verdict): Promise<Losses[]> {
+export function lossesOf(db: Db, studyId: number, { own, among }: Basis, verdict: Verdict): Promise<Losses[]> {
   const { model, probe, variant, unit, length } = conditions;
   return db
     .select({
-      at: { model, probe, variant, unit },
+      at: { model, probe, variant, unit, ...ownColumns(own) },
       length,
       trials: total(rollup.trials),
       errors: total(rollup.trials, eq(rollup[verdict], "error")),
       empty: total(rollup.empty, ne(rollup[verdict], "error")),
     })
-    .from(rollup)
+    .from(bucketsOf(studyId, among))
     .innerJoin(conditions, bucketCondition)
-    .where(inScope(studyId, { mode: ["present"] }))
-    .groupBy(model, probe, variant, unit, length)
+    .where(conditionScope(studyId, { ...among, mode: ["present"] }))
+    .groupBy(model, probe, variant, unit, length, ...own.map(bucketValue))
     .having(sql`sum(${rollup.trials}) > 0`);
 }
 
 /** Each model's mean token count at each length. A count of 0 is what a failed call logs, and is no measurement. */
-export function measuredLengths(db: Db, studyId: number): Promise<MeasuredLength[]> {
+export function measuredLengths(db: Db, studyId: number, filters: Filters): Promise<MeasuredLength[]> {
   const { model, length, unit } = conditions;
   return db
     .select({ model, length, unit, mean: sql<number | null>`avg(nullif(${trials.measured}, 0))` })
     .from(trialStates)
     .innerJoin(conditions, stateCondition)
     .innerJoin(trials, stateTrial)
-    .where(counted(studyId))
+    .where(and(counted(studyId), inScope(studyId, filters)))
     .groupBy(model, length, unit);
 }
 
@@ -163,12 +176,17 @@ export async function nonceProbes(db: Db, studyId: number): Promise<{ model: str
 }
 
 /** The series in which some trial was judged twice: by the log and a scorer, or by either and an upheld flag. */
-export function secondOpinions(db: Db, studyId: number, filters: Filters): Promise<{ at: SeriesKey }[]> {
+export function secondOpinions(
+  db: Db,
+  studyId: number,
+  filters: Filters,
+  own: Dimension[],
+): Promise<{ at: SeriesKey }[]> {
   const { model, probe, variant, unit } = conditions;
   const { logged, rescored, reviewed, rule } = trialStates;
   const twice = sql`((${isScored(logged)} and ${rule} is not null) or ${rescored} <> ${reviewed})`;
   return db
-    .selectDistinct({ at: { model, probe, variant, unit } })
+    .selectDistinct({ at: { model, probe, variant, unit, ...ownColumns(own) } })
     .from(trialStates)
     .innerJoin(conditions, stateCondition)
     .where(and(counted(studyId), inScope(studyId, { ...filters, mode: ["present"] }), twice));

@@ -7,12 +7,20 @@ import { keptBy, scopeOf, SERIES_DIMENSIONS, type View } from "@/lib/core/view";
 import { countCells } from "@/lib/heatmap/counts.queries";
 import { perProbe, perSequence } from "@/lib/studies/cache.service";
 import { hasSimulated } from "@/lib/studies/factors.queries";
-import { studyValues } from "@/lib/studies/studies.service";
-import { findingsOf } from "../findings.service";
+import { viewValues } from "@/lib/studies/studies.service";
+import { findingsOf, studyBasis } from "../findings.service";
 import { recentComparisons } from "../regression/regression.service";
-import { idleFilterNotices, probeKey, seriesKey } from "../series";
+import {
+  type Basis,
+  idleFilterNotices,
+  probeKey,
+  seriesDimensions,
+  seriesFilters,
+  seriesKey,
+  type SeriesView,
+} from "../series";
 import type { Concern } from "../types";
-import { checkControl, CONTROL_MODES, judgeControls } from "./controls";
+import { checkControl, CONTROL_MODES, judgeControls, type ProbeControls } from "./controls";
 import { checkDrift, withFallenRuns } from "./drift";
 import { checkItems, type ItemSpreadData, spreadOf } from "./items";
 import { checkLostAnswers } from "./lost-answers";
@@ -32,51 +40,76 @@ import { type Check, checkOf, type Result } from "./types";
 import { checkVerdicts } from "./verdicts";
 
 /** Both controls of every model and probe. It scans no trials, so the heatmap can afford it. */
-export const controlsOf = perSequence(async (db, study, verdict: Verdict) => {
+const judgedControls = perSequence(async (db, study, { own, among }: Basis, verdict: Verdict) => {
   const [controls, present, nonces] = await Promise.all([
-    countCells(db, study.id, { by: DIMENSIONS, filters: { mode: [...CONTROL_MODES] }, verdict }),
-    countCells(db, study.id, { by: ["model", "probe", "mode"], filters: { mode: ["present"] }, verdict }),
+    countCells(db, study.id, { by: [...DIMENSIONS, ...own], filters: { ...among, mode: [...CONTROL_MODES] }, verdict }),
+    countCells(db, study.id, { by: ["model", "probe", "mode"], filters: { ...among, mode: ["present"] }, verdict }),
     nonceProbes(db, study.id),
   ]);
   return judgeControls([...controls, ...present], new Set(nonces.map(probeKey)));
 });
 
-const seriesSpreads = perProbe(async (db, studyId, filters, verdict: Verdict) => {
-  const query = { by: SERIES_DIMENSIONS, filters: { ...filters, mode: ["present"] }, verdict };
+export async function controlsOf(db: Db, study: Study, view: SeriesView): Promise<ProbeControls[]> {
+  const controls = await judgedControls(db, study, await studyBasis(db, study, view), view.verdict);
+  return controls.filter(({ at }) => keptBy(view.filters, at));
+}
+
+const seriesSpreads = perProbe(async (db, studyId, touched, { own, among }: Basis, verdict: Verdict) => {
+  const query = { by: [...SERIES_DIMENSIONS, ...own], filters: { ...among, ...touched, mode: ["present"] }, verdict };
   return (await itemSums(db, studyId, query)).map((series) => spreadOf(series, verdict));
 });
-const seriesJudgedTwice = perProbe(secondOpinions);
-const contextCounts = perProbe(countContexts);
-const drifts = perProbe(driftSums);
+const seriesJudgedTwice = perProbe((db, studyId, touched, { own, among }: Basis) =>
+  secondOpinions(db, studyId, { ...among, ...touched }, own),
+);
+const contextCounts = perProbe((db, studyId, touched, { own, among }: Basis, verdict: Verdict) =>
+  countContexts(db, studyId, { ...among, ...touched }, own, verdict),
+);
+const drifts = perProbe((db, studyId, touched, { among }: Basis, verdict: Verdict) =>
+  driftSums(db, studyId, { ...among, ...touched }, verdict),
+);
 const meanLengths = perSequence(
-  (db, study) => measuredLengths(db, study.id),
+  (db, study, { among }: Basis) => measuredLengths(db, study.id, among),
   (_db, _study, held) => Promise.resolve(held),
 );
 
 const inOrder = <Row extends { at: Coordinates; mode?: string }>(rows: Row[]) =>
-  rows.toSorted((a, b) => compareCoordinates(DIMENSIONS, { ...a.at, mode: a.mode }, { ...b.at, mode: b.mode }));
+  rows.toSorted((a, b) =>
+    compareCoordinates(
+      [...DIMENSIONS, ...seriesDimensions(a.at)],
+      { ...a.at, mode: a.mode },
+      { ...b.at, mode: b.mode },
+    ),
+  );
 
 /** How the failures of a series, or of any cell, fall among its items. */
-export async function itemSpreadOf(db: Db, study: Study, verdict: Verdict, at: Coordinates): Promise<ItemSpreadData> {
+export async function itemSpreadOf(db: Db, study: Study, view: SeriesView, at: Coordinates): Promise<ItemSpreadData> {
+  const { verdict } = view;
+  const basis = await studyBasis(db, study, view);
+  const series = [...SERIES_DIMENSIONS, ...basis.own];
   const none = { at, items: 0, n: 0, failed: 0, withoutItem: 0, squares: 0, worst: [] };
-  if (coordinateEntries(at).length === SERIES_DIMENSIONS.length && SERIES_DIMENSIONS.every((name) => name in at)) {
-    const all = await seriesSpreads(db, study, verdict);
+  if (coordinateEntries(at).length === series.length && series.every((name) => name in at)) {
+    const all = await seriesSpreads(db, study, basis, verdict);
     return all.find((spread) => seriesKey(spread.at) === seriesKey(at)) ?? spreadOf(none, verdict);
   }
-  const [sums = none] = await itemSums(db, study.id, { by: [], filters: scopeOf({ filters: {}, cell: at }), verdict });
+  const [sums = none] = await itemSums(db, study.id, {
+    by: [],
+    filters: scopeOf({ filters: basis.among, cell: at }),
+    verdict,
+  });
   return spreadOf({ ...sums, at }, verdict);
 }
 
-const wholeStudy = perSequence(async (db, study, verdict: Verdict): Promise<Trust> => {
+const wholeStudy = perSequence(async (db, study, basis: Basis, verdict: Verdict): Promise<Trust> => {
+  const pool = study.factors.map(({ name }) => name).filter((name) => !basis.own.includes(name));
   const [controls, spreads, losses, findings, judgedTwice, contexts, lengths, timed, runs] = await Promise.all([
-    controlsOf(db, study, verdict),
-    seriesSpreads(db, study, verdict).then(inOrder),
-    lossesOf(db, study.id, verdict),
-    findingsOf(db, study, { verdict, filters: {} }),
-    seriesJudgedTwice(db, study),
-    contextCounts(db, study, verdict).then(inOrder),
-    meanLengths(db, study),
-    drifts(db, study, verdict),
+    judgedControls(db, study, basis, verdict),
+    seriesSpreads(db, study, basis, verdict).then(inOrder),
+    lossesOf(db, study.id, basis, verdict),
+    findingsOf(db, study, { verdict, filters: basis.among, pool }),
+    seriesJudgedTwice(db, study, basis),
+    contextCounts(db, study, basis, verdict).then(inOrder),
+    meanLengths(db, study, basis),
+    drifts(db, study, basis, verdict),
     recentComparisons(db, study, verdict),
   ]);
   const probes = controls.map(({ at }) => at);
@@ -94,9 +127,14 @@ const wholeStudy = perSequence(async (db, study, verdict: Verdict): Promise<Trus
   return { verdict, checks, controls, spreads, contexts };
 });
 
-/** Every check. The filters choose among the results; they change no test or adjustment. */
-export async function trustOf(db: Db, study: Study, view: Pick<View, "verdict" | "filters">): Promise<Trust> {
-  const { verdict, checks, controls, spreads, contexts } = await wholeStudy(db, study, view.verdict);
+/** Every check. A filter that chooses among the series changes no test or adjustment. */
+export async function trustOf(db: Db, study: Study, view: SeriesView): Promise<Trust> {
+  const { verdict, checks, controls, spreads, contexts } = await wholeStudy(
+    db,
+    study,
+    await studyBasis(db, study, view),
+    view.verdict,
+  );
   const kept = ({ at }: { at: Coordinates }) => keptBy(view.filters, at);
   return {
     verdict,
@@ -109,18 +147,17 @@ export async function trustOf(db: Db, study: Study, view: Pick<View, "verdict" |
 
 /** What the checks route answers. */
 export async function checksReply(db: Db, study: Study, view: View) {
-  const { model, probe } = view.filters;
   const [trust, values, simulated] = await Promise.all([
     trustOf(db, study, view),
-    studyValues(db, study),
-    hasSimulated(db, study.id, { model, probe }),
+    viewValues(db, study, view),
+    hasSimulated(db, study.id, seriesFilters(view.filters)),
   ]);
   const notices = idleFilterNotices(view.filters);
   return { ...trustJson(trust), simulated, notices: [...unknownValueNotices(view, values), ...notices] };
 }
 
-export async function concernsOf(db: Db, study: Study, verdict: Verdict): Promise<Concern[]> {
-  const { checks } = await wholeStudy(db, study, verdict);
+export async function concernsOf(db: Db, study: Study, view: SeriesView): Promise<Concern[]> {
+  const { checks } = await trustOf(db, study, view);
   return checks.flatMap(({ kind, results }) =>
     results.filter(({ status }) => status === "concern").map(({ at, phrase }) => ({ kind, at, phrase })),
   );

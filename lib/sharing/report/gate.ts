@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { UserError } from "@/lib/core/errors";
 import { seriesLabel } from "@/lib/core/labels";
-import { SERIES_DIMENSIONS } from "@/lib/core/view";
-import { seriesKey } from "@/lib/findings/series";
+import { seriesDimensions, seriesKey } from "@/lib/findings/series";
 import type { ControlMode } from "@/lib/findings/trust/controls";
 import { isBroken } from "@/lib/findings/trust/types";
 import { FINDING_KINDS } from "@/lib/findings/types";
@@ -46,7 +45,7 @@ export function marksOf({ findings, controls, cells }: Report): Omit<Checked, "t
   }
   // A series whose every call failed has no finding at all.
   const scored = new Set(findings.map(({ at }) => seriesKey(at)));
-  for (const { at } of splitBy(cells, SERIES_DIMENSIONS)) {
+  for (const { at } of splitBy(cells, seriesDimensions(cells[0]?.at ?? {}))) {
     if (!scored.has(seriesKey(at))) untested.push(...TREND_GATES.map((kind) => ({ kind, where: seriesLabel(at) })));
   }
   for (const [kind, mode] of CONTROL_GATES) {

@@ -31,7 +31,7 @@ function tableJson({ across, set, at, columns, rows }: AccuracyTable) {
 }
 
 export function reportJson(report: Report) {
-  const { study, simulated, verdict, margin, filters } = report;
+  const { study, simulated, verdict, margin, filters, pool } = report;
   return {
     study: study.slug,
     title: study.title,
@@ -41,6 +41,7 @@ export function reportJson(report: Report) {
     level: 95,
     margin,
     filters,
+    pool,
     total: accuracyJson(report.total),
     findings: report.findings.map((series) => findingJson(series, verdict)),
     controls: report.controls.map(({ at, absent, counterfactual }) => ({

@@ -1,4 +1,5 @@
 import type { Cell } from "@/lib/core/cell";
+import type { Dimension } from "@/lib/core/condition";
 import type { Study } from "@/lib/core/study";
 import type { Verdict } from "@/lib/core/trial";
 import type { Filters } from "@/lib/core/view";
@@ -31,6 +32,8 @@ export interface Report extends Pick<Heatmap, "grid" | "titles"> {
   verdict: Verdict;
   margin: number;
   filters: Filters;
+  /** The own factors that do not split its series. */
+  pool: Dimension[];
   simulated: boolean;
   /** Of the trials with the needle present. */
   total: Accuracy;

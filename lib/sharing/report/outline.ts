@@ -1,6 +1,6 @@
-import { coordinateEntries, DIMENSIONS, MISSING } from "@/lib/core/condition";
+import { coordinateEntries, MISSING } from "@/lib/core/condition";
 import { formatAccuracy, formatCount, percent, plural, uncounted } from "@/lib/core/format";
-import { type ProbeTitles, seriesLabel, titleOf, valueLabel } from "@/lib/core/labels";
+import { coordinatesLabel, filtersLabel, type ProbeTitles, seriesLabel, titleOf, valueLabel } from "@/lib/core/labels";
 import type { Verdict } from "@/lib/core/trial";
 import * as say from "@/lib/findings/sentences";
 import { type Control, CONTROL_MODES, CONTROL_NAMES, type ControlMode } from "@/lib/findings/trust/controls";
@@ -60,7 +60,7 @@ const probeName = (probe: string, titles: ProbeTitles) =>
   [valueLabel("probe", probe), titleOf(titles, "probe", probe)].filter(Boolean).join(" ");
 
 function tableName(
-  { across, set, at: { probe = MISSING, variant, unit } }: AccuracyTable,
+  { across, set, at: { probe = MISSING, variant, unit, ...own } }: AccuracyTable,
   titles: ProbeTitles,
 ): string {
   const subject = probe === MISSING ? "Accuracy" : `${probeName(probe, titles)}: accuracy`;
@@ -68,7 +68,9 @@ function tableName(
     across === "probe"
       ? `${set ? `The ${set} set: accuracy` : "Accuracy"} by model and probe`
       : `${subject} by model and length${unit && unit !== "label" ? ` in ${unit}` : ""}`;
-  return variant ? `${name}, variant ${variant}` : name;
+  return [name, variant && `variant ${variant}`, Object.keys(own).length > 0 && coordinatesLabel(own)]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function blocksOf(table: AccuracyTable, titles: ProbeTitles): Block[] {
@@ -118,20 +120,18 @@ export const reportTitle = ({ study, simulated }: Report) =>
   `Context rot report: ${study.title ?? study.slug}${simulated ? " (simulated data)" : ""}`;
 
 function opening(report: Report): Block[] {
-  const { study, verdict, filters, total, simulated, margin } = report;
-  const scope = DIMENSIONS.flatMap((name) => {
-    const values = filters[name]?.map((value) => valueLabel(name, value));
-    return values ? [`${name} ${values.join(" or ")}`] : [];
-  });
+  const { study, verdict, filters, pool, total, simulated, margin } = report;
+  const scope = filtersLabel(filters);
+  const pooled = pool.length > 0 ? `, with ${pool.join(" and ")} pooled` : "";
   const warning: Block = { type: "warning", text: "Simulated data. Simulated trials say nothing of any real model." };
   return [
     heading(1, reportTitle(report)),
     ...(simulated ? [warning] : []),
     paragraph(
-      `Study ${study.slug}${scope.length > 0 ? `, only ${scope.join("; ")}` : ""}. With the needle present: ${formatAccuracy(total)}.`,
+      `Study ${study.slug}${scope && `, only ${scope}`}${pooled}. With the needle present: ${formatAccuracy(total)}.`,
     ),
     paragraph(
-      `Verdict: ${verdict} (${VERDICT_MEANINGS[verdict]}). Bounds are exact, two-sided and at 95%. A series is flat when a drop of more than ${percent(margin)} points is excluded. P values are adjusted over the whole study.`,
+      `Verdict: ${verdict} (${VERDICT_MEANINGS[verdict]}). Bounds are exact, two-sided and at 95%. A series is flat when a drop of more than ${percent(margin)} points is excluded. P values are adjusted over ${filters.run ? "every series of these runs" : "the whole study"}.`,
     ),
   ];
 }

@@ -2,8 +2,8 @@ import type { Db } from "@/db/connection";
 import { MODES } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
 import { unknownValueNotices } from "@/lib/core/notices";
-import type { Study } from "@/lib/core/study";
-import { DEFAULT_VIEW, keptBy, scopeOf, SERIES_DIMENSIONS } from "@/lib/core/view";
+import { splittingFactors, type Study } from "@/lib/core/study";
+import { DEFAULT_VIEW, scopeOf, SERIES_DIMENSIONS, withLatestRun } from "@/lib/core/view";
 import { findingsOf } from "@/lib/findings/findings.service";
 import { concernsOf, controlsOf } from "@/lib/findings/trust/trust.service";
 import { estimateCells } from "@/lib/heatmap/cells.service";
@@ -18,34 +18,35 @@ import { accuracyOf, lengthTables, probeTables } from "./tables";
 
 const MOST_ATTEMPTS = 3;
 
-async function reportOf(db: Db, study: Study, { verdict, filters, margin }: ReportRequest): Promise<Report> {
-  const view = { ...DEFAULT_VIEW, verdict, filters };
+async function reportOf(db: Db, study: Study, { verdict, filters, pool, margin }: ReportRequest): Promise<Report> {
+  const view = { ...DEFAULT_VIEW, verdict, filters, pool };
   const { grid, titles, values, totals } = await heatmapOf(db, study, view);
   // A report on nothing would pass any check.
   const notices = unknownValueNotices(view, values);
   if (notices.length > 0) throw new UserError("invalid", notices.join(" "));
   if (totals.length === 0) throw new UserError("invalid", "No trials match, so there is nothing to report.");
-  const by = [...SERIES_DIMENSIONS, "length" as const, "position" as const];
+  const by = [...SERIES_DIMENSIONS, ...splittingFactors(values, pool), "length", "position"];
   const [cells, findings, controls, concerns, simulated] = await Promise.all([
     estimateCells(db, study, { by, filters: scopeOf(view), verdict }, view.level),
     findingsOf(db, study, view, margin),
-    controlsOf(db, study, verdict),
-    concernsOf(db, study, verdict),
+    controlsOf(db, study, view),
+    concernsOf(db, study, view),
     hasSimulated(db, study.id, { ...filters, mode: [...MODES] }),
   ]);
   return {
     study,
     verdict,
     margin,
-    filters,
+    filters: withLatestRun(view, values.run).filters,
+    pool,
     simulated,
     grid,
     titles,
     cells,
     findings,
     total: accuracyOf(cells),
-    controls: controls.filter(({ at }) => keptBy(filters, at)),
-    concerns: concerns.filter(({ at }) => keptBy(filters, at)),
+    controls,
+    concerns,
     tables: [...probeTables(cells, values.probe), ...lengthTables(cells)],
   };
 }

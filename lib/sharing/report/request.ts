@@ -1,12 +1,14 @@
+import { COMMON_DIMENSIONS, isOwnFactor } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
 import { oneOf, ownParams } from "@/lib/core/params";
 import { type Factored, printView, requireView, VIEW_PARAMETERS } from "@/lib/core/url";
-import { DEFAULT_VIEW, SERIES_DIMENSIONS, type View } from "@/lib/core/view";
+import { DEFAULT_VIEW, SERIES_DIMENSIONS } from "@/lib/core/view";
 import { marginPoints } from "@/lib/findings/params";
+import { appliesToSeries, type SeriesView } from "@/lib/findings/series";
 import { DEFAULT_MARGIN } from "@/lib/findings/types";
 import { FORMAT_NAMES, type FormatName } from "./formats";
 
-export interface ReportRequest extends Pick<View, "verdict" | "filters"> {
+export interface ReportRequest extends SeriesView {
   format: FormatName;
   /** As a share, though it is given in points. */
   margin: number;
@@ -17,7 +19,7 @@ const OWN = ownParams<Pick<ReportRequest, "format" | "margin">>({
   margin: [marginPoints, DEFAULT_MARGIN * 100],
 });
 
-const usable: readonly string[] = SERIES_DIMENSIONS;
+const usable = ["pool", ...COMMON_DIMENSIONS.filter(appliesToSeries)];
 
 export const REPORT_PARAMETERS = [
   ...VIEW_PARAMETERS.filter(({ name }) => name === "verdict" || usable.includes(name)),
@@ -29,9 +31,12 @@ export function reportRequest(query: URLSearchParams, study: Factored): ReportRe
   const view = requireView(query, study, OWN.names);
   const asked = new URLSearchParams(printView({ ...view, verdict: DEFAULT_VIEW.verdict }));
   const problems = [...new Set(asked.keys())]
-    .filter((name) => !usable.includes(name))
-    .map((name) => `Cannot use "${name}": a report covers whole series, chosen by ${usable.join(", ")}.`);
+    .filter((name) => !usable.includes(name) && !(isOwnFactor(name) && name in view.filters))
+    .map(
+      (name) =>
+        `Cannot use "${name}": a report covers whole series, chosen by ${SERIES_DIMENSIONS.join(", ")}, run, item, seed or an own factor.`,
+    );
   const own = { format: OWN.read(query, "format", problems), margin: OWN.read(query, "margin", problems) / 100 };
   if (problems.length > 0) throw new UserError("invalid", problems.join(" "));
-  return { verdict: view.verdict, filters: view.filters, ...own };
+  return { verdict: view.verdict, filters: view.filters, pool: view.pool, ...own };
 }

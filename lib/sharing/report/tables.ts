@@ -5,6 +5,7 @@ import {
   type Coordinates,
   coordinatesKey,
   type Dimension,
+  isOwnFactor,
   MISSING,
   pickCoordinates,
 } from "@/lib/core/condition";
@@ -39,6 +40,8 @@ export function splitBy(cells: readonly Cell[], by: readonly Dimension[]): { at:
     .sort((a, b) => compareCoordinates(by, a.at, b.at));
 }
 
+const ownFactorsOf = ([first]: Cell[]) => Object.keys(first?.at ?? {}).filter(isOwnFactor);
+
 function tableOf(cells: Cell[], across: AccuracyTable["across"], at: Coordinates, set: string | null): AccuracyTable {
   const valueOf = (cell: Cell) => cell.at[across] ?? MISSING;
   const columns = [...new Set(cells.map(valueOf))].sort((a, b) => compareValues(across, a, b));
@@ -59,7 +62,7 @@ export function probeTables(cells: Cell[], probes: string[]): AccuracyTable[] {
   return sets.flatMap(([set, members]) =>
     splitBy(
       cells.filter(({ at }) => members.includes(at.probe ?? MISSING)),
-      ["variant"],
+      ["variant", ...ownFactorsOf(cells)],
     ).map((group) => tableOf(group.cells, "probe", group.at, set)),
   );
 }
@@ -67,7 +70,7 @@ export function probeTables(cells: Cell[], probes: string[]): AccuracyTable[] {
 /** The paper's table 4, for each probe that has a failure. */
 export function lengthTables(cells: Cell[]): AccuracyTable[] {
   const measured = cells.filter(({ at }) => at.length !== MISSING);
-  return splitBy(measured, ["probe", "variant", "unit"])
+  return splitBy(measured, ["probe", "variant", "unit", ...ownFactorsOf(cells)])
     .filter((group) => group.cells.some(({ passed, n }) => passed < n))
     .map((group) => tableOf(group.cells, "length", group.at, null));
 }

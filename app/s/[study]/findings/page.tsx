@@ -4,12 +4,12 @@ import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
 import { FindingsFrame, MarginSelect } from "@/components/findings/findings-frame";
 import { FindingsSummary } from "@/components/findings/findings-summary";
 import { ReportLinks } from "@/components/sharing/report-links";
-import { carried, keptBy } from "@/lib/core/view";
+import { carried } from "@/lib/core/view";
 import { findingsOf } from "@/lib/findings/findings.service";
 import { findingsParams } from "@/lib/findings/params";
 import { concernsOf } from "@/lib/findings/trust/trust.service";
 import type { Concern } from "@/lib/findings/types";
-import { studyValues } from "@/lib/studies/studies.service";
+import { viewValues } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Findings");
 
@@ -19,15 +19,18 @@ const PATIENCE_MS = 700;
 export default async function FindingsPage(props: StudyPageProps) {
   const { db, study, view, query, problems } = await loadView(props, findingsParams.names);
   const margin = findingsParams.read(query, "margin", problems);
-  const [findings, values] = await Promise.all([findingsOf(db, study, view, margin / 100), studyValues(db, study)]);
+  const [findings, values] = await Promise.all([
+    findingsOf(db, study, view, margin / 100),
+    viewValues(db, study, view),
+  ]);
   const summary = (concerns: Concern[]) => (
     <FindingsSummary
       {...{ findings, margin, study: study.slug, verdict: view.verdict }}
       view={carried(view)}
-      concerns={concerns.filter(({ at }) => keptBy(view.filters, at))}
+      concerns={concerns}
     />
   );
-  const checked = concernsOf(db, study, view.verdict).then(summary);
+  const checked = concernsOf(db, study, view).then(summary);
   const inTime = await Promise.race([checked, sleep(PATIENCE_MS, null)]);
   const unchecked = (
     <>

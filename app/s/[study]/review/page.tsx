@@ -2,7 +2,7 @@ import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
 import { QueueScreen } from "@/components/review/queue-screen";
 import { queueOf } from "@/lib/review/flags.service";
 import { queueParams } from "@/lib/review/review";
-import { studyValues } from "@/lib/studies/studies.service";
+import { viewValues } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Review");
 
@@ -13,7 +13,7 @@ export default async function ReviewPage(props: StudyPageProps) {
   const after = queueParams.read(query, "after", problems);
   const [queue, values] = await Promise.all([
     queueOf(db, study, view, { state, author, after }),
-    studyValues(db, study),
+    viewValues(db, study, view),
   ]);
   return (
     <QueueScreen

@@ -5,7 +5,7 @@ import { unknownValueNotices } from "@/lib/core/notices";
 import { PREVIEW_PARAM } from "@/lib/scoring/comparison";
 import { findScorer } from "@/lib/scoring/registry";
 import { scorerOverview } from "@/lib/scoring/scorers.service";
-import { studyValues } from "@/lib/studies/studies.service";
+import { viewValues } from "@/lib/studies/studies.service";
 
 export async function generateMetadata(props: StudyPageProps): Promise<Metadata> {
   const { study, query } = await loadView(props, [PREVIEW_PARAM]);
@@ -17,7 +17,7 @@ export default async function ScorersPage(props: StudyPageProps) {
   const { db, study, view, problems, query } = await loadView(props, [PREVIEW_PARAM]);
   const [{ agreement, hasCases }, values] = await Promise.all([
     scorerOverview(db, study, view),
-    studyValues(db, study),
+    viewValues(db, study, view),
   ]);
   return (
     <ScorersScreen

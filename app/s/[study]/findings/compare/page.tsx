@@ -9,7 +9,7 @@ export const generateMetadata = titled("Compare");
 export default async function ComparePage(props: StudyPageProps) {
   const { db, study, view, problems, query } = await loadView(props, COMPARE_PARAMS);
   const unread: string[] = [];
-  const asked = readSides(query, unread);
+  const asked = readSides(query, study, unread);
   const studies = (await listStudies(db)).map(({ slug }) => slug);
   if (asked.with !== null && !studies.includes(asked.with)) unread.push(`There is no study "${asked.with}".`);
   // Sides that cannot be read give way to no comparison at all, never to another one.

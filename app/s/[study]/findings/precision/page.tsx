@@ -2,18 +2,16 @@ import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
 import { FindingsFrame, MarginSelect } from "@/components/findings/findings-frame";
 import { Planner } from "@/components/findings/planner";
 import { PrecisionTable } from "@/components/findings/precision-table";
-import { compareCoordinates } from "@/lib/core/condition";
+import { splittingFactors } from "@/lib/core/study";
 import { DEFAULT_VIEW, scopeOf, SERIES_DIMENSIONS } from "@/lib/core/view";
 import { findingsOf } from "@/lib/findings/findings.service";
 import { findingsParams } from "@/lib/findings/params";
 import { precisionRows } from "@/lib/findings/precision";
-import { seriesFilters } from "@/lib/findings/series";
+import { compareSeries, seriesFilters } from "@/lib/findings/series";
 import { currentCells } from "@/lib/heatmap/cells.service";
-import { studyValues } from "@/lib/studies/studies.service";
+import { viewValues } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Precision");
-
-const CELL = [...SERIES_DIMENSIONS, "length"] as const;
 
 export default async function PrecisionPage(props: StudyPageProps) {
   const { db, study, view: asked, query, problems } = await loadView(props, findingsParams.names);
@@ -22,15 +20,16 @@ export default async function PrecisionPage(props: StudyPageProps) {
   const view = {
     ...DEFAULT_VIEW,
     verdict,
+    pool: asked.pool,
     filters: seriesFilters(asked.filters),
   };
-  const [cells, findings, values] = await Promise.all([
-    currentCells(db, study, { by: CELL, filters: scopeOf(view), verdict }, view.level),
+  const values = await viewValues(db, study, view);
+  const by = [...SERIES_DIMENSIONS, ...splittingFactors(values, view.pool), "length"];
+  const [cells, findings] = await Promise.all([
+    currentCells(db, study, { by, filters: scopeOf(view), verdict }, view.level),
     findingsOf(db, study, view, margin / 100),
-    studyValues(db, study),
   ]);
-  const inOrder = <T extends { at: object }>(items: T[]) =>
-    items.toSorted((a, b) => compareCoordinates(SERIES_DIMENSIONS, a.at, b.at));
+  const inOrder = <T extends { at: object }>(items: T[]) => items.toSorted((a, b) => compareSeries(a.at, b.at));
   return (
     <FindingsFrame title="Precision" values={values} problems={problems} ownParams={findingsParams.names}>
       <div className="mx-auto w-full max-w-7xl space-y-10 px-4 py-6">

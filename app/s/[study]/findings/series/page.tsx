@@ -7,13 +7,14 @@ import { SeriesScreen } from "@/components/findings/series-screen";
 import { PageSection } from "@/components/ui/page-section";
 import { coordinateEntries } from "@/lib/core/condition";
 import { seriesLabel } from "@/lib/core/labels";
-import { scopeOf, SERIES_DIMENSIONS } from "@/lib/core/view";
+import { scopeOf } from "@/lib/core/view";
 import { CURVE_KINDS } from "@/lib/findings/curve";
 import { curveOf } from "@/lib/findings/curves";
 import { curveCellsOf, findingsOf } from "@/lib/findings/findings.service";
 import { findingsParams } from "@/lib/findings/params";
+import { appliesToSeries } from "@/lib/findings/series";
 import { itemSpreadOf } from "@/lib/findings/trust/trust.service";
-import { studyValues } from "@/lib/studies/studies.service";
+import { viewValues } from "@/lib/studies/studies.service";
 
 export async function generateMetadata(props: StudyPageProps): Promise<Metadata> {
   const { study, view } = await loadView(props, findingsParams.names);
@@ -24,16 +25,14 @@ export default async function SeriesPage(props: StudyPageProps) {
   const { db, study, view, problems, query } = await loadView(props, findingsParams.names);
   const margin = findingsParams.read(query, "margin", problems) / 100;
   for (const [name] of coordinateEntries(view.cell ?? {})) {
-    if (!SERIES_DIMENSIONS.some((own) => own === name))
+    if (!appliesToSeries(name))
       problems.push(`The cell’s ${name} does not apply here: this page is about a whole series.`);
   }
-  const [matches, values] = await Promise.all([
-    findingsOf(db, study, { ...view, filters: scopeOf(view) }, margin),
-    studyValues(db, study),
-  ]);
+  const chosen = { ...view, filters: scopeOf(view) };
+  const [matches, values] = await Promise.all([findingsOf(db, study, chosen, margin), viewValues(db, study, view)]);
   const series = matches.length === 1 ? matches[0] : undefined;
-  const cells = series ? (await curveCellsOf(db, study, view, [series.at]))(series.at) : [];
-  const spread = series && (await itemSpreadOf(db, study, view.verdict, series.at));
+  const cells = series ? (await curveCellsOf(db, study, chosen, [series.at]))(series.at) : [];
+  const spread = series && (await itemSpreadOf(db, study, chosen, series.at));
   return (
     <FindingsFrame title="Evidence" values={values} problems={problems} ownParams={findingsParams.names}>
       {series ? (

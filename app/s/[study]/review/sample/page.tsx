@@ -2,7 +2,7 @@ import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
 import { SampleScreen } from "@/components/review/sample-screen";
 import { sampleParams } from "@/lib/review/review";
 import { sampleOfPasses } from "@/lib/review/review.service";
-import { studyValues } from "@/lib/studies/studies.service";
+import { viewValues } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Sample of passes");
 
@@ -12,9 +12,15 @@ export default async function SamplePage(props: StudyPageProps) {
   const size = sampleParams.read(query, "size", problems);
   const [sample, values] = await Promise.all([
     sampleOfPasses(db, study, view.filters, seed, size),
-    studyValues(db, study),
+    viewValues(db, study, view),
   ]);
   return (
-    <SampleScreen sample={sample} seed={seed} size={size} listKey={String(query)} filterable={{ values, problems }} />
+    <SampleScreen
+      sample={sample}
+      seed={seed}
+      size={size}
+      listKey={String(query)}
+      filterable={{ values: { ...values, seed: [] }, problems }}
+    />
   );
 }

@@ -7,7 +7,7 @@ import { findingJson } from "@/lib/findings/json";
 import { findingsParams } from "@/lib/findings/params";
 import { idleFilterNotices, seriesFilters } from "@/lib/findings/series";
 import { currentlySimulated } from "@/lib/heatmap/cells.service";
-import { studyValues } from "@/lib/studies/studies.service";
+import { viewValues } from "@/lib/studies/studies.service";
 
 export const GET = studyRoute(
   {
@@ -26,7 +26,7 @@ export const GET = studyRoute(
       margin,
       simulated: await currentlySimulated(db, study, seriesFilters(view.filters)),
       notices: [
-        ...unknownValueNotices(view, await studyValues(db, study)),
+        ...unknownValueNotices(view, await viewValues(db, study, view)),
         ...idleFilterNotices(view.filters),
         ...listFilterNotices(view),
       ],

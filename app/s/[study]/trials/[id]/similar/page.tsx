@@ -6,7 +6,7 @@ import { valueLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
 import { type Likeness, similarParams } from "@/lib/review/review";
 import { answersLike } from "@/lib/review/review.service";
-import { studyValues } from "@/lib/studies/studies.service";
+import { viewValues } from "@/lib/studies/studies.service";
 import { lookUpTrial } from "@/lib/trials/trials.service";
 
 export const generateMetadata = titled("Answers like this");
@@ -25,7 +25,10 @@ export default async function SimilarPage(props: StudyPageProps<{ id: string }>)
   const { db, study, view, query, problems } = await loadView(props, similarParams.names);
   const trial = (await lookUpTrial(db, study, (await props.params).id)) ?? notFound();
   const like = similarParams.read(query, "like", problems);
-  const [page, values] = await Promise.all([answersLike(db, study, trial, like, view.filters), studyValues(db, study)]);
+  const [page, values] = await Promise.all([
+    answersLike(db, study, trial, like, view.filters),
+    viewValues(db, study, view),
+  ]);
   const suggested =
     trial.flags.findLast((flag) => flag.state !== "rejected")?.proposed ??
     (trial.outcomes.reviewed === "pass" ? "fail" : "pass");
