@@ -28,7 +28,6 @@ const SIGNATURES: [start: string, what: string][] = [
   ["\x80\x04\x95", `a Python pickle: ${CONVERT}`],
   ["\x80\x05\x95", `a Python pickle: ${CONVERT}`],
   ["\xff\xfe\0\0", "UTF-32 text: save it as UTF-8"],
-  ["PAR1", `a Parquet file: ${CONVERT}`],
   ["SQLite format 3", "an SQLite database"],
   ["version https://git-lfs", "a Git LFS pointer, not the data: fetch it with `git lfs pull`"],
 ];
@@ -71,8 +70,10 @@ export function describeName(path: string): string | undefined {
 
 /** What a file is, when no format reads it. */
 export function describeFile(file: SourceFile, sample: Sample): string {
-  const { head, text, table, records } = sample;
+  const { head, text, table, records, problem } = sample;
   if (records.length > 0) return `a table that no format reads (columns: ${listColumns(columnsOf(sample)) || "none"})`;
+  if (table?.kind === "parquet" && !problem) return "a Parquet file with no rows";
+  if (problem?.includes("limit of")) return `a file with no record that can be read: ${problem}`;
   if (table?.kind === "csv" || table?.kind === "xlsx") return "a table with a header and no row that fits it";
   const byName = describeName(file.path);
   const byBytes = describeBytes(head, text);

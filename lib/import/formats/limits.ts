@@ -19,6 +19,9 @@ export const MAX_DOCUMENT_BYTES = MAX_DOCUMENT_MB * 2 ** 20;
 export const MAX_ZIP_MB = 1024;
 export const MAX_ZIP_MEMBERS = 200_000;
 
+/** Of a Parquet file, and of each of its row groups when unpacked. */
+export const MAX_PARQUET_MB = 512;
+
 /** A size and not a ratio, because a repetitive haystack packs as tightly as a bomb does. */
 export const MAX_UNPACKED_GB = 32;
 export const MAX_UNPACKED_BYTES = MAX_UNPACKED_GB * 2 ** 30;

@@ -56,7 +56,7 @@ describe("the native format", () => {
     ["scorer", "judge"],
     ["score", 7],
     ["gold", [null]],
-    ["answer", {}],
+    ["question", {}],
     ["truncated", "perhaps"],
     ["measured", 1.5],
     ["collected_at", "2026-02-30"],

@@ -1,15 +1,19 @@
-import { leafPaths, plainName } from "./columns";
+import { columnValue, leafPaths, plainName } from "./columns";
 import { columnsOf } from "./describe";
+import { surveyDates } from "./engine/dates";
+import { FailedCalls } from "./engine/failed-calls";
 import { type FileSpec, openFile } from "./engine/open-file";
 import { isOverridden } from "./engine/overrides";
-import { fromPath, type Sources } from "./engine/sources";
+import { textOrEmpty } from "./engine/records";
+import { fixed, fromPath, type Sources } from "./engine/sources";
 import { usageSources } from "./engine/usage";
 import { isExported } from "./export/row";
 import { type Field, FIELDS, isField, isTellingName } from "./fields/fields";
 import { listIn, plainNumber } from "./fields/spellings";
 import { readJsonLines } from "./json/json-lines";
+import type { JsonObject } from "./json/object";
 import { quoted, RowProblem } from "./problem";
-import { type Choice, type Note, offer, setting } from "./question";
+import { type Choice, type Note, offer, type Question, setting } from "./question";
 import { hasJsonLinesName, type Sample } from "./sample";
 import { findLookalikes } from "./table/names";
 import { pathFactors, runFolder, twinSlots } from "./table/path";
@@ -88,10 +92,26 @@ function lookalikeNotes(lookalikes: Map<Field, string>): Note[] {
   return names ? [offer(`Some columns look like fields, but were not read as such: ${names}.`, read)] : [];
 }
 
+/** Adds the order of day and month to the sources, or gives the question that must settle it. */
+async function readDateOrder(
+  { table, records }: Sample,
+  sources: Sources,
+  options: ReadOptions,
+): Promise<Question | undefined> {
+  const column = options.map.collected_at ?? sources.collected_at?.from;
+  if (!table || column === undefined || "collected_at" in options.set || isOverridden(options, "date_order"))
+    return undefined;
+  const endsInYear = (record: JsonObject) => /^\s*\d\d?[-/]\d/.test(textOrEmpty(columnValue(record, column)));
+  if (!records.some(endsInYear)) return undefined;
+  const dates = await surveyDates(table, column);
+  if (dates.order) sources.date_order = fixed(dates.order, `Dates were read as ${dates.order}.`);
+  return dates.question(column);
+}
+
 /** Rows whose columns are named for the fields. */
 export const native: Format = {
   name: "native",
-  open(file, sample, options) {
+  async open(file, sample, options) {
     const forced = options.format === "native";
     const headers = headersOf(columnsOf(sample));
     const leaves = new Set(sample.records.flatMap(leafPaths));
@@ -108,6 +128,8 @@ export const native: Format = {
       );
     }
     const isRead = (field: Field) => sources[field]?.from !== undefined || isOverridden(options, field);
+    const question = await readDateOrder(sample, sources, options);
+    const logsReplies = sample.records.some((record) => (record[headers.get("answer") ?? "answer"] ?? null) !== null);
     const spec: FileSpec = {
       format: "native",
       records: () => table?.records() ?? readJsonLines(file),
@@ -119,6 +141,8 @@ export const native: Format = {
         }
         if (table?.kind === "csv" || table?.kind === "xlsx") fields.gold = listIn(fields.gold);
       },
+      failedCalls: () => new FailedCalls(logsReplies),
+      stop: question && { questions: [question], columns: [...leaves] },
       slots: () => twinSlots(file),
       notes: table?.notes,
       closingNotes: lookalikeNotes(findLookalikes(isRead, unread)),

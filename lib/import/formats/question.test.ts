@@ -49,6 +49,7 @@ describe("every choice settles its question", () => {
     ["a small position", "run.csv", "llm,ctx,position,ok\nm,8000,1,1\nm,8000,7,0"],
     ["a large position", "run.csv", "llm,ctx,position,ok\nm,8000,0,1\nm,8000,700,0"],
     ["a position among documents", "run.csv", "llm,num_docs,position,ok\nm,20,1,1\nm,20,7,0"],
+    ["dates", "run.csv", "model,outcome,collected_at\nm,pass,3/4/2026"],
     ["several things", "run.csv", "ctx,position,answer,score\n8000,1,a,2\n8000,7,b,4"],
     ["a tool's scale", "a_results.json", JSON.stringify(kamradt)],
     ["a benchmark's model", "qa1_4k.csv", "target,output,question\ngarden,garden,Where is Mary?"],

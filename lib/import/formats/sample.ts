@@ -1,6 +1,7 @@
 import { inMemory, readHead, startsWith } from "./containers/bytes";
 import { csvTable } from "./containers/csv";
-import { jsonTable } from "./containers/json-table";
+import { hasJsonLinesName, jsonTable } from "./containers/json-table";
+import { PARQUET_SIGNATURE, parquetTable } from "./containers/parquet";
 import { firstReads, recordsIn, type Table } from "./containers/table";
 import { decodeHead, encodingOf } from "./containers/text";
 import { workbookTable } from "./containers/workbook";
@@ -23,12 +24,15 @@ export interface Sample {
   table: Table | null;
   /** The first of them. */
   records: JsonObject[];
+  /** The first reason why one of them could not be read. */
+  problem?: string;
 }
 
 async function tableOf(file: SourceFile, head: Buffer, text: string): Promise<Table | null> {
   if (describeName(file.path)) return null;
   // An Inspect log is a zip too, and can be large. Its own format opens it.
   if (startsWith(head, ZIP_SIGNATURE)) return /\.eval$/i.test(file.path) ? null : workbookTable(file);
+  if (startsWith(head, PARQUET_SIGNATURE)) return parquetTable(file);
   if (describeBytes(head, text)) return null;
   const table = (await jsonTable(file, text)) ?? (await csvTable(file, text));
   if (table && (await encodingOf(file)) === "windows-1252") {
@@ -45,5 +49,6 @@ export async function readSample(source: SourceFile): Promise<Sample> {
   const head = start.subarray(0, HEAD_BYTES);
   const text = decodeHead(head, await encodingOf(file)).trimStart();
   const table = await tableOf(file, head, text);
-  return { head, text, table, records: table ? recordsIn(await firstReads(table.records())) : [] };
+  const reads = table ? await firstReads(table.records()) : [];
+  return { head, text, table, records: recordsIn(reads), problem: reads.find((read) => "problem" in read)?.problem };
 }

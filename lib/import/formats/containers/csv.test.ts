@@ -1,5 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
+import iconv from "iconv-lite";
 import { describe, expect, it } from "vitest";
 import { describeFile } from "../describe";
 import { readSample } from "../sample";
@@ -12,7 +13,7 @@ const ENCODERS: ((text: string) => Buffer)[] = [
   (text) => Buffer.from(text),
   (text) => Buffer.from(`\ufeff${text}`),
   (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
-  (text) => Buffer.from(text.replaceAll("’", "\x92"), "latin1"),
+  (text) => iconv.encode(text, "windows-1252"),
 ];
 
 describe("CSV", () => {
@@ -99,11 +100,30 @@ describe("CSV", () => {
     expect(gbk.problems).toEqual([expect.stringMatching(/^2: .*UTF-8/)]);
   });
 
-  it.each(["café", "I don’t know, it’s not there", "Größe", "£5", "ÄÖÜ", "20 °C"])(
+  it.each([
+    ["windows-1251", "№ 5", "Ответ: Москва"],
+    ["windows-1251", "«5»", "Москва"],
+    ["shift_jis", "x", "答えは東京です"],
+    ["shift_jis", "x", "ソース"],
+    ["windows-1253", "x", "Αθήνα"],
+  ])("does not take %s for Windows-1252", async (encoding, first, second) => {
+    const { records, problems } = await readTable(iconv.encode(`a,b\n1,plain\n2,${first}\n3,${second}\n`, encoding));
+    expect(problems.at(-1)).toMatch(/^4: .*save the file as UTF-8/);
+    expect(records.map(({ a }) => a)).not.toContain("3");
+  });
+
+  it("names the limit on columns", async () => {
+    const row = Array.from({ length: 17_000 }, (_, at) => `c${at}`).join();
+    await expect(readTable(Buffer.from(`${row}\n${row}\n`))).rejects.toThrow(
+      "17000 columns, more than the limit of 16384",
+    );
+  });
+
+  it.each(["————", "café", "I don’t know, it’s not there", "Größe", "£5", "ÄÖÜ", "20 °C"])(
     "reads a lone %s among plain rows, in UTF-8 and in Windows-1252",
     async (answer) => {
       const text = `model;answer\n${"m;The code is in the text\n".repeat(50)}m;${answer}\n`;
-      for (const bytes of [Buffer.from(text), Buffer.from(text.replaceAll("’", "\x92"), "latin1")]) {
+      for (const bytes of [Buffer.from(text), iconv.encode(text, "windows-1252")]) {
         expect((await readTable(bytes)).records.at(-1)).toEqual({ model: "m", answer });
       }
     },
@@ -115,7 +135,6 @@ describe("CSV", () => {
     ["list.txt", "alpha\nbeta\n", "not a table"],
     ["a.csv", "version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "LFS pointer"],
     ["a.xls", "\xd0\xcf\x11\xe0\0", ".xls"],
-    ["a.parquet", "PAR1\0", "Parquet"],
   ])("does not take %s for a table", async (path, content, what) => {
     const file = fileOf(Buffer.from(content, "latin1"), { path });
     const sample = await readSample(file);

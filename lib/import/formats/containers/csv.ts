@@ -1,5 +1,6 @@
 import { CsvError, parse } from "csv-parse";
-import { MAX_RECORD_BYTES, MAX_RECORD_MB } from "../limits";
+import { UserError } from "@/lib/core/errors";
+import { MAX_RECORD_BYTES, MAX_RECORD_MB, MAX_TABLE_COLUMNS } from "../limits";
 import type { SourceFile } from "../types";
 import { through } from "./bytes";
 import { findHeader, gridRecords, type GridRow, type Header } from "./grid";
@@ -123,10 +124,14 @@ export async function csvTable(file: SourceFile, text: string): Promise<Table | 
   }
 
   let best: { dialect: Dialect; header: Header } | null = null;
+  let widest = 0;
   for (const separator of declared ? [declared] : SEPARATORS.keys()) {
     if (separator !== "," && !text.includes(separator)) continue;
     const dialect = { separator, padded: false };
-    let header = findHeader(await firstReads(rows(dialect)));
+    const first = await firstReads(rows(dialect));
+    const [top] = first;
+    if (isNamed && top && "cells" in top && top.cells.length > MAX_TABLE_COLUMNS) widest = top.cells.length;
+    let header = findHeader(first);
     if (header?.padded && separator !== "\t") {
       dialect.padded = true;
       header = findHeader(await firstReads(rows(dialect)));
@@ -134,6 +139,11 @@ export async function csvTable(file: SourceFile, text: string): Promise<Table | 
     if (!header || !(isNamed || (separator !== "|" && looksLikeTable(header)))) continue;
     if (!best || merit(header) > merit(best.header)) best = { dialect, header };
   }
+  if (widest > 0)
+    throw new UserError(
+      "too_large",
+      `It has ${widest} columns, more than the limit of ${MAX_TABLE_COLUMNS} for one table.`,
+    );
   if (!best) return null;
   const { dialect, header } = best;
   const { separator } = dialect;

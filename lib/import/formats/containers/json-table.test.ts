@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { fileOf } from "../testing";
+import { MAX_RECORD_BYTES } from "../limits";
+import { fileOf, readAll } from "../testing";
 import { readJsonDocument } from "./json-document";
 import { readTable } from "./testing";
 
@@ -56,4 +57,9 @@ describe("JSON", () => {
     expect(await readJsonDocument(fileOf(bytes))).toEqual({ a: null, b: "“x”" });
     expect((await readTable(bytes, "a.jsonl")).records).toEqual([{ a: null, b: "“x”" }]);
   });
+});
+
+it("holds a file of one line to the limit for one record", async () => {
+  const line = JSON.stringify({ model: "m", outcome: "pass", prompt: "x".repeat(MAX_RECORD_BYTES) });
+  expect((await readAll(fileOf(line, { path: "a.json" }, 2 ** 24))).skipped).toContain("limit of 64 MB for one record");
 });

@@ -4,7 +4,7 @@ import { quoted } from "../problem";
 import type { SourceFile } from "../types";
 import { readJsonValues } from "./json-document";
 import { findNested, type Nested } from "./nested";
-import { firstReads, recordsIn, type Table } from "./table";
+import { firstReads, recordsIn, type Table, withinLimit } from "./table";
 
 /** A larger document is parsed again for each reading, so that a folder of them is not held all at once. */
 const KEPT_BYTES = 2 ** 20;
@@ -47,8 +47,13 @@ async function onlyObject(file: SourceFile): Promise<{ record: JsonObject; size:
   return first && !second && "record" in first ? first : null;
 }
 
+/** A value may be as large as a document while it is searched for records, but not where it is one itself. */
+async function* ownRecords(file: SourceFile): AsyncGenerator<RecordLine> {
+  for await (const read of readJsonValues(file)) yield withinLimit(read);
+}
+
 async function documentTable(file: SourceFile, text: string): Promise<Table> {
-  const values: Table = { kind: "json", envelope: {}, notes: [], records: () => readJsonValues(file) };
+  const values: Table = { kind: "json", envelope: {}, notes: [], records: () => ownRecords(file) };
   const only = text.startsWith("{") ? await onlyObject(file) : null;
   const nested = only && findNested(only.record);
   if (!nested) return values;
@@ -66,7 +71,7 @@ function nestedRecords(file: SourceFile, kept: Nested | null): Table["records"] 
   return async function* () {
     const nested = kept ?? findNested((await onlyObject(file))?.record ?? {});
     for (const [at, item] of (nested?.items ?? []).entries()) {
-      if (isObject(item)) yield { line: at + 1, record: item, size: JSON.stringify(item).length };
+      if (isObject(item)) yield withinLimit({ line: at + 1, record: item, size: JSON.stringify(item).length });
       else yield { line: at + 1, problem: `the value is ${quoted(item)}, not a JSON object` };
     }
   };

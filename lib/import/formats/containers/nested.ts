@@ -9,6 +9,8 @@ const GROUP_COLUMN = "group";
 const RECORD_LISTS = /^(results?|samples|records|rows|data|trials|examples|predictions|evaluations)$/i;
 /** An object with one of these is itself a trial, whatever lists (messages, documents) it holds. */
 const TRIAL_KEYS = /^(answer|model_answer|response|model_response|output|pred|prediction|outcome)$/i;
+/** Among numbered entries, these mark a trial too. */
+const KEYED_TRIAL_KEYS = /^(predictions|correct|is_correct|passed)$/i;
 
 interface List {
   path: string[];
@@ -57,16 +59,29 @@ function frameRows(document: JsonObject): Json[] | null {
   }
   // Other numbers than 0, 1, 2 and so on may be lengths, which the rows would lose.
   const rows = Object.values(document);
-  return keys.every((key, at) => key === String(at)) && rows.every(isObject) ? rows : null;
+  if (!keys.every(isIndex)) return null;
+  return keys.every((key, at) => key === String(at)) && rows.every(isObject) ? rows : keyedTrials(document);
 }
 
 /** A turn of a conversation is part of a record, never one itself. */
 const isRecord = (item: Json) => isObject(item) && !("role" in item && "content" in item);
 
+/** Trials under the keys "0", "1" and so on, as OpenCompass writes them. Other numbers may be lengths. */
+function keyedTrials(object: JsonObject): Json[] | null {
+  const keys = Object.keys(object).filter(isIndex);
+  const start = keys[0] === "1" ? 1 : 0;
+  const items = keys.map((key) => object[key] ?? null);
+  const isTrial = (item: Json) =>
+    isObject(item) && Object.keys(item).some((key) => TRIAL_KEYS.test(key) || KEYED_TRIAL_KEYS.test(key));
+  return keys.every((key, at) => key === String(start + at)) && items.some(isTrial) ? items : null;
+}
+
 function listsIn(object: JsonObject, above: string[]): List[] {
   return Object.entries(object).flatMap(([key, value]) => {
     const path = [...above, key];
     if (Array.isArray(value)) return value.some(isRecord) ? [{ path, items: value }] : [];
+    const items = isObject(value) && keyedTrials(value);
+    if (items) return [{ path, items }];
     return isObject(value) && path.length < MAX_DEPTH ? listsIn(value, path) : [];
   });
 }
@@ -78,7 +93,7 @@ function without(object: JsonObject, paths: string[][]): JsonObject {
     Object.entries(object).flatMap(([key, value]): [string, Json][] => {
       const inner = byKey.get(key);
       if (!inner) return [[key, value]];
-      return isObject(value) ? [[key, without(value, inner)]] : [];
+      return isObject(value) && inner.every((rest) => rest.length > 0) ? [[key, without(value, inner)]] : [];
     }),
   );
 }

@@ -1,11 +1,12 @@
 import type { RecordLine } from "../json/json-lines";
 import type { JsonObject } from "../json/object";
+import { MAX_RECORD_BYTES, MAX_RECORD_MB } from "../limits";
 import type { Note } from "../question";
 
 /** A file's records, whatever they were saved in. */
 export interface Table {
   /** In `csv` (any separator) and `xlsx` every value is a string, under its header as written, trimmed. */
-  kind: "jsonl" | "json" | "csv" | "xlsx";
+  kind: "jsonl" | "json" | "csv" | "xlsx" | "parquet";
   /** In a JSON document whose records are nested, all the rest of the document. */
   envelope: JsonObject;
   /** In such a document, the dotted path to the records. */
@@ -34,6 +35,11 @@ export async function firstReads<Read extends { line: number; size?: number }>(
     if (reads.push(read) >= rows || size >= chars) break;
   }
   return reads;
+}
+
+export function withinLimit(read: RecordLine): RecordLine {
+  if ("problem" in read || read.size <= MAX_RECORD_BYTES) return read;
+  return { line: read.line, problem: `the record is longer than the limit of ${MAX_RECORD_MB} MB for one record` };
 }
 
 export function recordsIn(reads: RecordLine[]): JsonObject[] {

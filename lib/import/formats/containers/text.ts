@@ -1,6 +1,6 @@
 import { isAscii } from "node:buffer";
 import iconv from "iconv-lite";
-import { splitLines, type Line } from "@/lib/core/lines";
+import { type Line, splitLines } from "@/lib/core/lines";
 import { MAX_RECORD_BYTES } from "../limits";
 import type { SourceFile } from "../types";
 import { readHead } from "./bytes";
@@ -20,6 +20,9 @@ const CONVERTED = new Map([
  * ordinary Western files, in which one `é` or `’` is all there is to go by.
  */
 const CANDIDATES = ["utf-8", "utf-8-sig", "gb18030", ...CONVERTED.keys()];
+/** So these are only offered for a word that Western text hardly has: four letters beyond ASCII, or two kana. */
+const FOREIGN_WORD = /[\x80-\xff]{4}|(?:[\x81-\x83][\x40-\xfc]){2}/;
+const FOREIGN = ["windows-1251", "koi8-r", "windows-1253", "windows-1255", "windows-1256", "cp932", "cp949", "big5"];
 
 const UTF8_MARK_BYTES = 3;
 const HEAD_BYTES = 32;
@@ -27,10 +30,10 @@ const BYTES_BEFORE = 32;
 const BYTES_AFTER = 1024;
 
 /**
- * What the detector is shown: the first place that is not plain ASCII, which may be on the last line. It stops at that
+ * What the detector is shown: the first `place`, which may be on the last line. It stops at that
  * line's end, or one damaged line further on would turn a UTF-8 file into Windows-1252.
  */
-async function tellingBytes(file: SourceFile): Promise<Buffer | null> {
+async function tellingBytes(file: SourceFile, place: RegExp): Promise<Buffer | null> {
   const head = await readHead(file, HEAD_BYTES);
   // In UTF-16, half of each ASCII character is a zero.
   if (head.subarray(0, 4).includes(0)) return head;
@@ -38,9 +41,9 @@ async function tellingBytes(file: SourceFile): Promise<Buffer | null> {
   let at = -1;
   for await (const chunk of file.open()) {
     const skipped = at < 0 && isAscii(chunk);
+    if (at < 0) text = text.slice(-BYTES_BEFORE);
     text += Buffer.from(skipped ? chunk.subarray(-BYTES_BEFORE) : chunk).toString("latin1");
-    if (skipped) text = text.slice(-BYTES_BEFORE);
-    at = text.search(/[\x80-\xff]/);
+    at = text.search(place);
     if (at >= 0 && text.length >= at + BYTES_AFTER) break;
   }
   if (at < 0) return null;
@@ -49,13 +52,18 @@ async function tellingBytes(file: SourceFile): Promise<Buffer | null> {
   return Buffer.from(before + after, "latin1");
 }
 
-async function detect(file: SourceFile): Promise<string> {
-  const bytes = await tellingBytes(file);
-  if (!bytes) return "utf-8";
+async function detectAt(file: SourceFile, place: RegExp, candidates: string[]): Promise<string | undefined> {
+  const bytes = await tellingBytes(file, place);
+  if (!bytes) return undefined;
   // Its models are a megabyte, which most commands never need.
   const { chardet } = await import("jschardet");
-  const { encoding } = chardet.detect(bytes, { includeEncodings: CANDIDATES });
-  return encoding?.toLowerCase() ?? "utf-8";
+  return chardet.detect(bytes, { includeEncodings: candidates }).encoding?.toLowerCase();
+}
+
+async function detect(file: SourceFile): Promise<string> {
+  const encoding = (await detectAt(file, /[\x80-\xff]/, CANDIDATES)) ?? "utf-8";
+  if (encoding !== "windows-1252") return encoding;
+  return (await detectAt(file, FOREIGN_WORD, [encoding, "gb18030", ...FOREIGN])) ?? encoding;
 }
 
 const detected = new WeakMap<SourceFile, string>();

@@ -4,6 +4,8 @@ import type { Fields } from "../fields/fields";
 import { FAILED_CALL } from "../fields/spellings";
 import { given } from "../fields/values";
 import { ANOTHER_SCALE, type Note, offer, setting, typing } from "../question";
+import { NearSpellings } from "./near-spellings";
+import { RepeatedFailures } from "./repeated-failures";
 
 /** Watches a file's trials go by for what is valid row by row, but was assumed or looks wrong as a whole. */
 export class Observations {
@@ -11,11 +13,15 @@ export class Observations {
   private ungraded = 0;
   private emptyFailures = 0;
   private errorLike = 0;
+  private readonly repeated = new RepeatedFailures();
+  private readonly spellings = new NearSpellings();
   private assumedScale = false;
   private deepest = 0;
 
   add(trial: Trial, fields: Fields): void {
     this.trials++;
+    this.repeated.add(trial, fields);
+    this.spellings.add(trial.condition);
     const scorable = trial.scorer !== null && trial.answer !== null;
     if (trial.outcome === "unscored" && trial.score === null && !scorable) this.ungraded++;
     if (trial.score !== null && given(fields, "score_max") === null) this.assumedScale = true;
@@ -64,6 +70,6 @@ export class Observations {
         ),
       );
     }
-    return notes;
+    return [...notes, ...this.repeated.notes(), ...this.spellings.notes()];
   }
 }

@@ -9,6 +9,7 @@ import type { JsonObject } from "../json/object";
 import { quoted, RowProblem } from "../problem";
 import type { Note } from "../question";
 import type { Opened, ReadOptions, Row, SourceFile, Unopened } from "../types";
+import { FailedCalls } from "./failed-calls";
 import { Observations } from "./observations";
 import { contextOf, isOverridden, type Overrides, readOverrides } from "./overrides";
 import type { Sources } from "./sources";
@@ -44,6 +45,8 @@ export interface FileSpec {
   settings?: Record<string, string>;
   /** The same, where they differ from row to row. */
   rowSettings?: (record: JsonObject) => Record<string, string>;
+  /** For a file that no known tool wrote, in which a failed call may be logged as a wrong answer. */
+  failedCalls?: () => FailedCalls;
   isAnchor?: (record: JsonObject) => boolean;
   /** What goes into ids from outside the records, besides the constants of the sources. */
   context?: Record<string, string>;
@@ -80,6 +83,7 @@ export function openFile(spec: FileSpec, file: SourceFile, options: ReadOptions)
     const watcher = spec.watcher?.();
     const observations = new Observations();
     const optional = new OptionalValues(options);
+    const failedCalls = "error" in options.set ? undefined : spec.failedCalls?.();
     let unseen = overrides.map;
     let anyRecord = false;
 
@@ -89,6 +93,7 @@ export function openFile(spec: FileSpec, file: SourceFile, options: ReadOptions)
       unseen = unseen.filter(([field]) => fields[field] === undefined);
       for (const [field, source] of used) fields[field] = source.read(record, fields);
       spec.adjust?.(fields, record);
+      failedCalls?.settle(fields, record);
       optional.settle(fields);
 
       const trial = { ...readTrial(fields), id: idOf(record), record };
@@ -115,6 +120,7 @@ export function openFile(spec: FileSpec, file: SourceFile, options: ReadOptions)
       notes.length,
       ...inferred,
       ...(watcher?.notes() ?? []),
+      ...(failedCalls?.notes() ?? []),
       ...observations.notes(),
       ...optional.notes(),
       ...missing,

@@ -17,6 +17,29 @@ const OUTCOME_WORDS: [Outcome, RegExp][] = [
 /** How scripts write a failed call where its answer would be. */
 export const FAILED_CALL =
   /^\s*([[<(]?((API|FUTURE)[_ ])?ERROR([\]>):_]|$)|(Error|Exception): |Error code: \d{3}|\w*(API|Timeout|RateLimit|Connection)\w*Error\b)/;
+const MACHINERY =
+  /\b([45]\d\d|api|http|request|server|connection|timeout|timed out|rate.?limit\w*|quota|overloaded|context.(length|window)|out of memory)\b|(API|Timeout|RateLimit|Connection)\w*Error|^\W*(\w+_)?ERROR(_\w+|\W*$)/i;
+const CALL = String.raw`(an? |the )?(model |llm |api )?(response|reply|answer|completion|output|request|model|llm|api|generation|inference|call)`;
+const FAILURE_SENTENCE = new RegExp(
+  String.raw`^\W*((error|exception) (while |during )?((generating|getting|calling|querying|fetching|processing) )?${CALL}|failed to (generate|get|fetch) ${CALL}|${CALL} (failed|timed out)|an error occurred|rate limit (exceeded|reached)|internal server error)\s*([:\])>]|\.?\s*$)`,
+  "i",
+);
+const MESSAGE_CHARS = 300;
+
+/** Whether a text is surely a script's or a server's word that the call failed, and not a reply that talks of errors. */
+export function isCallFailure(text: string): boolean {
+  const start = text.slice(0, MESSAGE_CHARS);
+  return FAILURE_SENTENCE.test(start) || (FAILED_CALL.test(start) && MACHINERY.test(start));
+}
+
+export function mentionsError(value: Json): boolean {
+  return /error|exception|failed|timed? ?out|rate limit/i.test(JSON.stringify(value));
+}
+
+export function oneLine(text: string): string {
+  return text.trim().replace(/\s+/g, " ");
+}
+
 /** No word for a truth or an outcome is longer, so a whole answer is never lower-cased to find out. */
 const WORD_CHARS = 40;
 

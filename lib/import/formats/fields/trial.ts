@@ -11,11 +11,12 @@ import {
 } from "@/lib/core/trial";
 import { findScorer, SCORERS } from "@/lib/scoring/registry";
 import { isObject } from "../json/object";
+import { printable } from "../problem";
 import { binLength, readCondition, steppedPosition } from "./condition";
 import { type Fields, PLAIN_FIELDS } from "./fields";
-import { booleanOf, isNothing, outcomeOf } from "./spellings";
+import { booleanOf, isNothing, listIn, oneLine, outcomeOf } from "./spellings";
 import { readDollars, readSeconds } from "./usage";
-import { given, readBoolean, readCount, readLabel, readNumber, readText, readTime, refuse } from "./values";
+import { given, readBoolean, readCount, readLabel, readNumber, readReply, readText, readTime, refuse } from "./values";
 
 type UnidentifiedTrial = Omit<Trial, "id" | "record">;
 
@@ -56,7 +57,7 @@ function readPlainFields(fields: Fields, trial: UnidentifiedTrial): void {
         trial[into] = readLabel(fields, field);
         break;
       case "text":
-        trial[into] = readText(fields, field);
+        trial[into] = field === "answer" ? readReply(fields) : readText(fields, field);
         break;
       case "count":
         trial[into] = readCount(fields, field);
@@ -96,7 +97,17 @@ function readOutcome(fields: Fields): Outcome {
   return outcomeOf(given(fields, "outcome")) ?? refuse(fields, "outcome", expected);
 }
 
+/** The answers that stand for a failed call: one, or a JSON list of them. */
+export function errorTexts(fields: Fields): string[] {
+  return [listIn(given(fields, "error_text"))]
+    .flat()
+    .flatMap((text) => (typeof text === "string" ? oneLine(text) : []));
+}
+
 function readError(fields: Fields): string | null {
+  const { answer } = fields;
+  const named = typeof answer === "string" && errorTexts(fields).find((text) => text === oneLine(answer));
+  if (named) return printable(named);
   const value = given(fields, "error");
   if (isNothing(value) || booleanOf(value) === false) return null;
   if (booleanOf(value)) return "the call failed";

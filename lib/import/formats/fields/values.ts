@@ -3,14 +3,11 @@ import { MAX_LABEL_CHARS } from "../limits";
 import { printable, quoted, RowProblem } from "../problem";
 import type { Field, Fields } from "./fields";
 import { booleanOf, DECIMAL_MARKS, isNothing, plainNumber, wordFor, type Words } from "./spellings";
+import { DATE_ORDERS, timeOf } from "./times";
 
 // Each reader also takes its value spelled as text, which is how `--set` gives it.
 
 const DECIMAL = /^-?(\d+(\.\d+)?|\.\d+)(e[+-]?\d+)?$/i;
-const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
-/** As seconds this is the year 5138, and as milliseconds 1973, so no real time is in doubt. */
-const FIRST_MILLISECONDS = 1e11;
-const LAST_TIME = Date.UTC(9999, 11, 31);
 /** The largest 32-bit integer, and far longer than any context. */
 const MAX_COUNT = 2 ** 31 - 1;
 
@@ -29,6 +26,12 @@ export function readText(fields: Fields, field: Field): string | null {
   const value = fields[field] ?? null;
   if (value === null) return null;
   return typeof value === "object" ? refuse(fields, field, "text") : String(value);
+}
+
+/** A structured reply is kept as its JSON text. */
+export function readReply(fields: Fields): string | null {
+  const { answer = null } = fields;
+  return answer !== null && typeof answer === "object" ? JSON.stringify(answer) : readText(fields, "answer");
 }
 
 /** A name that is safe to index, print and put in a URL. */
@@ -85,20 +88,14 @@ export function readCount(fields: Fields, field: Field): number | null {
   return refuse(fields, field, `a whole number from 0 to ${MAX_COUNT}`);
 }
 
-/** A time with no zone is UTC, so that it reads the same on every machine. */
-function isoTime(value: Json): number {
-  const [, day, time = "00:00", zone = "Z"] = (typeof value === "string" && ISO_TIME.exec(value.trim())) || [];
-  // Date.parse would roll 30 February over into March.
-  const exists = day !== undefined && new Date(day).getUTCDate() === Number(day.slice(-2));
-  return exists ? Date.parse(`${day}T${time}${zone}`) : NaN;
-}
-
 /** Milliseconds since 1970. */
 export function readTime(fields: Fields, field: Field): number | null {
   const value = given(fields, field);
   if (isNothing(value)) return null;
-  const number = numberOf(value);
-  const time = Number.isNaN(number) ? isoTime(value) : Math.round(number < FIRST_MILLISECONDS ? number * 1000 : number);
-  if (time >= 0 && time <= LAST_TIME) return time;
-  return refuse(fields, field, "an ISO 8601 time, or seconds or milliseconds since 1970");
+  const order = readChoice(fields, "date_order", DATE_ORDERS);
+  const times = (order ? [order] : DATE_ORDERS).map((each) => timeOf(value, each)).filter((time) => time !== null);
+  const [time, another] = new Set(times);
+  if (another !== undefined)
+    refuse(fields, field, "a date that reads one way: add --set date_order=day-first or month-first");
+  return time ?? refuse(fields, field, "a date such as 2026-03-11 14:30 or 11 Mar 2026, or seconds since 1970");
 }

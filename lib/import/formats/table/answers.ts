@@ -1,15 +1,23 @@
 import type { Json } from "@/lib/core/trial";
-import { booleanOf, FAILED_CALL, isNothing, listIn, outcomeOf } from "../fields/spellings";
+import { plainName } from "../columns";
+import { looseColumn } from "../engine/sources";
+import { booleanOf, FAILED_CALL, isNothing, listIn, mentionsError, outcomeOf } from "../fields/spellings";
 import { ask, mapping, offer, setting } from "../question";
-import type { Guesses } from "./guesses";
+import { eachColumn, type Guesses } from "./guesses";
+import { replyOwner } from "./layouts";
 import { CALL_STATUS, NAMES } from "./names";
 import type { Column } from "./survey";
 
 const GOOD_STATUS = /^(ok|success|succeeded|completed?|done|finished|200)$/i;
-const BAD_STATUS = /error|fail|time_?d?[ _]?out|limit|exception|cancel|^[45]\d\d$/i;
+const BAD_STATUS = /error|fail|time_?d?[ _]?out|limit|exception|cancel|skip|^[45]\d\d$/i;
 
 /** Finds the reply and the expected answer. A column called `answer` is whichever of them no other column is. */
-export function guessAnswers(guesses: Guesses): void {
+export function guessAnswers(guesses: Guesses, reply?: string): void {
+  guesses.guess(
+    "answer",
+    [/./],
+    (column) => column.path === reply && !Object.values(guesses.options.map).includes(reply),
+  );
   guesses.guess("answer", NAMES.answer, (column) => column.lists === 0 && !column.outer);
   guesses.guess("gold", NAMES.gold, (column) => column.filled > 0);
   const [column] = guesses.named([/^answer$/]);
@@ -31,8 +39,27 @@ export function guessAnswers(guesses: Guesses): void {
       `${column.shown} was read as ${noReply ? "the model's reply" : "the expected answer, as another column is the reply"}.`,
     );
   }
+  if (guesses.isOpen("answer") && !guesses.isAsked("answer")) guessOtherReply(guesses);
   guesses.guess("gold", [/^needle$/], (own) => own.filled > 0 && !own.binary);
   readGoldLists(guesses);
+}
+
+/** A reply that is a list or an object, or whose column bears its model's name. */
+function guessOtherReply(guesses: Guesses): void {
+  const inRows = guesses.unused.filter((column) => !column.outer && column.filled > 0);
+  const named = inRows.filter((column) => replyOwner(column.path) !== undefined && !column.binary);
+  const tops = guesses.survey.columns
+    .filter((column) => !column.outer && (column.lists > 0 || column.path.includes(".")))
+    .map(({ path }) => path.split(".")[0] ?? "");
+  const structured = tops.find(
+    (top) =>
+      [...NAMES.answer, /^answer$/].some((name) => name.test(plainName(top))) &&
+      top !== guesses.columns.get("gold")?.path,
+  );
+  if (structured !== undefined) guesses.derived.answer = looseColumn(structured);
+  else if (named.length > 1)
+    guesses.notes.push(offer("Several columns hold replies, and none was read.", ...eachColumn("answer", named)));
+  else if (named[0]) guesses.use("answer", named[0]);
 }
 
 function readGoldLists(guesses: Guesses): void {
@@ -115,7 +142,7 @@ export function guessErrors(guesses: Guesses): void {
   if (replies?.failedCalls) {
     guesses.notes.push(
       offer(
-        `${replies.failedCalls} answers begin like an error message. Unless they passed, they were read as failed calls.`,
+        `${replies.failedCalls} answers begin like an error message. Unless they passed or an error was the expected answer, they were read as failed calls.`,
         setting("Keep their verdicts", { error: "" }),
       ),
     );
@@ -123,8 +150,8 @@ export function guessErrors(guesses: Guesses): void {
   const paths = signs.map(([column]) => column.path);
   guesses.derived.error = {
     from: paths.length > 1 ? `(${paths.join(" or ")})` : paths[0],
-    read(record, { answer, outcome = null }) {
-      const written = [outcome, outcomeOf(outcome) === "pass" ? null : answer].find(
+    read(record, { answer, gold = null, outcome = null }) {
+      const written = [outcome, outcomeOf(outcome) === "pass" || mentionsError(gold) ? null : answer].find(
         (text) => typeof text === "string" && FAILED_CALL.test(text),
       );
       return (

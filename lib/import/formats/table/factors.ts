@@ -11,6 +11,8 @@ import type { Column } from "./survey";
 /** With more values than this, or longer ones, a column holds each trial's own text and not a factor. */
 const MAX_LEVELS = 50;
 const LEVEL_CHARS = 60;
+/** So few lengths may be a design, however odd. */
+const FEW_LENGTHS = 5;
 /** Their values decide what these hold, so their names alone are not taken at their word. */
 const CHECKED: readonly Field[] = [
   "length",
@@ -54,15 +56,56 @@ export function guessFactors(guesses: Guesses): void {
   // The length that was asked for makes the cells; one that was counted stands in only when there is none.
   guesses.guess("length", NAMES.length, (column) => isLength(column) && !column.is(MEASURED.tokens));
   guesses.guess("length", NAMES.length, isLength);
+  preferNominal(guesses);
   guesses.guess("position", NAMES.position, isPosition);
   guesses.guess("item", NAMES.item, (column) => isLabel(column) && !column.outer);
   guesses.guess("question", NAMES.question, (column) => column.lists === 0);
-  guesses.guess("collected_at", NAMES.collected_at, (column) =>
-    column.every((value) =>
-      /^(1\d{9}(\d{3})?(\.\d+)?|\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:[\d.]+)?(Z|[+-]\d\d:?\d\d)?)?)$/.test(value),
-    ),
+  guesses.guess(
+    "position",
+    [/^place$/],
+    (column) => column.filled > 0 && column.every((value) => wordFor(value, PLACE_WORDS) !== null),
   );
+  guessTimes(guesses);
   guessMode(guesses);
+}
+
+/** Beside a length that differs from row to row, a round one that spans as much is the one that was asked for. */
+function preferNominal(guesses: Guesses): void {
+  const counted = guesses.columns.get("length");
+  if (
+    !counted?.numeric ||
+    "length" in guesses.options.map ||
+    counted.ranges.count.round ||
+    counted.values.size <= FEW_LENGTHS
+  )
+    return;
+  const { min, max, whole } = counted.ranges.count;
+  const nominal = guesses
+    .named(NAMES.length)
+    .find(
+      ({ numeric, ranges: { count } }) =>
+        numeric && count.round && max <= count.max * 1.25 && max >= count.max / 2 && min >= count.min / 2,
+    );
+  if (!nominal) return;
+  guesses.use("length", nominal);
+  if (whole && guesses.isOpen("measured")) guesses.use("measured", counted);
+}
+
+/** A column that only seems to hold times never holds up the import. */
+function guessTimes(guesses: Guesses): void {
+  const isTime = (value: string) => /^1\d{9}(\d{3})?(\.\d+)?$/.test(value) || !/^[\d]+([.,]\d+)?$/.test(value);
+  guesses.guess("collected_at", NAMES.collected_at, (column) => !column.dates?.unreadable && column.every(isTime));
+  const column = guesses.columns.get("collected_at");
+  if (!column?.dates || !guesses.isOpen("date_order")) return;
+  const { order } = column.dates;
+  if (order) guesses.infer({ date_order: order }, `Dates were read as ${order}.`);
+  const question = column.dates.question(column.path);
+  if (!question) return;
+  if (column.names[0] === "collected_at" || "collected_at" in guesses.options.map) guesses.questions.push(question);
+  else {
+    guesses.columns.delete("collected_at");
+    guesses.notes.push(offer(`The dates were not read. ${question.text}`, ...question.choices.slice(0, -1)));
+  }
 }
 
 function guessMode(guesses: Guesses): void {

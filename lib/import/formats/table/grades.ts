@@ -9,10 +9,21 @@ const MOST = 0.8;
 const USUAL_TOPS = [5, 10, 100];
 const GRADED = /(^|_)(score|rating|grade|points)$/;
 
+/** A score among the settings, or of how alike two parts of the prompt are, is no grade of the reply. */
+function describesInput(column: Column): boolean {
+  return (
+    /(^|\.)(config|configuration|settings|params|parameters|inputs?)\./i.test(column.path) ||
+    column.is(/^((needle|haystack|question|distractor)_)+similarity$/)
+  );
+}
+
 function candidates(guesses: Guesses, names: RegExp[]): Column[] {
   return guesses
     .named(names)
-    .filter((column) => !column.outer && column.filled > 0 && !NOT_A_GRADE.test(column.names.at(-1) ?? ""));
+    .filter(
+      (column) =>
+        !column.outer && column.filled > 0 && !describesInput(column) && !NOT_A_GRADE.test(column.names.at(-1) ?? ""),
+    );
 }
 
 function holdsVerdicts(guesses: Guesses, column: Column): boolean {

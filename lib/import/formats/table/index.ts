@@ -1,19 +1,22 @@
 import { FACTORS } from "@/lib/core/condition";
 import type { Table } from "../containers/table";
 import { listColumns } from "../describe";
+import { FailedCalls } from "../engine/failed-calls";
 import { type FileSpec, openFile } from "../engine/open-file";
 import { isOverridden, withoutMapOf } from "../engine/overrides";
+import { textOrEmpty } from "../engine/records";
 import { derived, fromPath, type Sources } from "../engine/sources";
 import { usageSources } from "../engine/usage";
 import { type Field, fieldEntries, FIELDS, type Fields } from "../fields/fields";
 import type { JsonObject } from "../json/object";
 import { quoted } from "../problem";
-import { offer, typing } from "../question";
+import { offer, setting, typing } from "../question";
 import type { Format, ReadOptions, SourceFile, Unopened } from "../types";
 import { guessAnswers, guessErrors } from "./answers";
 import { askForModel, guessCondition, guessFactors, guessVariant, noteUnreadLengths } from "./factors";
 import { askForVerdict, guessGrades } from "./grades";
 import { Guesses } from "./guesses";
+import { oneTrialToARow } from "./layouts";
 import { MEASURED, NAMES } from "./names";
 import { pathFactors, twinSlots } from "./path";
 import { type Column, type Survey, surveyTable } from "./survey";
@@ -46,7 +49,13 @@ function outerFactors(file: SourceFile, survey: Survey): { path: Fields; envelop
   return { path, envelope };
 }
 
-function guessAll(table: Table, survey: Survey, path: Fields, options: ReadOptions): Guesses {
+function guessAll(
+  table: Table,
+  reply: string | undefined,
+  survey: Survey,
+  path: Fields,
+  options: ReadOptions,
+): Guesses {
   const { variant, length_unit: unit, ...factors } = path;
   const guesses = new Guesses(survey, options, {
     ...factors,
@@ -59,11 +68,17 @@ function guessAll(table: Table, survey: Survey, path: Fields, options: ReadOptio
       offer(`The ${field} ${quoted(value)} was taken from the path.`, typing("Give another", field, "name")),
     );
   }
+  const [, model, length] = /^(.+)-(\d+k)$/i.exec(textOrEmpty(guesses.path.model)) ?? [];
+  if (model && length && !isOverridden(options, "model") && !guesses.path.length && !isOverridden(options, "length")) {
+    guesses.notes.push(
+      offer(`${length} was read as part of the model's name.`, setting("It is the length tested", { model, length })),
+    );
+  }
   inferDecimalMark(guesses, table.separator === ";");
   guessFactors(guesses);
   guessCondition(guesses);
   askForModel(guesses);
-  guessAnswers(guesses);
+  guessAnswers(guesses, reply);
   guessErrors(guesses);
   guessGrades(guesses);
   inferLength(guesses);
@@ -80,7 +95,7 @@ function notTrials(guesses: Guesses): string | null {
   const all = guesses.survey.columns.filter((column) => !column.outer);
   const isMapped = (field: Field) => guesses.columns.has(field) && field in guesses.options.map;
   if (isMapped("outcome") || isMapped("score") || isMapped("answer")) return null;
-  const has = (field: Field) => guesses.columns.has(field);
+  const has = (field: Field) => guesses.columns.has(field) || (field === "answer" && field in guesses.derived);
   const some = (names: RegExp[], fits: (column: Column) => boolean = () => true) =>
     all.some((column) => names.some((name) => column.is(name)) && fits(column));
   const listed = `(columns: ${listColumns(all.map((column) => column.path)) || "none"})`;
@@ -167,17 +182,19 @@ function stopOf(guesses: Guesses, file: SourceFile, columns: string[]): Unopened
 /** Any table of trials. It infers only what the whole file makes certain, and asks about the rest. */
 export const anyTable: Format = {
   name: "table",
-  async open(file, { table, records }, options) {
-    if (!table || records.length === 0) return null;
-    const survey = await surveyTable(table);
+  async open(file, { table: rows, records }, options) {
+    if (!rows || records.length === 0) return null;
+    const { table, reply } = oneTrialToARow(rows, records, options, pathFactors(file).model !== undefined);
+    const survey = await surveyTable(table, options.map.collected_at);
     const { path, envelope } = outerFactors(file, survey);
-    const guesses = guessAll(table, survey, path, options);
+    const guesses = guessAll(table, reply, survey, path, options);
     const columns = survey.columns.map((column) => column.path);
     const spec: FileSpec = {
       format: "table",
       records: () => table.records(),
       sources: sourcesOf(guesses),
       adjust: (fields, record) => adjust(guesses, fields, record),
+      failedCalls: () => new FailedCalls(Boolean(guesses.columns.get("answer")?.filled)),
       slots: () => twinSlots(file),
       context: typeof path.variant === "string" ? { ...envelope, variant: path.variant } : envelope,
       notes: [...table.notes, ...guessedColumnNotes(guesses), ...guesses.notes],

@@ -33,12 +33,26 @@ function nearestNames(file: SourceFile): string[] {
   return [name.replace(/(\.(csv|tsv|txt|xlsx|jsonl?|ndjson|gz|zst|zip))+$/i, ""), ...folders.slice(0, NEAR_FOLDERS)];
 }
 
-function modelIn(part: string): string | null {
+/** A size that a hyphen joins to a name, as in `gpt-4-32k`. */
+const WINDOW = /^-(\d+k|[12]m)(?![a-z0-9])/i;
+const NAMED_FOR_WINDOW = /^(gpt-?4-32k|gpt-?3\.?5-turbo-16k|claude-\S+-100k)$/i;
+
+/** Whether the size in this name is the model's window. It is a length tested where the model comes in other sizes too. */
+function isWindow(file: SourceFile, part: string, model: string, size: string): boolean {
+  const isFolder = nearestNames(file).slice(1).includes(part);
+  if (!isFolder && !NAMED_FOR_WINDOW.test(model + size)) return false;
+  const sizeIn = (name: string) => WINDOW.exec(name.split(model)[1] ?? "")?.[0] ?? size;
+  return !file.neighbours?.some((other) => nearestNames(other).some((name) => sizeIn(name) !== size));
+}
+
+function modelIn(part: string, file: SourceFile): string | null {
   const start = FAMILY.exec(part)?.index;
   if (start === undefined) return /^model=(.+)$/i.exec(part)?.[1] ?? null;
   const rest = part.slice(start);
   if (/[-_ ]vs[-_ ]/i.test(part)) return null;
-  const name = rest.slice(0, AFTER_MODEL.exec(rest)?.index).split(NEXT_FACTOR)[0] ?? "";
+  const bare = rest.slice(0, AFTER_MODEL.exec(rest)?.index).split(NEXT_FACTOR)[0] ?? "";
+  const size = WINDOW.exec(rest.slice(bare.length))?.[0];
+  const name = size && isWindow(file, part, bare, size) ? bare + size : bare;
   // A family alone, as in `claude-experiments`, names no model.
   return /(?<!\d)\d{1,3}(?!\d)|sonnet|opus|haiku|large|medium|small|flash|chat|pro\b/i.test(name) ? name : null;
 }
@@ -65,12 +79,13 @@ export function runFolder(file: SourceFile): string | undefined {
 /** The factors that a path is sure to name. Two different models in one path name none. */
 export function pathFactors(file: SourceFile): Fields {
   const parts = nearestNames(file);
-  const models = parts.flatMap((part) => modelIn(part) ?? []).sort((a, b) => a.length - b.length);
+  const modelOf = (part: string) => modelIn(part, file);
+  const models = parts.flatMap((part) => modelOf(part) ?? []).sort((a, b) => a.length - b.length);
   const bare = (name: string) => name.toLowerCase().replace(/[^a-z0-9]/g, "");
   const agree = models.every((name) => bare(name).startsWith(bare(models[0] ?? "")));
-  const rest = parts.map((part) => part.replace(modelIn(part) ?? "", ""));
+  const rest = parts.map((part) => part.replace(modelOf(part) ?? "", ""));
   return {
-    model: agree ? first(parts, modelIn) : undefined,
+    model: agree ? first(parts, modelOf) : undefined,
     probe:
       first(rest.slice(0, 2), (part) => PROBE.exec(part)?.[0].toLowerCase()) ??
       first(rest, (part) => /^(?:task|probe)=(.+)$/i.exec(part)?.[1]),

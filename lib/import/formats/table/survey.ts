@@ -1,12 +1,13 @@
 import { canonicalNumber } from "@/lib/core/condition";
 import type { Json } from "@/lib/core/trial";
-import { leavesOf, MAX_LISTED_COLUMNS } from "../columns";
+import { leavesOf, MAX_LISTED_COLUMNS, plainName } from "../columns";
 import type { Table } from "../containers/table";
+import { Dates } from "../engine/dates";
 import { type DecimalMark, FAILED_CALL, isNothing, markOf, outcomeOf, plainNumber } from "../fields/spellings";
 import type { JsonObject } from "../json/object";
 import { MAX_LABEL_CHARS } from "../limits";
 import { quoted } from "../problem";
-import { namesOf } from "./names";
+import { NAMES, namesOf } from "./names";
 
 const KEPT_VALUES = 200;
 const NUMBER_CHARS = 40;
@@ -53,6 +54,8 @@ export class Column {
   readonly marks = new Set<DecimalMark>();
   /** A value such as "1,234", which is one number or another by the file's decimal mark. */
   inDoubt: string | null = null;
+  /** Only where its name or an option says that it holds times. */
+  dates: Dates | null = null;
   readonly ranges = { point: new Range(), comma: new Range(), count: new Range() };
 
   constructor(
@@ -86,6 +89,7 @@ export class Column {
   add(value: Json, row: number): void {
     if (isNothing(value)) return;
     this.filled++;
+    this.dates?.add(value);
     if (typeof value === "object") {
       this.lists++;
       return;
@@ -142,12 +146,17 @@ export interface Survey {
   envelope: JsonObject;
 }
 
-export async function surveyTable(table: Table): Promise<Survey> {
+export async function surveyTable(table: Table, timeColumn = ""): Promise<Survey> {
   const columns = new Map<string, Column>();
   let rows = 0;
 
   function add(path: string, value: Json, outer: boolean): void {
-    if (!columns.has(path) && columns.size < MAX_LISTED_COLUMNS) columns.set(path, new Column(path, outer));
+    if (!columns.has(path) && columns.size < MAX_LISTED_COLUMNS) {
+      const column = new Column(path, outer);
+      if (plainName(path) === plainName(timeColumn) || NAMES.collected_at.some((name) => column.is(name)))
+        column.dates = new Dates();
+      columns.set(path, column);
+    }
     columns.get(path)?.add(value, rows);
   }
 
