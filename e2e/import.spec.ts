@@ -18,8 +18,9 @@ test("a CSV is corrected, previewed and imported, and its mapping is used again"
   await expect(page.getByText("Needs an answer")).toBeVisible();
   await expect(page.getByRole("button", { name: "Import", exact: true })).toBeDisabled();
 
-  await page.getByLabel("model", { exact: true }).selectOption("A fixed value…");
-  await page.getByLabel("Value of model").fill("ours");
+  await page.getByRole("textbox", { name: "Name it" }).fill("ours");
+  await page.keyboard.press("Enter");
+  await expect(page.getByLabel("Value of model")).toHaveValue("ours");
   await expect(gridCell(page, "8k")).toHaveAccessibleName(/2 of 2/);
   await page.getByLabel("outcome", { exact: true }).selectOption("zq");
   await expect(gridCell(page, "8k")).toHaveAccessibleName(/1 of 2/);
@@ -46,4 +47,51 @@ test("a CSV is corrected, previewed and imported, and its mapping is used again"
   await page.getByLabel("Choose files").setInputFiles(scratchFile(server(), "more.csv", `${CSV}8000,e,true,false\n`));
   await page.getByLabel("Saved mapping").selectOption("second grader");
   await expect(gridCell(page, "8k")).toHaveAccessibleName(/1 of 3/);
+});
+
+test("the preview says what a file is to its study, and the button what it will do", async ({ page }) => {
+  const scores = (...all) =>
+    ["model,task,prompt,response,judge_score", ...all.map((score, at) => `m,t,p${at % 2},r${at},${score}`), ""].join(
+      "\n",
+    );
+  const choose = async (name, text) => {
+    await visit(page, `${server().url}/import`);
+    await page.getByLabel("Choose files").setInputFiles(scratchFile(server(), name, text));
+  };
+  const press = async (name, result) => {
+    await page.getByRole("button", { name, exact: true }).click();
+    await expect(page.getByText(result)).toBeVisible();
+  };
+  await choose("results.csv", scores(1, 6, 10));
+  await press("Import 3 rows", "Added 3 trials to results.");
+  const study = `${server().url}/api/v1/studies/results`;
+  await page.request.patch(study, { data: { slug: "renamed" } });
+
+  await choose("results.csv", scores(1, 6, 10, 7));
+  await expect(page.getByLabel("Study", { exact: true })).toHaveValue("results-2");
+  await page.getByLabel("Study", { exact: true }).fill("results");
+  await expect(page.getByText("That is the former name of renamed.")).toBeVisible();
+  await expect(page.getByText("It is a grown copy of results.csv")).toBeVisible();
+  await press("Import 1 new row", "Added 1 trial to");
+
+  await choose("results.csv", scores(1, 6, 10, 7));
+  await page.getByLabel("Add to an existing one").selectOption("renamed");
+  await expect(page.getByText("It is a repeat of results.csv")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Import", exact: true })).toBeDisabled();
+  await page.getByLabel("Pass mark").fill("6");
+  await press("Change the grading", "Added 0 trials to renamed.");
+  expect((await (await page.request.get(`${study}/cells?by=model`)).json()).cells).toMatchObject([{ passed: 3, n: 4 }]);
+
+  await choose("results.csv", scores(1, 6, 10, 7));
+  await page.getByLabel("Add to an existing one").selectOption("renamed");
+  await page.getByRole("button", { name: "No, it is another run" }).click();
+  await page.getByLabel("Label", { exact: true }).fill("again");
+  await page.getByLabel("Own factors").selectOption("prompt");
+  await expect(page.getByText("--factor prompt --run again")).toBeVisible();
+  await press("Import 4 rows", "Added 4 trials to renamed.");
+  const { cells } = await (await page.request.get(`${study}/cells?by=prompt&run=again`)).json();
+  expect(cells).toMatchObject([
+    { prompt: "p0", passed: 1, n: 2 },
+    { prompt: "p1", passed: 2, n: 2 },
+  ]);
 });

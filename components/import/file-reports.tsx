@@ -6,8 +6,10 @@ import { formatCount, plural } from "@/lib/core/format";
 import { groupBy } from "@/lib/core/group";
 import { valueLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
+import { relationText } from "@/lib/import/relations";
 import type { FileReport, SampleRow } from "@/lib/import/report";
-import { fieldsAskedIn, type FileGroup, groupFiles, total } from "./file-groups";
+import { type FileGroup, groupFiles, total } from "./file-groups";
+import { Answers, type Choosing, RelationNotice } from "./question";
 
 interface Entry {
   /** The file or line that it is about. */
@@ -89,7 +91,12 @@ function SampleTable({ rows }: { rows: SampleRow[] }) {
 const SAMPLE_ROWS = 5;
 
 function notesOf(files: FileReport[]): Entry[] {
-  const notes = files.flatMap(({ file, notes: texts }) => texts.map((text) => ({ file, text })));
+  // Offers and relations are shown apart, with controls in place of their flags.
+  const notes = files.flatMap(({ file, notes: texts, offers, relation }) =>
+    texts
+      .filter((text) => !offers.some(({ note }) => note === text) && !(relation && text === relationText(relation)))
+      .map((text) => ({ file, text })),
+  );
   return [...groupBy(notes, ({ text }) => text)]
     .sort((a, b) => b[1].length - a[1].length)
     .map(([text, about]) => {
@@ -98,11 +105,36 @@ function notesOf(files: FileReport[]): Entry[] {
     });
 }
 
-function ReadFiles({ group: { first, files } }: { group: FileGroup }) {
+/** Each offer once, however many files make it with figures of their own. */
+function Offers({ files, ...choosing }: Choosing & { files: FileReport[] }) {
+  const offers = groupBy(
+    files.flatMap(({ offers: own, columns, file }) => own.map((offer) => ({ offer, columns, file }))),
+    ({ offer }) => JSON.stringify(offer.choices),
+  );
+  return [...offers].map(
+    ([key, [first, ...others]]) =>
+      first && (
+        <div key={key} className="space-y-1.5">
+          <p className="wrap-anywhere">
+            {files.length > 1 && (
+              <span className="mr-2 font-mono text-xs text-muted">
+                {displayLine(first.file)}
+                {others.length > 0 && ` and ${formatCount(others.length)} more`}{" "}
+              </span>
+            )}
+            {displayLine(first.offer.text)}
+          </p>
+          <Answers question={first.offer} columns={first.columns} {...choosing} />
+        </div>
+      ),
+  );
+}
+
+function ReadFiles({ group: { first, files }, ...choosing }: Choosing & { group: FileGroup }) {
   const several = files.length > 1;
   const invalid = total(files, "invalid");
   const failed = first.status === "failed";
-  const asked = fieldsAskedIn(first.reason ?? "");
+  const { question, relation } = first;
   const problems = files.flatMap(({ file, problems: rows }) =>
     rows.map(({ line, message }) => ({ where: several ? `${file}:${line}` : `line ${line}`, text: message })),
   );
@@ -124,19 +156,26 @@ function ReadFiles({ group: { first, files } }: { group: FileGroup }) {
         </h3>
         <p className="text-muted">{facts.filter(Boolean).join(" · ")}</p>
         {failed && (
-          <p className="ml-auto font-medium text-fail">{asked.length > 0 ? "Needs an answer" : "Cannot be imported"}</p>
+          <p className="ml-auto font-medium text-fail">{question ? "Needs an answer" : "Cannot be imported"}</p>
         )}
       </div>
-      {failed && (
+      {question && (
+        <div className="space-y-2 rounded-md bg-warn-wash p-2">
+          <p className="font-medium wrap-anywhere">{displayLine(question.text)}</p>
+          <Answers question={question} columns={first.columns} {...choosing} />
+        </div>
+      )}
+      {relation && !failed && <RelationNotice relation={relation} {...choosing} />}
+      {failed && !question && (
         <Notice>
           {invalid > 0 && total(files, "rows") > 0
             ? "A file with a bad row is left out whole. Correct the mapping or the file, or tick “Skip bad rows” to take the rest."
             : displayLine(first.reason ?? "It could not be read.")}
-          {asked.length > 0 && <strong className="block font-medium">Answer under Mapping: {asked.join(", ")}.</strong>}
         </Notice>
       )}
       <ShortList label={problems.length < invalid ? "The first bad rows" : "Bad rows"} entries={problems} />
       <ShortList label="Inferences and warnings" entries={notesOf(files)} first={8} />
+      <Offers files={files} {...choosing} />
       {sample.length > 0 && <SampleTable rows={sample} />}
       {several && (
         <ShortList
@@ -149,9 +188,9 @@ function ReadFiles({ group: { first, files } }: { group: FileGroup }) {
   );
 }
 
-export function FileReports({ files }: { files: FileReport[] }) {
+export function FileReports({ files, ...choosing }: Choosing & { files: FileReport[] }) {
   return groupFiles(files).map((group) => {
-    const { status } = group.first;
+    const { status, relation } = group.first;
     return (
       <section key={group.key} className="space-y-3 rounded-lg border p-3">
         {status === "skipped" || status === "duplicate" ? (
@@ -160,8 +199,9 @@ export function FileReports({ files }: { files: FileReport[] }) {
             entries={group.files.map(({ file, reason }) => ({ where: file, text: reason ?? "" }))}
           />
         ) : (
-          <ReadFiles group={group} />
+          <ReadFiles group={group} {...choosing} />
         )}
+        {status === "duplicate" && relation && <RelationNotice relation={relation} {...choosing} />}
       </section>
     );
   });

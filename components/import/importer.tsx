@@ -14,7 +14,7 @@ import { commandLine, NO_CHOICES, optionsOf, slugFrom } from "./choices";
 import { DropZone } from "./drop-zone";
 import { total } from "./file-groups";
 import { FileReports } from "./file-reports";
-import { MappingForm } from "./mapping-form";
+import { MappingForm, RunForm } from "./mapping-form";
 import { formatBytes, type Source } from "./picked-files";
 import { PreviewMap } from "./preview-map";
 import { SavedMappings } from "./saved-mappings";
@@ -76,6 +76,17 @@ function ImportResult({ report }: { report: ImportReport }) {
   );
 }
 
+/** What importing would do, as the words on its button; null where it would do nothing. */
+function actionOf({ files, regrades }: ImportReport): string | null {
+  const ready = files.filter(({ status }) => status === "previewed");
+  const added = total(ready, "added");
+  const remapped = total(ready, "remapped");
+  if (added > 0) return `Import ${plural(added, added < total(ready, "rows") ? "new row" : "row")}`;
+  if (remapped > 0) return `Read ${plural(remapped, "row")} anew`;
+  if (ready.some(({ relation }) => relation?.kind === "correction")) return "Replace the earlier file";
+  return regrades ? "Change the grading" : null;
+}
+
 /** From choosing files to a stored import. With no `study`, the user names or picks one. */
 export function Importer({ study }: { study: string | null }) {
   const catalog = useCatalog();
@@ -92,6 +103,7 @@ export function Importer({ study }: { study: string | null }) {
   const options = optionsOf(choices, false);
   const ready = report?.files.filter(({ status }) => status === "previewed") ?? [];
   const failed = report?.files.filter(({ status }) => status === "failed").length ?? 0;
+  const action = report && actionOf(report);
   const importing = state.is === "running";
   const stale = dryRun.running || dryRun.error !== null;
 
@@ -130,10 +142,10 @@ export function Importer({ study }: { study: string | null }) {
                 )}
                 <button
                   className="button button-primary"
-                  disabled={stale || ready.length === 0 || !isSlug(slug)}
+                  disabled={stale || action === null || !isSlug(slug)}
                   onClick={() => void run()}
                 >
-                  {stale || ready.length === 0 ? "Import" : `Import ${plural(total(ready, "rows"), "row")}`}
+                  {stale || action === null ? "Import" : action}
                 </button>
               </div>
             </div>
@@ -152,8 +164,27 @@ export function Importer({ study }: { study: string | null }) {
               <h2 className="text-base font-semibold">Preview</h2>
               {report && (
                 <>
-                  <Notices texts={report.notes} />
-                  <FileReports files={report.files.filter(({ status }) => status === "failed")} />
+                  <Notices
+                    texts={report.notes.filter(
+                      (note) => !report.splits.some(({ sentence }) => note.startsWith(sentence)),
+                    )}
+                  />
+                  {report.splits.map(({ factor, sentence }) => (
+                    <Notice key={factor}>
+                      {displayLine(sentence)}{" "}
+                      <button
+                        className="font-medium underline underline-offset-2"
+                        onClick={() => setChoices({ ...choices, factors: [...choices.factors, factor] })}
+                      >
+                        Make it a factor
+                      </button>
+                    </Notice>
+                  ))}
+                  <FileReports
+                    choices={choices}
+                    onChange={setChoices}
+                    files={report.files.filter(({ status }) => status === "failed")}
+                  />
                   {failed > 0 && ready.length > 0 && (
                     <Notice>
                       A change under Mapping also applies to the {plural(ready.length, "file")} that can be read
@@ -161,7 +192,11 @@ export function Importer({ study }: { study: string | null }) {
                     </Notice>
                   )}
                   {report.preview && <PreviewMap preview={report.preview} />}
-                  <FileReports files={report.files.filter(({ status }) => status !== "failed")} />
+                  <FileReports
+                    choices={choices}
+                    onChange={setChoices}
+                    files={report.files.filter(({ status }) => status !== "failed")}
+                  />
                 </>
               )}
               <p className="caption">The same from a terminal</p>
@@ -188,8 +223,14 @@ export function Importer({ study }: { study: string | null }) {
                 choices={choices}
                 files={report?.files ?? []}
                 formats={catalog.formats}
+                graded={(report?.scales.length ?? 0) > 0}
                 onChange={setChoices}
               />
+              <div className="border-t px-1.5 pt-2">
+                <h2 className="text-base font-semibold">Run</h2>
+                <p className="text-muted">Under a new label, every row is a new trial.</p>
+              </div>
+              <RunForm choices={choices} onChange={setChoices} />
             </section>
           </div>
         </>

@@ -1,12 +1,15 @@
 import { clsx } from "clsx";
+import { X } from "lucide-react";
 import { useId, useState } from "react";
 import { MODES, POSITION_WORDS, UNITS } from "@/lib/core/condition";
 import { plural } from "@/lib/core/format";
+import { MAX_COMMIT_LENGTH, MAX_RUN_LABEL, MAX_RUN_NOTE } from "@/lib/core/run";
 import { displayLine } from "@/lib/core/text";
 import { type Field, FIELDS } from "@/lib/import/formats/fields/fields";
 import type { FileReport } from "@/lib/import/report";
-import type { Choices, FieldChoice } from "./choices";
+import { type Choices, type FieldChoice, RUN_TEXTS } from "./choices";
 import { distinct, fieldsAskedIn } from "./file-groups";
+import type { Choosing } from "./question";
 
 const MEANINGS: Partial<Record<Field, string>> = {
   model: "Who answered",
@@ -132,6 +135,45 @@ function FieldRow({ field, choice, detected, columns, asked, onChange }: FieldRo
   );
 }
 
+/** Columns that views can split and filter by, besides the fields. */
+function FactorPicker({ columns, choices, onChange }: Choosing & { columns: string[] }) {
+  const { factors } = choices;
+  return (
+    <>
+      <label className={ROW}>
+        <span className="font-medium">Own factors</span>
+        <select
+          className="field"
+          value=""
+          onChange={({ target }) => onChange({ ...choices, factors: [...factors, target.value] })}
+        >
+          <option value="">Add a column…</option>
+          {columns
+            .filter((column) => !factors.includes(column))
+            .map((column) => (
+              <option key={column} value={column}>
+                {displayLine(column)}
+              </option>
+            ))}
+        </select>
+      </label>
+      <div className="flex flex-wrap gap-1.5 px-1.5 pb-1 empty:hidden">
+        {factors.map((factor) => (
+          <button
+            key={factor}
+            className="button max-w-full"
+            aria-label={`Remove the factor ${displayLine(factor)}`}
+            onClick={() => onChange({ ...choices, factors: factors.filter((other) => other !== factor) })}
+          >
+            <span className="truncate">{displayLine(factor)}</span> <X />
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}
+
+const ROW = "grid grid-cols-[8.5rem_minmax(0,1fr)] items-center gap-x-2 px-1.5 py-1";
 const MAIN_FIELDS: Field[] = ["model", "probe", "length", "position", "answer", "gold", "outcome", "score"];
 
 const SWITCHES = { emptyAsError: "Count empty answers as errors", skipInvalid: "Skip bad rows" } as const;
@@ -140,24 +182,23 @@ interface Props {
   choices: Choices;
   files: FileReport[];
   formats: string[];
+  /** A pass mark would decide some of the files' trials. */
+  graded: boolean;
   onChange: (choices: Choices) => void;
 }
 
-export function MappingForm({ choices, files, formats, onChange }: Props) {
+export function MappingForm({ choices, files, formats, graded, onChange }: Props) {
   const [all, setAll] = useState(false);
   const read = files.filter(({ status }) => status !== "skipped");
   const columns = distinct((read.length > 0 ? read : files).flatMap((file) => file.columns));
-  const asked = fieldsAskedIn(read.map(({ reason }) => reason ?? "").join(" "));
-  const mentioned = fieldsAskedIn(distinct(read.flatMap(({ notes }) => notes)).join(" "));
+  const asked = fieldsAskedIn(read.flatMap(({ question }) => question ?? []));
   const detected = (field: Field) => distinct(read.flatMap(({ mapping }) => mapping[field] ?? []));
   const usual = FIELDS.filter(
-    (field) =>
-      [...MAIN_FIELDS, ...asked, ...mentioned].includes(field) || field in choices.fields || detected(field).length > 0,
+    (field) => [...MAIN_FIELDS, ...asked].includes(field) || field in choices.fields || detected(field).length > 0,
   );
-  const row = "grid grid-cols-[8.5rem_minmax(0,1fr)] items-center gap-x-2 px-1.5 py-1";
   return (
     <div>
-      <label className={row}>
+      <label className={ROW}>
         <span className="font-medium">Format</span>
         <select
           className="field"
@@ -175,7 +216,8 @@ export function MappingForm({ choices, files, formats, onChange }: Props) {
       {(all ? FIELDS : usual).map((field) => (
         <FieldRow
           key={field}
-          {...{ field, columns }}
+          field={field}
+          columns={columns}
           choice={choices.fields[field]}
           detected={detected(field)}
           asked={asked.includes(field)}
@@ -187,17 +229,20 @@ export function MappingForm({ choices, files, formats, onChange }: Props) {
           {all ? "Show fewer fields" : `Show ${plural(FIELDS.length - usual.length, "more field")}`}
         </button>
       )}
-      <label className={row}>
-        <span className="font-medium">Pass mark</span>
-        <input
-          type="number"
-          step="any"
-          className="field"
-          placeholder="Full marks"
-          value={choices.passMark}
-          onChange={({ target }) => onChange({ ...choices, passMark: target.value })}
-        />
-      </label>
+      <FactorPicker columns={columns} choices={choices} onChange={onChange} />
+      {(graded || choices.passMark !== "") && (
+        <label className={ROW}>
+          <span className="font-medium">Pass mark</span>
+          <input
+            type="number"
+            step="any"
+            className="field"
+            placeholder="The study’s, or full marks"
+            value={choices.passMark}
+            onChange={({ target }) => onChange({ ...choices, passMark: target.value })}
+          />
+        </label>
+      )}
       {(["emptyAsError", "skipInvalid"] as const).map((name) => (
         <label key={name} className="flex items-center gap-2 px-1.5 py-1">
           <input
@@ -215,4 +260,25 @@ export function MappingForm({ choices, files, formats, onChange }: Props) {
       )}
     </div>
   );
+}
+
+const RUN_FIELDS = {
+  run: { label: "Label", hint: "Its time", most: MAX_RUN_LABEL },
+  commit: { label: "Commit", hint: "Optional", most: MAX_COMMIT_LENGTH },
+  note: { label: "Note", hint: "Optional", most: MAX_RUN_NOTE },
+};
+
+export function RunForm({ choices, onChange }: Choosing) {
+  return RUN_TEXTS.map((name) => (
+    <label key={name} className={ROW}>
+      <span className="font-medium">{RUN_FIELDS[name].label}</span>
+      <input
+        className="field"
+        placeholder={RUN_FIELDS[name].hint}
+        maxLength={RUN_FIELDS[name].most}
+        value={choices[name]}
+        onChange={({ target }) => onChange({ ...choices, [name]: target.value })}
+      />
+    </label>
+  ));
 }

@@ -107,21 +107,27 @@ export function relationOf(rows: number, found: number, { same, separate, replac
   return { kind: found >= other.shared ? "overlap" : "another-run", file: other.file.path };
 }
 
-const ANOTHER_RUN = "If it is another run, give it a --run label of its own.";
-
-export function relationText({ kind, file }: FileRelation): string {
+export function relationSentence({ kind, file }: FileRelation): string {
   switch (kind) {
     case "repeat":
-      return `It is a repeat of ${file}, so its rows are the same trials. ${ANOTHER_RUN}`;
+      return `It is a repeat of ${file}, so its rows are the same trials.`;
     case "grown":
-      return `It is a grown copy of ${file}, so only its further rows are new trials. ${ANOTHER_RUN}`;
+      return `It is a grown copy of ${file}, so only its further rows are new trials.`;
     case "part":
-      return `It is a part of ${file}, so its rows are the same trials. ${ANOTHER_RUN}`;
+      return `It is a part of ${file}, so its rows are the same trials.`;
     case "overlap":
       return `Some of its rows are in ${file} too, with the same unique id or time, so those are the same trials.`;
     case "another-run":
-      return `It is another run: it shares rows with ${file}, but neither holds the other, so all its rows count. If it corrects that file, use --replace.`;
+      return `It is another run: it shares rows with ${file}, but neither holds the other, so all its rows count.`;
     case "correction":
       return `It takes the place of ${file}, whose earlier import is withdrawn. Rows that are unchanged keep their flags.`;
   }
+}
+
+/** With the flag that says otherwise. */
+export function relationText(relation: FileRelation): string {
+  const sentence = relationSentence(relation);
+  if (relation.kind === "another-run") return `${sentence} If it corrects that file, use --replace.`;
+  if (relation.kind === "overlap" || relation.kind === "correction") return sentence;
+  return `${sentence} If it is another run, give it a --run label of its own.`;
 }
