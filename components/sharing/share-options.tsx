@@ -38,7 +38,7 @@ async function downloadView(url: string, name: string, format: string): Promise<
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-const FORMAT_NAMES = { jsonl: "JSON Lines", csv: "CSV" };
+const FORMAT_NAMES = { jsonl: "JSON Lines", "flat-csv": "Flat CSV", csv: "CSV" };
 const ITEM = "button w-full border-transparent px-1.5";
 
 function CopyMarkdown({ view }: { view: View }) {

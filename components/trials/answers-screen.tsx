@@ -26,7 +26,8 @@ import { ListFilters, SearchBox } from "./list-filters";
 
 const FORMATS: Record<ExportFormat, { name: string; use: string }> = {
   jsonl: { name: "JSON Lines", use: "imports into another study" },
-  csv: { name: "CSV", use: "for a spreadsheet" },
+  "flat-csv": { name: "Flat CSV", use: "for pandas, R or a spreadsheet" },
+  csv: { name: "CSV", use: "with source records" },
 };
 
 /** The list's filters spelled out: with none the route gives the whole study, and it refuses a value that the study lacks. */

@@ -1,5 +1,6 @@
 import type { Decision } from "./decision";
 import type { Grading } from "./grading";
+import type { CarriedRun } from "./run";
 import type { Outcome } from "./trial";
 
 export const FLAG_STATES = ["open", "upheld", "rejected"] as const;
@@ -94,6 +95,10 @@ export interface History {
   flags: CarriedFlag[];
   /** The settings of the study that it came from. */
   grading: Grading;
+  /** The run that it was in there, where the export says. */
+  run?: CarriedRun;
+  /** The row has less than the study that it came from, so it never replaces a trial that a study has. */
+  abridged?: boolean;
 }
 
 /** `uphold` also flags the answers that have no such flag yet. */

@@ -17,6 +17,9 @@ export interface Run {
   note: string | null;
 }
 
+/** A run as it travels in an export. `order` is its place among its study's, from 1, which settles equal times. */
+export type CarriedRun = Omit<Run, "id"> & { order: number };
+
 export function isRunLabel(label: string): boolean {
   return (
     label !== "" &&

@@ -155,7 +155,8 @@ type StoredTrial = Omit<KnownTrial, "context"> & { id: string; context: string |
 async function storedTrials(db: Db, studyId: number, ids: string[]): Promise<[string, KnownTrial][]> {
   const builtIn = sql.raw(DIMENSIONS.map((name) => `'${name}', c.${name}`).join(", "));
   const rows = await db.execute<StoredTrial>(sql`
-    select wanted.id, s.reading,
+    select wanted.id, s.reading, s.run_id as "runId",
+      (select format from imports where (study_id, id) = (${studyId}, s.import_id)) as format,
       (select status = 'published' from imports where (study_id, id) = (${studyId}, s.import_id)) as visible,
       (select context from imports where (study_id, id) = (${studyId}, s.import_id)) as context,
       (select scorer from trials where (study_id, id, reading) = (${studyId}, wanted.id, s.reading)) as scorer,

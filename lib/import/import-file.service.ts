@@ -4,6 +4,7 @@ import { analyzeCounts, analyzeTrials, outgrewStatistics } from "@/db/ledger/ana
 import { isUserError, UserError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
 import type { Study } from "@/lib/core/study";
+import { withFactors } from "./factors/values";
 import { noteText } from "./formats/question";
 import { openSource } from "./formats/registry";
 import type { SourceFile } from "./formats/types";
@@ -126,6 +127,8 @@ async function preview(job: Job, scan: Scan): Promise<FileResult> {
         reading: readingOfTrial(job.factors.asStored(trial)),
         condition,
         scorer,
+        runId,
+        format: identity.format,
         context: identity.context,
       };
       held.push({ key, importId, trialId: trial.id, runId, known });
@@ -142,9 +145,12 @@ async function preview(job: Job, scan: Scan): Promise<FileResult> {
   return { ...untaken({ ...report, status: "previewed" }), importId, preview: counts };
 }
 
-/** A trial keeps its run, unless its record names one. A new trial joins the run of the file that it corrects, or the command's. */
-async function runOf(job: Job, runs: RunBook, scan: Scan, { trial, runId }: ScoredTrial): Promise<number> {
+/** A trial keeps its run, unless its record names one; an exported trial brings its own. A new trial joins the run of the file that it corrects, or the command's. */
+async function runOf(job: Job, runs: RunBook, scan: Scan, row: ScoredTrial): Promise<number> {
+  const { trial, runId, history } = row;
+  if (row.keepsId && runId !== null) return runId;
   if (job.options.run !== undefined) return runs.ownRun();
+  if (history?.run) return runs.restored(history.run);
   if (trial.runLabel !== null) return runs.labelled(trial.runLabel, new Date(trial.collectedAt ?? Date.now()));
   return runId ?? scan.correctedRun() ?? runs.ownRun();
 }
@@ -213,7 +219,7 @@ async function store(job: Job, study: Study, runs: RunBook, scan: Scan): Promise
     const { rows, added, invalid } = report;
     await checkLock();
     const settled = await publishImport(db, key, {
-      factors: job.factors.asked,
+      factors: withFactors(job.factors.asked, scan.exportedFactors()),
       totals: { rows, added, invalid, notes, runId: inRuns.grown[0] ?? inRuns.all[0] ?? null, runIds: inRuns.all },
       replaced: scan.replaced().map(({ id }) => id),
       run: job.options,

@@ -1,8 +1,9 @@
 import { BLANK_CONDITION, type Condition } from "@/lib/core/condition";
 import { contentId } from "@/lib/core/ids";
 import type { Trial } from "@/lib/core/trial";
+import { FLAT_FORMAT } from "./formats/export/row";
 import type { FileRow } from "./read-batches";
-import { contradicts, type EarlierFile, type FileContext, type Relations } from "./relations";
+import { contradicts, type EarlierFile, type FileContext, type Relations, UNRELATED } from "./relations";
 import { isUnique } from "./row-keys";
 
 /** A row of an earlier file. */
@@ -19,7 +20,9 @@ export interface KnownTrial {
   reading: string;
   condition: Condition;
   scorer: string | null;
-  /** That of the import which reads it so. */
+  runId: number;
+  /** Those of the import which reads it so. */
+  format: string;
   context: FileContext;
 }
 
@@ -31,6 +34,8 @@ export interface MatchedTrial extends FileRow {
   standing: "new" | "existing" | "reread";
   /** The earlier file in which it was found. */
   foundIn: number | null;
+  /** The study's own reading of it, which stands in place of the row's. */
+  keptReading?: string;
 }
 
 interface Candidate {
@@ -87,7 +92,12 @@ export class Matcher {
   match(row: FileRow, holdings: Holding[], known: Map<string, KnownTrial>): MatchedTrial {
     const { trial } = row;
     const namesake = known.get(trial.id);
-    if (row.keepsId) return { ...row, runId: null, standing: this.standing(trial, namesake), foundIn: null };
+    const asNamesake = { ...row, runId: namesake?.runId ?? null, foundIn: null };
+    if (namesake && row.history?.abridged)
+      return { ...asNamesake, standing: namesake.visible ? "existing" : "new", keptReading: namesake.reading };
+    // A flat export has its trials' ids but not their records, so only its id can show that a row is one of them.
+    const wasAbridged = namesake?.format === FLAT_FORMAT && this.relations !== UNRELATED;
+    if (row.keepsId || wasAbridged) return { ...asNamesake, standing: this.standing(trial, namesake) };
 
     const found = this.take(row.digest, this.candidates(trial, holdings, known));
     if (!found) {

@@ -2,7 +2,7 @@ import { and, asc, eq, inArray, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { imports } from "@/db/schema/imports";
 import { runs } from "@/db/schema/studies";
-import { timeLabel } from "@/lib/core/run";
+import { type CarriedRun, timeLabel } from "@/lib/core/run";
 import type { ImportOptions } from "./report";
 
 export type RunOptions = Pick<ImportOptions, "run" | "runAt" | "commit" | "note">;
@@ -19,6 +19,8 @@ export async function findRun(db: Db, studyId: number, label: string): Promise<n
 export class RunBook {
   private readonly byLabel = new Map<string, number>();
   private own: number | null;
+  /** The study's last run before any was restored. */
+  private restoredAfter: number | undefined;
 
   /** `continued` is the run of the upload that this command adds to. Use with the study's import lock held. */
   constructor(
@@ -41,6 +43,21 @@ export class RunBook {
   /** The run with this label. If it is new, `at` is its time. */
   async labelled(label: string, at: Date): Promise<number> {
     const id = this.byLabel.get(label) ?? (await findRun(this.db, this.studyId, label)) ?? (await this.add(label, at));
+    this.byLabel.set(label, id);
+    return id;
+  }
+
+  /** The run that an exported trial was in. Runs of one time are ordered by id, so a new one takes its id from its order. */
+  async restored({ label, at, order, commit, note }: CarriedRun): Promise<number> {
+    const { db, studyId } = this;
+    let id = this.byLabel.get(label) ?? (await findRun(db, studyId, label));
+    if (id === undefined) {
+      const taken = await db.select({ id: runs.id }).from(runs).where(eq(runs.studyId, studyId));
+      const last = taken.reduce((most, each) => Math.max(most, each.id), 0);
+      const wanted = (this.restoredAfter ??= last) + order;
+      id = taken.some((each) => each.id === wanted) ? last + 1 : wanted;
+      await db.insert(runs).values({ studyId, id, label, at: new Date(at), commit, note });
+    }
     this.byLabel.set(label, id);
     return id;
   }

@@ -1,7 +1,8 @@
 import { conditionIdOf, readingOf } from "@/db/ledger/stored-trial";
 import { UserError } from "@/lib/core/errors";
+import type { OwnFactor } from "@/lib/core/factors";
 import { plural } from "@/lib/core/format";
-import type { Grading } from "@/lib/core/grading";
+import { changeGrading, type Grading } from "@/lib/core/grading";
 import { groupBy } from "@/lib/core/group";
 import type { Trial } from "@/lib/core/trial";
 import { scoreTrial } from "@/lib/scoring/registry";
@@ -89,7 +90,9 @@ export class Scan implements GradingSeen {
     if (row.foundIn !== null) this.found++;
     const scale = scaleOf(this.job, row);
     if (scale !== null) this.scales.add(scale);
-    this.exportedGrading ??= row.history?.grading ?? null;
+    // A row of a flat export has only the settings that bear on it.
+    const grading = row.keptReading === undefined ? row.history?.grading : undefined;
+    if (grading) this.exportedGrading = changeGrading(grading, this.exportedGrading ?? {});
   }
 
   /** The published imports that this one takes the place of. One that gave up merged trials must have no other rows. */
@@ -107,6 +110,13 @@ export class Scan implements GradingSeen {
       ({ file }) => file.published && file.contentKey === this.identity.contentKey && file.rows === this.rows,
     );
     return this.replaced().every((file) => file === twin?.file) ? twin?.file : undefined;
+  }
+
+  /** The factors that an export brings with its new trials, and that the study lacks. */
+  exportedFactors(): OwnFactor[] {
+    const { listed } = this.job.factors;
+    const brought = this.standings.new > 0 ? (this.opened.factors ?? []) : [];
+    return brought.filter(({ name }) => !listed.some((own) => own.name === name));
   }
 
   /** The run that a new trial joins, where it belongs with an earlier file's. */

@@ -135,10 +135,19 @@ async function stagedRows({ studyId, importId }: ImportKey, batch: StagedTrial[]
 export async function stageTrials(
   db: Db,
   key: ImportKey,
-  batch: StagedTrial[],
+  all: StagedTrial[],
   grading: Grading,
   previous: Promise<void>,
 ): Promise<void> {
+  const kept = all.flatMap(({ trial, keptReading: reading, line, runId, key: rowKey }) =>
+    reading === undefined ? [] : [{ ...key, trialId: trial.id, reading, line, runId, rowKey }],
+  );
+  if (kept.length > 0) {
+    await previous;
+    await db.execute(sql`${insertMany(importTrials, kept)} on conflict do nothing`);
+  }
+  const batch = all.filter(({ keptReading }) => keptReading === undefined);
+  if (batch.length === 0) return;
   const rows = await stagedRows(key, batch, grading);
   // A decision added to a reading that the study has would show before the commit, and would not be counted.
   const decided =

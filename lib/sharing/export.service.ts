@@ -2,17 +2,29 @@ import { and, asc, eq, gt, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { among } from "@/db/ledger/bulk";
 import { gradingOf } from "@/db/ledger/grading";
-import { conditionColumns, stateCondition, stateTrial, visible } from "@/db/ledger/scope";
-import { scoreOf } from "@/db/ledger/stored-trial";
+import { conditionColumns, countedRuns, stateCondition, stateTrial, visible } from "@/db/ledger/scope";
+import { readingOf, scoreOf } from "@/db/ledger/stored-trial";
 import { flags } from "@/db/schema/flags";
 import { rollup, trialStates } from "@/db/schema/states";
+import { runs } from "@/db/schema/studies";
 import { conditions, decisions, trials } from "@/db/schema/trials";
+import { DOLLAR } from "@/lib/core/cost";
 import { UserError } from "@/lib/core/errors";
 import type { Flag, History } from "@/lib/core/flag";
+import type { Grading } from "@/lib/core/grading";
 import { unknownValueNotices } from "@/lib/core/notices";
+import type { CarriedRun } from "@/lib/core/run";
 import type { Study } from "@/lib/core/study";
 import type { View } from "@/lib/core/view";
-import { CSV_HEADER, csvLines, type ExportedTrial, exportRow, jsonLine } from "@/lib/import/formats/export/write";
+import { flatHeader, flatLines } from "@/lib/import/formats/export/flat-write";
+import {
+  additions,
+  CSV_HEADER,
+  csvLines,
+  type ExportedTrial,
+  exportRow,
+  jsonLine,
+} from "@/lib/import/formats/export/write";
 import { requireStudy, studyValues } from "@/lib/studies/studies.service";
 import { bucketFilter, contentFilter, stateBucket, stateFilter } from "@/lib/trials/list-scope.queries";
 import { type ExportFormat, narrowsTrials } from "@/lib/trials/trial";
@@ -66,12 +78,27 @@ async function decisionsByTrial(tx: Db, studyId: number, ids: string[]) {
   return groups;
 }
 
+/** The study's runs by id. One that was withdrawn takes no place in their order. */
+async function carriedRuns(tx: Db, studyId: number): Promise<Map<number, CarriedRun>> {
+  const order = sql`1 + count(*) filter (where ${countedRuns(studyId)})
+    over (order by ${runs.at}, ${runs.id} rows between unbounded preceding and 1 preceding)`.mapWith(Number);
+  const rows = await tx
+    .select({ id: runs.id, label: runs.label, at: runs.at, order, commit: runs.commit, note: runs.note })
+    .from(runs)
+    .where(eq(runs.studyId, studyId));
+  return new Map(rows.map(({ id, ...run }) => [id, { ...run, at: run.at.toISOString() }]));
+}
+
 async function load(tx: Db, studyId: number, ids: string[]): Promise<ExportedTrial[]> {
   const { logged, rescored, reviewed, excluded } = trialStates;
   const rows = await tx
     .select({
       stored: trials,
       condition: conditionColumns,
+      own: conditions.factors,
+      runId: trialStates.runId,
+      cost: trialStates.cost,
+      estimated: trialStates.estimated,
       simulated: conditions.simulated,
       outcomes: { logged, rescored, reviewed },
       excluded,
@@ -84,21 +111,31 @@ async function load(tx: Db, studyId: number, ids: string[]): Promise<ExportedTri
   const decided = await decisionsByTrial(tx, studyId, ids);
   const raised = new Map<string, Flag[]>();
   for (const flag of await loadFlags(tx, studyId, among(flags.trialId, ids))) append(raised, flag.trialId, flag);
-  return rows.map(({ stored, condition, simulated, outcomes, excluded }) => ({
-    trial: {
+  const carried = await carriedRuns(tx, studyId);
+  return rows.map(({ stored, condition, own, runId, cost, estimated, simulated, outcomes, excluded }) => {
+    const run = carried.get(runId);
+    if (!run) throw new Error("A trial has no run");
+    const trial = {
       ...stored,
-      runLabel: null,
-      condition,
+      runLabel: run.label,
+      condition: { ...own, ...condition },
       simulated,
       score: scoreOf(stored),
       collectedAt: stored.collectedAt?.getTime() ?? null,
       slot: stored.slot === null || stored.slotRank === null ? null : { key: stored.slot, rank: stored.slotRank },
-    },
-    outcomes,
-    excluded,
-    decisions: decided.get(stored.id) ?? [],
-    flags: raised.get(stored.id) ?? [],
-  }));
+    };
+    // Only its reading, which hashes all that was read, tells whether its record named the run.
+    const named = readingOf(stored.conditionId, trial) === stored.reading;
+    return {
+      trial: named ? trial : { ...trial, runLabel: null },
+      outcomes,
+      excluded,
+      decisions: decided.get(stored.id) ?? [],
+      flags: raised.get(stored.id) ?? [],
+      run,
+      estimate: estimated && cost !== null ? cost / DOLLAR : null,
+    };
+  });
 }
 
 /** Read from one snapshot, so that a trial's outcomes agree with its decisions and flags while people review. */
@@ -127,12 +164,33 @@ async function* idBatches(db: Db, study: Study, list: View | null): AsyncGenerat
   }
 }
 
+interface Writer {
+  header: string;
+  lines: (trials: ExportedTrial[], grading: Grading) => string;
+}
+
+function writerOf(format: ExportFormat, { factors }: Study): Writer {
+  const names = factors.map(({ name }) => name);
+  switch (format) {
+    case "jsonl":
+      return {
+        header: "",
+        lines: (all, grading) =>
+          all.map((each) => jsonLine({ ...exportRow(each, grading), ...additions(each, factors) })).join(""),
+      };
+    case "csv":
+      return { header: CSV_HEADER, lines: (all, grading) => csvLines(all.map((each) => exportRow(each, grading))) };
+    case "flat-csv":
+      return { header: flatHeader(names), lines: (all, grading) => flatLines(all, names, grading) };
+  }
+}
+
 async function* chunksOf(db: Db, study: Study, list: View | null, format: ExportFormat): AsyncGenerator<string> {
-  if (format === "csv") yield CSV_HEADER;
+  const { header, lines } = writerOf(format, study);
+  if (header) yield header;
   for await (const ids of idBatches(db, study, list)) {
     const grading = await gradingOf(db, study.id);
-    const rows = (await loadExported(db, study.id, ids)).map((trial) => exportRow(trial, grading));
-    yield format === "csv" ? csvLines(rows) : rows.map(jsonLine).join("");
+    yield lines(await loadExported(db, study.id, ids), grading);
   }
   // A study deleted midway runs out of trials just as a finished one does.
   await requireStudy(db, study.slug);

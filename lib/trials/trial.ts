@@ -58,7 +58,7 @@ export interface SearchProgress<Trial = TrialSummary> {
   next: string | null;
 }
 
-export const EXPORT_FORMATS = ["jsonl", "csv"] as const;
+export const EXPORT_FORMATS = ["jsonl", "flat-csv", "csv"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 /** Whether the view says which trials, and not only how to count, draw, sort or page them. */

@@ -37,7 +37,7 @@ async function writeScorerCases({ study, where }: Flags): Promise<void> {
 }
 
 export const exportCommand = new Command("export")
-  .description("write trials with their decisions and flags to standard output")
+  .description("write trials to standard output: whole as jsonl, or as flat-csv for pandas and R")
   .addOption(studyOption())
   .addOption(
     new Option("--format <format>", "what to write").choices([...EXPORT_FORMATS, "scorer-cases"]).default("jsonl"),

@@ -7,6 +7,7 @@ import { nolima } from "./benchmarks/nolima";
 import { ruler } from "./benchmarks/ruler";
 import { describeFile } from "./describe";
 import { readOverrides, withFieldNames } from "./engine/overrides";
+import { flatExport } from "./export/flat-read";
 import { rotmapExport } from "./export/read";
 import { native } from "./native";
 import { quoted } from "./problem";
@@ -24,6 +25,7 @@ import type { Format, Opened, ReadOptions, SourceFile } from "./types";
 /** In the order in which they are tried. `table` asks the least of a file, so it is last. */
 const FORMATS: readonly Format[] = [
   rotmapExport,
+  flatExport,
   rotmapRun,
   rotTax,
   inspect,

@@ -1,3 +1,4 @@
+import type { OwnFactor } from "@/lib/core/factors";
 import type { History } from "@/lib/core/flag";
 import type { Trial } from "@/lib/core/trial";
 import type { Note, Question } from "./question";
@@ -51,6 +52,8 @@ export interface OpenedFile extends Layout {
    * that its tool logged. The file's name is not among them, so that the same bytes with the same context are the same file, whatever it is called.
    */
   context: Record<string, string>;
+  /** The own factors of the study that it was exported from. Complete once `rows` has ended. */
+  factors?: OwnFactor[];
   /** Streams the rows. A bad row is a `problem`; only a file that cannot be read at all throws (a `UserError`). */
   rows(): AsyncIterable<Row>;
   /** What was inferred or looks wrong, in sentences. Complete once `rows` has ended. */

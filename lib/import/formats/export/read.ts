@@ -1,4 +1,5 @@
 import { UserError } from "@/lib/core/errors";
+import type { OwnFactor } from "@/lib/core/factors";
 import { type CarriedFlag, type FlagState, type History, STATE_AFTER } from "@/lib/core/flag";
 import { sha256 } from "@/lib/core/ids";
 import { deriveState, isEmpty } from "@/lib/core/state";
@@ -10,8 +11,8 @@ import { trialIds } from "../ids/trial-ids";
 import { readJsonLines } from "../json/json-lines";
 import type { JsonObject } from "../json/object";
 import { printable, quoted, RowProblem } from "../problem";
-import type { Format, Row, SourceFile } from "../types";
-import { EXPORT_VERSION, type ExportRow, exportRowSchema, isExported } from "./row";
+import type { Format, ReadOptions, Row, SourceFile } from "../types";
+import { type Additions, additionsSchema, EXPORT_VERSION, type ExportRow, exportRowSchema, isExported } from "./row";
 
 const NAME = "rotmap-export";
 
@@ -22,13 +23,15 @@ function damaged(cause: string): never {
   throw new RowProblem(`the exported row is damaged: ${printable(cause)}`);
 }
 
-function parseRow(record: JsonObject): ExportRow {
+const rowSchema = exportRowSchema.extend(additionsSchema.shape);
+
+function parseRow(record: JsonObject): ExportRow & Additions {
   const { rotmap_export: version } = record;
   if (version === undefined)
     throw new RowProblem("the row has no rotmap_export, but the file is a rotmap export: import them apart");
   if (version !== EXPORT_VERSION)
     throw new RowProblem(`rotmap_export is ${quoted(version)}, but this rotmap reads only version ${EXPORT_VERSION}`);
-  const parsed = exportRowSchema.safeParse(record);
+  const parsed = rowSchema.safeParse(record);
   if (parsed.success) return parsed.data;
   const issues = parsed.error.issues.slice(0, 3).map(({ path, message }) => `${path.join(".")}: ${message}`);
   return damaged(issues.join("; "));
@@ -72,7 +75,7 @@ function checkOutcomes({ outcomes, decisions, flags, grading }: ExportRow, trial
 }
 
 /** The trial as it was stored: nothing is inferred, not even a scorer. Throws a `RowProblem`. */
-function readExportRow(record: JsonObject): { trial: Trial; history: History } {
+function readExportRow(record: JsonObject): { trial: Trial; history: History; factors: OwnFactor[] } {
   const row = parseRow(record);
   const { answer, decisions, flags } = row;
   const trial: Trial = {
@@ -91,7 +94,12 @@ function readExportRow(record: JsonObject): { trial: Trial; history: History } {
     simulated: row.simulated,
     anchor: row.anchor,
     slot: row.slot,
-    condition: readCondition(record),
+    condition: { ...row.factors, ...readCondition(record) },
+    runLabel: row.run?.named ? row.run.label : null,
+    cost: row.cost ?? null,
+    latency: row.latency ?? null,
+    inputTokens: row.input_tokens ?? null,
+    outputTokens: row.output_tokens ?? null,
     score: scoreIn(row),
     contextHash: row.context_hash,
     collectedAt: row.collected_at === null ? null : Date.parse(row.collected_at),
@@ -101,15 +109,16 @@ function readExportRow(record: JsonObject): { trial: Trial; history: History } {
     damaged("a decision marks text that the answer does not have");
   checkFlags(flags);
   checkOutcomes(row, trial);
-  return { trial, history: { decisions, flags, grading: row.grading } };
+  return { trial, history: { decisions, flags, grading: row.grading, run: row.run }, factors: row.study_factors ?? [] };
 }
 
-async function* rowsOf(file: SourceFile): AsyncGenerator<Row> {
+async function* rowsOf(file: SourceFile, shown: OwnFactor[]): AsyncGenerator<Row> {
   const idOf = trialIds(file, {});
   const flagIds = new Occurrences();
 
   function toRow(line: number, record: JsonObject): Row {
-    const { trial, history } = readExportRow(record);
+    const { trial, history, factors } = readExportRow(record);
+    shown.push(...factors.filter(({ name }) => !shown.some((own) => own.name === name)));
     const id = idOf(record);
     const repeated = history.flags.find((flag) => flagIds.next(sha256(flag.id)) > 0);
     if (repeated) throw new RowProblem(`an earlier flag has the same id, ${repeated.id}`);
@@ -121,20 +130,26 @@ async function* rowsOf(file: SourceFile): AsyncGenerator<Row> {
   }
 }
 
+export function refuseRemapping({ map, set }: ReadOptions): void {
+  if (Object.keys({ ...map, ...set }).length === 0) return;
+  throw new UserError(
+    "unreadable",
+    "It is a rotmap export, which is restored as it is, with no --map or --set. " +
+      "Add --format native to read its columns anew, without its decisions and flags.",
+  );
+}
+
 /** What `rotmap export` writes as JSON Lines. */
 export const rotmapExport: Format = {
   name: NAME,
   open(file, { text, records }, options) {
     if (options.format !== NAME && text.startsWith("rotmap_export,"))
-      return { skipped: "a CSV export, which is for spreadsheets. To move trials, export them as JSON Lines" };
+      return {
+        skipped: "a CSV export, which is for spreadsheets. To move trials, export them as JSON Lines or flat CSV",
+      };
     if (options.format !== NAME && !OPENING.test(text) && !records.some(isExported)) return null;
-    if (Object.keys({ ...options.map, ...options.set }).length > 0) {
-      throw new UserError(
-        "unreadable",
-        "It is a rotmap export, which is restored as it is, with no --map or --set. " +
-          "Add --format native to read its columns anew, without its decisions and flags.",
-      );
-    }
-    return { format: NAME, context: {}, notes: [], rows: () => rowsOf(file) };
+    refuseRemapping(options);
+    const factors: OwnFactor[] = [];
+    return { format: NAME, context: {}, notes: [], factors, rows: () => rowsOf(file, factors) };
   },
 };

@@ -1,13 +1,17 @@
 import { z } from "zod";
+import { isFactorName, MAX_OWN_FACTORS } from "@/lib/core/factors";
 import { FLAG_EVENT_TYPES, FLAG_STATES, MAX_AUTHOR_LENGTH, MAX_NOTE_LENGTH } from "@/lib/core/flag";
 import { gradingSchema } from "@/lib/core/grading";
+import { isRunLabel, MAX_COMMIT_LENGTH, MAX_RUN_NOTE } from "@/lib/core/run";
 import { EXCLUSIONS } from "@/lib/core/state";
 import { isId, type Json, OUTCOMES } from "@/lib/core/trial";
+import { MAX_DOLLARS } from "../fields/usage";
 import type { JsonObject } from "../json/object";
 import { MAX_LABEL_CHARS } from "../limits";
 import { printable } from "../problem";
 
 export const EXPORT_VERSION = 1;
+export const FLAT_FORMAT = "rotmap-flat";
 
 const outcome = z.enum(OUTCOMES);
 const whole = z.int32().min(0);
@@ -16,7 +20,7 @@ const time = z.iso.datetime().refine((value) => Date.parse(value) >= 0, "must no
 const author = z.string().min(1).max(MAX_AUTHOR_LENGTH);
 const note = z.string().max(MAX_NOTE_LENGTH);
 // A character is at most two code units.
-const label = z
+export const label = z
   .string()
   .max(2 * MAX_LABEL_CHARS)
   .refine((value) => printable(value) === value, "must hold no control character");
@@ -87,6 +91,36 @@ export const exportRowSchema = z.object({
   record: z.custom<Json>((value) => value !== undefined, "is missing"),
 });
 export type ExportRow = z.infer<typeof exportRowSchema>;
+
+/** Far above any study's number of runs. */
+const MAX_RUN_ORDER = 1_000_000;
+
+export const runSchema = z.object({
+  label: z.string().refine(isRunLabel, "must be a run's label"),
+  at: z.iso.datetime(),
+  order: z.int().min(1).max(MAX_RUN_ORDER),
+  commit: z.string().max(MAX_COMMIT_LENGTH).nullable(),
+  note: z.string().max(MAX_RUN_NOTE).nullable(),
+});
+
+const factorName = z.string().refine(isFactorName, "must be a factor's name");
+
+/** What only JSON Lines has. Each may be absent, as it is from a file of the first release, whose readers ignore them. */
+export const additionsSchema = z
+  .object({
+    /** `named`: the trial's own record gave this label. */
+    run: runSchema.extend({ named: z.boolean() }),
+    /** The trial's own factors and logged settings, and those of them that its study shows. */
+    factors: z.record(label, label),
+    study_factors: z.array(z.object({ name: factorName, column: z.string().nullable() })).max(MAX_OWN_FACTORS),
+    /** As logged: an estimate is made again. */
+    cost: z.number().min(0).max(MAX_DOLLARS).nullable(),
+    latency: z.number().min(0).nullable(),
+    input_tokens: whole.nullable(),
+    output_tokens: whole.nullable(),
+  })
+  .partial();
+export type Additions = z.infer<typeof additionsSchema>;
 
 /** A row that has only the mark and native columns is a native row that keeps its id. */
 export function isExported(record: JsonObject): boolean {

@@ -1,10 +1,12 @@
 import { stringify } from "csv-stringify/sync";
-import { MISSING, numberIn } from "@/lib/core/condition";
+import { MISSING, numberIn, ownEntries } from "@/lib/core/condition";
+import type { OwnFactor } from "@/lib/core/factors";
 import type { CarriedFlag, Flag, History } from "@/lib/core/flag";
 import type { Grading } from "@/lib/core/grading";
+import type { CarriedRun } from "@/lib/core/run";
 import type { Exclusion } from "@/lib/core/state";
-import { VERDICTS, type Outcome, type Outcomes, type Trial } from "@/lib/core/trial";
-import { EXPORT_VERSION, exportRowSchema, type ExportRow } from "./row";
+import { type Outcome, type Outcomes, type Trial, VERDICTS } from "@/lib/core/trial";
+import { type Additions, EXPORT_VERSION, type ExportRow, exportRowSchema } from "./row";
 
 export interface ExportedTrial {
   trial: Trial;
@@ -12,6 +14,9 @@ export interface ExportedTrial {
   excluded: Exclusion | null;
   decisions: History["decisions"];
   flags: Flag[];
+  run: CarriedRun;
+  /** In dollars, where its cost is priced from its tokens. */
+  estimate: number | null;
 }
 
 const orNull = (value: string) => (value === MISSING ? null : value);
@@ -70,6 +75,18 @@ export function exportRow({ trial, outcomes, excluded, decisions, flags }: Expor
   };
 }
 
+export function additions({ trial, run }: ExportedTrial, factors: OwnFactor[]): Required<Additions> {
+  return {
+    run: { ...run, named: trial.runLabel !== null },
+    factors: Object.fromEntries(ownEntries(trial.condition)),
+    study_factors: factors.map(({ name, column }) => ({ name, column })),
+    cost: trial.cost,
+    latency: trial.latency,
+    input_tokens: trial.inputTokens,
+    output_tokens: trial.outputTokens,
+  };
+}
+
 /** JSON leaves these as they are, but a terminal obeys some, and Python's `splitlines` breaks at others. */
 const UNSAFE_IN_A_LINE = /[\x7f-\x9f\u2028\u2029]/g;
 
@@ -84,6 +101,10 @@ const FORMULA = /^'*[=+\-@\t\r\n＝＋－＠]/;
 /** Text that already looks escaped gets an apostrophe too, so dropping the first one always gives the text back. */
 export function escapeFormula(text: string): string {
   return FORMULA.test(text) ? `'${text}` : text;
+}
+
+export function unescapeFormula(text: string): string {
+  return text.startsWith("'") && FORMULA.test(text) ? text.slice(1) : text;
 }
 
 const COLUMNS = exportRowSchema.keyof().options;

@@ -6,7 +6,7 @@ import { isNothing } from "./spellings";
 import { given, readNumber, refuse } from "./values";
 
 /** Far above what one call costs or takes, and low enough for sums to stay exact. */
-const MAX_DOLLARS = 10_000;
+export const MAX_DOLLARS = 10_000;
 const MAX_SECONDS = 1e7;
 
 const DOLLAR_SIGN = /^(US ?)?\$|^USD|(\$|USD)$/i;

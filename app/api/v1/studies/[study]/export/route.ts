@@ -18,6 +18,7 @@ export const GET = studyRoute(
   async ({ db, study, query }) => {
     const format = validate(z.enum(EXPORT_FORMATS), query.get("format") || "jsonl", "The format");
     const chunks = await exportTrials(db, study, requireView(query, study, ["format"]), format);
-    return downloadResponse(chunks, `${study.slug}-trials.${format}`, format === "csv" ? "text/csv" : NDJSON);
+    const name = `${study.slug}-trials${format === "flat-csv" ? "-flat.csv" : `.${format}`}`;
+    return downloadResponse(chunks, name, format === "jsonl" ? NDJSON : "text/csv");
   },
 );
