@@ -91,6 +91,11 @@ export function sampleSources(model: string | undefined): Sources {
   };
 }
 
+/** The entries in the histories of a sample's scores. */
+export function editsOf({ scores }: JsonObject): number {
+  return (isObject(scores) ? Object.values(scores) : []).flatMap((each) => listOf(valueAt(each, "history"))).length;
+}
+
 /** Above any number of edits. */
 const INVALIDATED_RANK = 1e4;
 /** Makes a time in milliseconds a fraction, which only breaks ties. */
@@ -104,8 +109,7 @@ export function slotOf(sample: JsonObject, { condition, outcome, score }: Trial)
   if (typeof sample.uuid !== "string") return null;
   const key = contentId(JSON.stringify(["inspect", sample.uuid, condition.model, condition.variant]), 26);
   if (isObject(sample.invalidation)) return { key, rank: INVALIDATED_RANK };
-  const scores = isObject(sample.scores) ? Object.values(sample.scores) : [];
-  const edits = scores.flatMap((each) => listOf(valueAt(each, "history"))).length;
+  const edits = editsOf(sample);
   const graded = score !== null || outcome === "pass" || outcome === "fail";
   const scoring = listOf(sample.events).findLast((event) => /^score/.test(textOrEmpty(valueAt(event, "event"))));
   const time = Date.parse(textOrEmpty(valueAt(scoring, "timestamp"))) || 0;

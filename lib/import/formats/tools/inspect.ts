@@ -11,7 +11,7 @@ import { printable, quoted, RowProblem } from "../problem";
 import { mapping, offer } from "../question";
 import type { Sample } from "../sample";
 import type { Format, ReadOptions, SourceFile } from "../types";
-import { sampleSources, slotOf } from "./inspect-sample";
+import { editsOf, sampleSources, slotOf } from "./inspect-sample";
 import { orNothing } from "./neighbours";
 import { type Settings, settingsIn } from "./settings";
 import { Grades, openToolLog, type SourcesOrQuestion, type ToolLog } from "./tool";
@@ -170,6 +170,7 @@ export const inspect: Format = {
     const epochs = new Set<Json | undefined>();
     let first: JsonObject | undefined;
     let lines = 0;
+    let revised = 0;
     for await (const read of log.records()) {
       lines++;
       if ("problem" in read) continue;
@@ -177,6 +178,7 @@ export const inspect: Format = {
       variables.add(read.record);
       scores.add(read.record);
       epochs.add(read.record.epoch);
+      if (editsOf(read.record) > 0 || isObject(read.record.invalidation)) revised++;
     }
     if (lines === 0) return { skipped: "an Inspect log with totals and settings, but no samples" };
 
@@ -190,6 +192,11 @@ export const inspect: Format = {
     const status = valueAt(log.header, "status") ?? "started";
     if (status !== "success") notes.push(`The run's status is ${quoted(status)}, so it may lack samples.`);
     notes.push(...epochNotes(log.header, epochs.size));
+    if (revised > 0) {
+      notes.push(
+        `Samples that were edited or invalidated: ${revised} here. A sample that another log has too counts once, in its latest form.`,
+      );
+    }
     const toolLog: ToolLog = {
       format: "inspect",
       records: log.records,

@@ -3,9 +3,9 @@ import type { Trial } from "@/lib/core/trial";
 import type { Watcher } from "../engine/open-file";
 import type { JsonObject } from "../json/object";
 import { printable } from "../problem";
-import { shortened } from "./settings";
 
 const MOST_CAUSES = 3;
+const CAUSE_CHARS = 100;
 
 class Mean {
   count = 0;
@@ -48,8 +48,7 @@ export class OwnTotal implements Watcher {
     this.theirs.add(own);
     this.ours.add(credit);
     if (own === credit) return;
-    const error =
-      trial.error === null ? "left out as errors" : `left out as errors (${printable(shortened(trial.error))})`;
+    const error = `left out as errors${trial.error === null ? "" : ` (${printable(trial.error.slice(0, CAUSE_CHARS))})`}`;
     const cause = trial.outcome === "error" ? error : credit === undefined ? "left unscored" : "graded otherwise";
     const listed = trial.error === null || this.causes.has(cause) || this.causes.size < MOST_CAUSES;
     const key = listed ? cause : "left out as other errors";
