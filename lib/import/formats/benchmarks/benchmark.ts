@@ -11,7 +11,7 @@ import { FIELDS } from "../fields/fields";
 import { Occurrences } from "../ids/occurrences";
 import type { JsonObject } from "../json/object";
 import { quoted } from "../problem";
-import { askModel } from "../question";
+import { askModel, type Note, offer, typing } from "../question";
 import type { Sample } from "../sample";
 import { withoutPlaceholders } from "../tools/calls";
 import type { Opened, ReadOptions, SourceFile } from "../types";
@@ -54,12 +54,13 @@ function slotsOf({ format, twin }: Benchmark): SlotOf | undefined {
   };
 }
 
-function pathNotes(sources: Sources, options: ReadOptions): string[] {
-  const values = FIELDS.flatMap((field) => {
-    const constant = sources[field]?.constant;
-    return constant === undefined || isOverridden(options, field) ? [] : `${field} ${quoted(constant)}`;
-  });
-  return values.length > 0 ? [`The path gives ${values.join(", ")}. Use --set FIELD=VALUE to correct one.`] : [];
+function pathNotes(sources: Sources, options: ReadOptions): Note[] {
+  const given = FIELDS.filter((field) => sources[field]?.constant !== undefined && !isOverridden(options, field));
+  const values = given.map((field) => `${field} ${quoted(sources[field]?.constant ?? null)}`);
+  const corrections = given.map((field) =>
+    typing(`Another ${field}`, field, field === "length" || field === "position" ? "number" : "name"),
+  );
+  return given.length > 0 ? [offer(`The path gives ${values.join(", ")}.`, ...corrections)] : [];
 }
 
 export function openBenchmark(benchmark: Benchmark, file: SourceFile, sample: Sample, options: ReadOptions): Opened {

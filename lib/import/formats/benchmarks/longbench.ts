@@ -31,12 +31,13 @@ function scorerOf(record: JsonObject, { answer, outcome = null }: Fields): strin
 function benchmarkOf(file: SourceFile, sample: Sample): Benchmark {
   const { stem } = partsOf(file);
   const name = stem.replace(SETTING, "");
+  const finer = hasColumns(sample, "sub_domain") ? [mapping("probe", "sub_domain", "Finer ones")] : [];
   return {
     format: "longbench",
     title: "LongBench v2",
     sources: {
       model: modelSource(sample, isGeneric(name) ? modelFolder(file, 1) : name),
-      probe: looseColumn("domain", offer("The probe is the domain.", mapping("probe", "sub_domain", "Finer ones"))),
+      probe: looseColumn("domain", offer("The probe is the domain.", ...finer)),
       length: looseColumn("length", "The length is LongBench’s word for it: short, medium or long."),
       variant: fromPath(SETTING.exec(stem)?.[1]?.replace("_", " ")),
       item: looseColumn("_id"),

@@ -4,11 +4,11 @@ import { leavesOf, plainName } from "../columns";
 import { isOverridden } from "../engine/overrides";
 import { numberOf, textOf } from "../engine/records";
 import { column, converted, derived, fixed, type Source, type Sources } from "../engine/sources";
-import { binLength } from "../fields/condition";
+import { binLength, readCondition } from "../fields/condition";
 import type { Field } from "../fields/fields";
 import { isNothing, MODE_WORDS, PLACE_WORDS, wordFor } from "../fields/spellings";
 import { isObject, type JsonObject, valueAt } from "../json/object";
-import { quoted } from "../problem";
+import { quoted, RowProblem } from "../problem";
 import { mapping, type Note, offer, typing } from "../question";
 import type { ReadOptions } from "../types";
 
@@ -81,8 +81,7 @@ export class Variables {
       if (found && field === "position") delete sources.position_unit;
       Object.assign(sources, found);
       const unread = sources[field] || isOverridden(options, field) ? undefined : candidates[0];
-      if (unread)
-        notes.push(offer(`${unread.path} does not plainly hold a ${field}.`, mapping(field, unread.path, "It does")));
+      if (unread) notes.push(unreadNote(field, unread));
     }
     if (!sources.length && !isOverridden(options, "length"))
       notes.push(
@@ -94,6 +93,23 @@ export class Variables {
       );
     return { sources, notes };
   }
+}
+
+/** It offers the variable as the field only if every value can be read so, and else as a variant if it has few. */
+function unreadNote(field: Field, { path, values }: Seen): Note {
+  function fits(as: Field): boolean {
+    try {
+      for (const value of values) readCondition({ model: "any", [as]: value });
+      return true;
+    } catch (error) {
+      if (error instanceof RowProblem) return false;
+      throw error;
+    }
+  }
+  const text = `${path} does not plainly hold a ${field}, and is left unread.`;
+  if (fits(field)) return offer(text, mapping(field, path, "It does"));
+  const splits = values.size > 1 && values.size <= FEW_LENGTHS && fits("variant");
+  return splits ? offer(text, mapping("variant", path, "Keep its values apart")) : text;
 }
 
 /** Among a task's arguments, a vaguer name may be that of an output limit or of a reasoning depth. */
