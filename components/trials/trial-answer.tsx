@@ -68,7 +68,8 @@ export function TrialAnswer({ trial }: { trial: TrialDetail }) {
       )}
       {trial.truncated && answer !== null && (
         <Notice>
-          The log kept only the start of this answer: its first {formatCount(Array.from(answer).length)} characters.
+          This answer was cut after {formatCount(Array.from(answer).length)} characters, by its log or by the output
+          limit.
         </Notice>
       )}
     </Section>

@@ -27,7 +27,8 @@ export class Observations {
     if (trial.score !== null && given(fields, "score_max") === null) this.assumedScale = true;
     const failed =
       trial.outcome === "unscored" ? trial.score && trial.score.value < trial.score.max : trial.outcome === "fail";
-    if (failed && trial.answer?.trim() === "") this.emptyFailures++;
+    const failsIfEmpty = failed || (trial.outcome === "unscored" && scorable);
+    if (failsIfEmpty && trial.answer?.trim() === "") this.emptyFailures++;
     if (failed && FAILED_CALL.test(trial.answer ?? "")) this.errorLike++;
     if (given(fields, "position_unit") === null) {
       this.deepest = Math.max(this.deepest, numberIn(trial.condition.position) ?? 0);
@@ -48,7 +49,7 @@ export class Observations {
     if (this.emptyFailures > 0) {
       notes.push(
         offer(
-          `${this.emptyFailures} of ${this.trials} rows have an empty answer and are logged as failures. They may be failed calls.`,
+          `${this.emptyFailures} of ${this.trials} rows have an empty answer and count as failures. They may be failed calls.`,
           { label: "Count empty answers as errors", options: { emptyAsError: true }, blanks: [] },
         ),
       );

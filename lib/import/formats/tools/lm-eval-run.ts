@@ -1,6 +1,6 @@
 import type { Json } from "@/lib/core/trial";
 import { readJsonDocument } from "../containers/json-document";
-import { listOf, textOf, textOrEmpty } from "../engine/records";
+import { listOf, numberOf, textOf, textOrEmpty } from "../engine/records";
 import { outside, type Source } from "../engine/sources";
 import { isObject, type JsonObject, valueAt } from "../json/object";
 import type { SourceFile } from "../types";
@@ -20,6 +20,8 @@ export interface HarnessRun {
   settings: (Json | undefined)[];
   /** The names of the task's filters, in the order in which their rows are written. */
   filters: (string | undefined)[];
+  /** The harness cuts the start off a prompt that has more tokens, where it tokenizes prompts itself. */
+  window: number | undefined;
 }
 
 /** It is `results_TIME.json`, or takes the first part of its name from an `--output_path` that ends in `.json`. */
@@ -74,5 +76,6 @@ export async function runOf(file: SourceFile, first: JsonObject): Promise<Harnes
     taskArguments: Object.fromEntries(own),
     settings: [given, generation, prompting],
     filters: listOf(valueAt(config, "filter_list")).map((filter) => textOf(valueAt(filter, "name"))),
+    window: numberOf(valueAt(results, "max_length")),
   };
 }

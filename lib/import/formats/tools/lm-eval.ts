@@ -1,3 +1,4 @@
+import { formatCount } from "@/lib/core/format";
 import { contentId } from "@/lib/core/ids";
 import type { Json } from "@/lib/core/trial";
 import { QA_PROMPT } from "../benchmarks/ruler";
@@ -12,7 +13,7 @@ import type { Format, ReadOptions } from "../types";
 import { type HarnessRun, runOf } from "./lm-eval-run";
 import { settingsIn } from "./settings";
 import { Grades, openToolLog, promptEnd, type ToolLog } from "./tool";
-import { readArguments, Variables } from "./variables";
+import { readArguments, sizeOf, Variables } from "./variables";
 
 const PREFERRED = ["exact_match", "acc", "em", "acc_norm", "contains", "score", "f1"];
 /** Between 0 and 1, but not a share of the credit. */
@@ -147,6 +148,14 @@ function longBenchUnit(task: string | undefined, first: JsonObject, length: Sour
   return derived("words, or characters in Chinese", unitOf, "LongBench counts words, or characters in Chinese.");
 }
 
+function windowNotes({ window }: HarnessRun, longest: number | undefined): string[] {
+  if (window === undefined || longest === undefined || longest <= window) return [];
+  return [
+    `The run's max_length is ${formatCount(window)} tokens, and its contexts reach ${formatCount(longest)}. ` +
+      "The harness cuts the start off a longer prompt, so a failure above that length may not be the model's.",
+  ];
+}
+
 export const lmEval: Format = {
   name: "lm-eval",
   async open(file, sample, options) {
@@ -165,10 +174,12 @@ export const lmEval: Format = {
     const ruler = new Grades();
     const filters = new Set<string | undefined>();
     const repeats = new Repeats();
+    let longest = 0;
     for await (const record of goodRecords(table.records())) {
       variables.add(record);
       filters.add(textOf(record.filter));
       if (record.filter === undefined) repeats.add(record);
+      longest = Math.max(longest, numberOf(valueAt(record, "doc.max_length")) ?? 0);
       ruler.add(lengthMetric(record));
       for (const name of metricsOf(record)) {
         const grades = metrics.get(name) ?? new Grades();
@@ -204,7 +215,12 @@ export const lmEval: Format = {
       records: unnamed?.records ?? (() => table.records()),
       first,
       sources,
-      notes: [...table.notes, ...found.notes, ...grading.notes],
+      notes: [
+        ...table.notes,
+        ...found.notes,
+        ...grading.notes,
+        ...windowNotes(run, longest || sizeOf(given.sources.length?.read(first, {}))),
+      ],
       total: grading.total,
       settings: settingsIn([given.rest, ...run.settings, filtering], textOf(model?.constant)),
     };

@@ -49,7 +49,12 @@ export class OwnTotal implements Watcher {
     this.ours.add(credit);
     if (own === credit) return;
     const error = `left out as errors${trial.error === null ? "" : ` (${printable(trial.error.slice(0, CAUSE_CHARS))})`}`;
-    const cause = trial.outcome === "error" ? error : credit === undefined ? "left unscored" : "graded otherwise";
+    const cause =
+      trial.outcome === "error"
+        ? error
+        : credit === undefined
+          ? "left unscored, as no judge or assertion gave a grade"
+          : "graded otherwise";
     const listed = trial.error === null || this.causes.has(cause) || this.causes.size < MOST_CAUSES;
     const key = listed ? cause : "left out as other errors";
     this.causes.set(key, (this.causes.get(key) ?? 0) + 1);

@@ -139,7 +139,9 @@ export function readArguments(given: Json | undefined, where: string): { sources
   return { sources, rest: Object.fromEntries(rest) };
 }
 
-const sizeOf = (value: Json | undefined) => numberOf(value, "count") ?? numberOf(canonicalNumber(textOf(value) ?? ""));
+/** A length as people write it, such as 8000 or "8k". */
+export const sizeOf = (value: Json | undefined) =>
+  numberOf(value, "count") ?? numberOf(canonicalNumber(textOf(value) ?? ""));
 
 function sizedLength(length: Source, value: Json): Sources | null {
   return (sizeOf(value) ?? -1) >= 0 ? { length } : null;

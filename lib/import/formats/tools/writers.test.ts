@@ -147,6 +147,14 @@ describe("lm-eval", () => {
     });
   });
 
+  it("warns of contexts that are longer than the harness lets through", async () => {
+    const rows = [4096, 8192].map((max_length, id) => row(id, { doc: { max_length } }));
+    expect((await read("t", rows, { max_length: 4096 })).notes).toContain(
+      "max_length is 4,096 tokens, and its contexts reach 8,192",
+    );
+    expect((await read("t", rows, { max_length: 8192 })).notes).not.toContain("max_length is");
+  });
+
   it("tells unnamed filters apart by their order, but not runs that were joined", async () => {
     const variants = ({ trials }) => trials.map(({ condition }) => condition.variant);
     const rows = [row(0, { acc: 0 }), row(1, { acc: 0 }), row(0), row(1)];
@@ -292,6 +300,13 @@ describe("benchmarks", () => {
   ])("finds RULER's model in %s", async (folder, model, variant) => {
     const { trials } = await readFolder({ [`${folder}/vt.jsonl`]: prediction });
     expect(trials[0].condition).toMatchObject({ model, variant, length: "4096" });
+  });
+
+  it("points out RULER's empty replies, which it writes for a failed call", async () => {
+    const { notes } = await readFolder({
+      "tiny-7b/synthetic/4096/pred/vt.jsonl": prediction.replace('"pred":"1"', '"pred":""'),
+    });
+    expect(notes).toContain("--empty-as-error");
   });
 
   it("takes no setting's folder for BABILong's model, and reads the settings beside a file", async () => {
