@@ -127,7 +127,14 @@ export function openFile(spec: FileSpec, file: SourceFile, options: ReadOptions)
     );
   }
 
-  return { format: spec.format, context: { ...spec.settings, ...context }, rows, notes, columns, mapping };
+  return {
+    format: spec.format,
+    context: { ...settingsContext(spec, options), ...context },
+    rows,
+    notes,
+    columns,
+    mapping,
+  };
 }
 
 /** The row that `read` gives, or the `RowProblem` that it throws. */
@@ -147,6 +154,14 @@ function idContext({ sources, context }: FileSpec, overrides: Overrides): Record
     if (constant !== null && !(field in overrides.context)) constants[field] = constant;
   }
   return { ...context, ...contextOf(constants, "In the file's path"), ...overrides.context };
+}
+
+function settingsContext({ sources, settings }: FileSpec, options: ReadOptions): Record<string, string> {
+  const given = fieldEntries(sources).filter(
+    ([field, { setting }]) => setting !== undefined && !isOverridden(options, field),
+  );
+  const values = Object.fromEntries(given.map(([field, { setting }]) => [field, setting]));
+  return { ...settings, ...contextOf(values, "In the log's settings") };
 }
 
 function mappingOf(sources: Sources, { map, set }: ReadOptions): Record<string, string> {

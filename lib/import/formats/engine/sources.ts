@@ -15,6 +15,8 @@ export interface Source {
   read: (record: JsonObject, known: Fields) => Json | undefined;
   /** The same for every row and found outside the records. A factor that has one goes into ids. */
   constant?: Json;
+  /** The same for every row, as a setting of its tool. A factor that has one tells files apart, but is in no id. */
+  setting?: Json;
   /** What was inferred. It is left unsaid when `--map` or `--set` gives the field. */
   note?: Note | false;
 }

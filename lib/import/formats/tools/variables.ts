@@ -144,7 +144,8 @@ export const sizeOf = (value: Json | undefined) =>
   numberOf(value, "count") ?? numberOf(canonicalNumber(textOf(value) ?? ""));
 
 function sizedLength(length: Source, value: Json): Sources | null {
-  return (sizeOf(value) ?? -1) >= 0 ? { length } : null;
+  const size = sizeOf(value) ?? -1;
+  return size >= 0 ? { length: { ...length, read: () => size, setting: size } } : null;
 }
 
 function sourcesOf(field: Field, seen: Seen): Sources | null {
