@@ -53,7 +53,7 @@ function modelOf(file: SourceFile, results: Json | undefined, given: JsonObject)
 export async function runOf(file: SourceFile, first: JsonObject): Promise<HarnessRun> {
   const [, task, time] = SAMPLES_NAME.exec(placeOf(file).stem) ?? [];
   const results = await resultsBeside(file, time);
-  const config = valueAt(results, `configs.${task}`);
+  const config = valueAt(valueAt(results, "configs"), task ?? "");
   const metadata = valueAt(config, "metadata");
   // The harness copies the model's arguments into the task's metadata, which is one way to give a task its lengths.
   const { max_seq_lengths: lengths, ...given } = modelArguments(valueAt(results, "config.model_args"));

@@ -129,10 +129,7 @@ export function readArguments(given: Json | undefined, where: string): { sources
     if (field && values.length > 1) continue;
     const [value = null] = values;
     const readable = field && !sources[field] && typeof value !== "object" && !isNothing(value);
-    const source = derived(`${key}, in ${where}`, () => value, `The ${field} ${quoted(value)} is from ${where}.`);
-    const seen = { path: key, rows: 1, values: new Set([value]) };
-    const found =
-      readable && (field === "length" ? sizedLength(source, value) : positionSources(source, [value], seen));
+    const found = readable && argumentSources(field, key, value, where);
     if (found) Object.assign(sources, found);
     else rest.push([key, logged]);
   }
@@ -143,9 +140,11 @@ export function readArguments(given: Json | undefined, where: string): { sources
 export const sizeOf = (value: Json | undefined) =>
   numberOf(value, "count") ?? numberOf(canonicalNumber(textOf(value) ?? ""));
 
-function sizedLength(length: Source, value: Json): Sources | null {
+function argumentSources(field: "length" | "position", key: string, value: Json, where: string): Sources | null {
+  const source = derived(`${key}, in ${where}`, () => value, `The ${field} ${quoted(value)} is from ${where}.`);
+  if (field === "position") return positionSources(source, [value], { path: key, rows: 1, values: new Set([value]) });
   const size = sizeOf(value) ?? -1;
-  return size >= 0 ? { length: { ...length, read: () => size, setting: size } } : null;
+  return size >= 0 ? { length: { ...source, read: () => size, setting: size } } : null;
 }
 
 function sourcesOf(field: Field, seen: Seen): Sources | null {
