@@ -38,7 +38,7 @@ export function withRunStore<T>(
     { format: "rotmap-run", continues: true, run, commit, note },
     "An option",
   );
-  let savedAs: string | undefined;
+  let savedAs = run;
   const saving =
     (send: (request: ImportRequest, text: string) => Promise<ImportReport>) => async (records: RunRecord[]) => {
       const text = records.map(jsonLine).join("");

@@ -5,6 +5,7 @@ import { HEALTHY, importNight, nightRows } from "@/test/nights";
 import { routeCaller } from "@/test/routes";
 import { testStudy } from "@/test/studies";
 import { linkedFrom } from "./check";
+import { latestCheck } from "./check.service";
 import { checkMarkdown, checkText } from "./text";
 
 const database = useDatabase();
@@ -35,6 +36,11 @@ describe("ten nights, of which the seventh fell to 58% at 100k", () => {
       { model: "m", probe: "recall", length: 100_000, drop: expect.closeTo(22 / 60), inBaseline: { n: 300 } },
     ]);
     expect(await study.cells(`${regressions[1].cellLink.split("?")[1]}&by=`)).toMatchObject([{ n: 60, passed: 35 }]);
+  });
+
+  it("has the pages say what the check says", async () => {
+    const { status, sentence } = await check(study);
+    expect(await latestCheck(study.db, await study.study(), 2)).toMatchObject({ status, sentence });
   });
 
   it("heeds the baseline, the limit and the floor that it is given", async () => {

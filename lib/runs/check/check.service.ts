@@ -10,7 +10,7 @@ import { compareRuns } from "@/lib/findings/regression/regression.service";
 import { currentlySimulated } from "@/lib/heatmap/cells.service";
 import { countCells } from "@/lib/heatmap/counts.queries";
 import { perSequence } from "@/lib/studies/cache.service";
-import { studyValues } from "@/lib/studies/studies.service";
+import { studySummary, studyValues } from "@/lib/studies/studies.service";
 import { type Check, checkOf, type CheckRequest, DEFAULT_CHECK } from "./check";
 
 const MOST_NAMED = 5;
@@ -60,7 +60,13 @@ export const checkRun = perSequence(async (db, study, request: CheckRequest): Pr
   return unlike && check.compared > 0 ? { ...check, notes: [...check.notes, UNLIKE] } : check;
 });
 
-/** The latest run's check, where the study has at least `least` runs with trials. */
-export async function latestCheck(db: Db, study: Study, least = 1): Promise<Check | null> {
-  return (await studyValues(db, study)).run.length < least ? null : checkRun(db, study, DEFAULT_CHECK);
-}
+/** What the pages say of the latest run, where the study has at least `least` runs with trials. It takes one query. */
+export const latestCheck = perSequence(async (db, study, least: number) => {
+  const { run: labels } = await studyValues(db, study);
+  const run = labels.at(-1);
+  if (run === undefined || labels.length < least) return null;
+  const [comparison] = await compareRuns(db, study, [withBaseline(labels, run)], DEFAULT_CHECK);
+  if (!comparison) return null;
+  const { status, sentence, link } = checkOf(await studySummary(db, study), comparison, DEFAULT_CHECK);
+  return { status, sentence, link };
+});

@@ -24,7 +24,7 @@ function pageWithin(asked: string | string[] | undefined, runs: number): number 
 export default async function RunsPage({ params, searchParams }: StudyPageProps) {
   const { db, study } = await loadStudy((await params).study);
   const page = pageWithin((await searchParams).page, (await listRuns(db, study, 1)).total);
-  const [list, latest] = await Promise.all([listRuns(db, study, page), latestCheck(db, study)]);
+  const [list, latest] = await Promise.all([listRuns(db, study, page), latestCheck(db, study, 1)]);
   const [uploads, { model, probe }] = await Promise.all([listUploads(db, study.id, 1), studyValues(db, study)]);
   return (
     <main className="mx-auto w-full max-w-5xl space-y-10 px-4 py-6">
