@@ -3,10 +3,11 @@
 import { clsx } from "clsx";
 import { Check as Tick, CircleDashed, CircleHelp, Contrast, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { MakeFactor } from "@/components/import/factor-settings";
 import { SeriesLabel } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
 import { EmptyState } from "@/components/ui/empty-state";
-import { compareCoordinates, coordinatesKey, type Dimension } from "@/lib/core/condition";
+import { compareCoordinates, coordinateEntries, coordinatesKey, type Dimension } from "@/lib/core/condition";
 import { formatBounds, formatCount, uncounted } from "@/lib/core/format";
 import { coordinatesLabel, valueLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
@@ -59,9 +60,12 @@ function Results({ results, evidence }: { results: Result[]; evidence?: Evidence
   return (
     <ul className="space-y-2">
       {results.map((result) => (
-        <li key={JSON.stringify(result.at)} className="grid gap-x-4 wrap-anywhere sm:grid-cols-[12rem_1fr]">
+        <li
+          key={JSON.stringify([result.at, result.phrase])}
+          className="grid gap-x-4 wrap-anywhere sm:grid-cols-[12rem_1fr]"
+        >
           <span className="font-medium">
-            <SeriesLabel at={result.at} />
+            {coordinateEntries(result.at).length > 0 ? <SeriesLabel at={result.at} /> : "The whole study"}
           </span>
           <div className="min-w-0 space-y-2">
             <p>
@@ -187,7 +191,7 @@ function ControlTable({ controls, title, verdict }: { controls: Control[]; title
 
 function Overview({ checks }: { checks: Check[] }) {
   return (
-    <nav aria-label="Checks" className="grid gap-2 sm:grid-cols-2 lg:grid-cols-4">
+    <nav aria-label="Checks" className="grid gap-2 sm:grid-cols-2 lg:grid-cols-3">
       {checks.map((check) => (
         <a key={check.kind} href={`#${check.kind}`} className="space-y-1.5 rounded-lg border p-3 hover:bg-wash">
           <span className="block font-medium">{CHECK_TEXTS[check.kind].title}</span>
@@ -203,7 +207,7 @@ function Overview({ checks }: { checks: Check[] }) {
   );
 }
 
-export function TrustScreen({ trust: { verdict, checks, controls, spreads, contexts } }: { trust: Trust }) {
+export function TrustScreen({ trust: { verdict, checks, controls, spreads, contexts, splits } }: { trust: Trust }) {
   if (controls.length === 0) {
     return (
       <EmptyState title="Nothing to check">
@@ -221,6 +225,11 @@ export function TrustScreen({ trust: { verdict, checks, controls, spreads, conte
     const spread = spreads.find((series) => seriesKey(series.at) === seriesKey(at));
     return spread && <ItemSpread spread={spread} />;
   }
+  function remedyOf({ phrase }: Result) {
+    const split = splits.find(({ sentence }) => phrase.includes(sentence));
+    return split && <MakeFactor factor={split.factor} />;
+  }
+  const evidence: Partial<Record<Check["kind"], Evidence>> = { items: itemsOf, split: remedyOf };
   const leads: Partial<Record<Check["kind"], ReactNode>> = {
     leak: table("absent"),
     counterfactual: table("counterfactual"),
@@ -235,7 +244,7 @@ export function TrustScreen({ trust: { verdict, checks, controls, spreads, conte
       </p>
       <Overview checks={checks} />
       {checks.map((check) => (
-        <CheckSection key={check.kind} check={check} evidence={check.kind === "items" ? itemsOf : undefined}>
+        <CheckSection key={check.kind} check={check} evidence={evidence[check.kind]}>
           {leads[check.kind]}
         </CheckSection>
       ))}

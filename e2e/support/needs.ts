@@ -28,6 +28,7 @@ export const NEEDS = {
     ...each("GET", "/api/v1/", ["studies", "mappings", "mappings/[name]"]),
     ...each("GET", S, ["", "/cells", "/cells/export", "/checks", "/compare", "/export", "/findings", "/grading"]),
     `GET ${S}/prices`,
+    `GET ${S}/factors`,
     ...each("GET", S, ["/names", "/pins", "/pins/[id]", "/report", "/report/check", "/scorer-cases", "/search"]),
     ...each("GET", S, ["/trials", "/trials/[id]", "/trials/[id]/context", "/uploads", "/uploads/[id]"]),
     ...each("GET", S, ["/check", "/runs", "/runs/[id]"]),
@@ -50,6 +51,7 @@ export const NEEDS = {
     ...each("POST", S, ["/names", "/rescore", "/imports/[id]/[action]", "/uploads/[id]/[action]"]),
     ...[`PATCH ${S}`, `DELETE ${S}`, `PATCH ${S}/grading`],
     ...[`PATCH ${S}/runs/[id]`, `POST ${S}/runs/[id]/[action]`],
+    ...[`POST ${S}/factors`, `DELETE ${S}/factors/[name]`],
     ...["PUT /api/v1/mappings/[name]", "DELETE /api/v1/mappings/[name]"],
   ],
   accounts: [

@@ -6,6 +6,7 @@ import { backupCommand } from "./commands/backup";
 import { cellsCommand } from "./commands/cells";
 import { checkCommand } from "./commands/check";
 import { exportCommand } from "./commands/export";
+import { factorCommand } from "./commands/factor";
 import { importCommand } from "./commands/import";
 import { reportCommand } from "./commands/report";
 import { rescoreCommand } from "./commands/rescore";
@@ -21,6 +22,7 @@ program.addCommand(serveCommand);
 
 const ON_STUDIES = [
   importCommand,
+  factorCommand,
   cellsCommand,
   exportCommand,
   rescoreCommand,

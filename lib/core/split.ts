@@ -11,4 +11,4 @@ export const splitSchema = z.object({
   p: z.number(),
   sentence: z.string(),
 });
-export type Split = z.infer<typeof splitSchema>;
+export type HiddenSplit = z.infer<typeof splitSchema>;

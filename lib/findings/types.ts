@@ -52,7 +52,7 @@ export function phraseText(phrase: Phrase): string {
 
 /** A reason to doubt the numbers of a series, of a model and probe, or of the whole study. */
 export interface Concern {
-  kind: "leak" | "counterfactual" | "items" | "errors" | "verdict" | "repeats" | "length" | "drift";
+  kind: "leak" | "counterfactual" | "items" | "errors" | "verdict" | "repeats" | "length" | "drift" | "split";
   /** What it is about: as many of a series' dimensions as it is confined to. */
   at: Coordinates;
   /** One sentence, which does not name `at`. */

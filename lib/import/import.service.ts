@@ -25,6 +25,9 @@ import { BATCH_ROWS } from "./read-batches";
 import type { FileReport, ImportOptions, ImportProgress, ImportReport } from "./report";
 import { RunBook, runLabels } from "./runs.queries";
 import { regradeRefusal, settingsOf } from "./settings.service";
+import { splitNote } from "./splits/find";
+import { TrialSample } from "./splits/sample";
+import { importSplits } from "./splits/splits.service";
 
 /**
  * Where only some files lack a model, `--set model=` is meant for those: given to the rest, it would pool two models
@@ -123,6 +126,7 @@ async function beginJob(
     runs: study && !options.dryRun ? new RunBook(db, study.id, options, continued?.runId ?? null) : null,
     names: new Namesakes(),
     pooling: new Pooling(),
+    sample: new TrialSample(),
     factors: await beginFactors(db, study, request.files, options, author),
     upload: continued?.upload ?? null,
     isLastFile: false,
@@ -148,6 +152,7 @@ async function runJob(job: Job, request: ImportRequest): Promise<ImportReport> {
   );
   const changes = taken.length > 0 ? gradingChanges(job.grading, changeGrading(job.grading, settings.wanted)) : [];
   if (stored) await regrade(db, study.id, settings.wanted, job.author);
+  const splits = await importSplits(job, new Set(taken.map(({ file }) => file)));
   const preview = new Preview();
   for (const result of results) if (result.preview) preview.absorb(result.preview);
   return {
@@ -162,10 +167,11 @@ async function runJob(job: Job, request: ImportRequest): Promise<ImportReport> {
     regrades: changes.length > 0,
     runs: stored ? await runLabels(db, study.id, [...new Set(results.flatMap(({ grownRuns }) => grownRuns))]) : [],
     factors: job.factors.listed,
-    splits: [],
+    splits,
     notes: [
       ...(taken.length > 0 ? [...settings.notes, ...changes.map((change) => `In the whole study, ${change}.`)] : []),
       ...new Set(job.factors.notes),
+      ...splits.map(splitNote),
     ],
     preview: options.dryRun ? preview.heatmap(job.factors.foreseenValues()) : null,
   };

@@ -7,6 +7,7 @@ import { Namesakes } from "./identify.service";
 import { Pooling } from "./pooling";
 import type { ImportOptions } from "./report";
 import { RunBook } from "./runs.queries";
+import type { TrialSample } from "./splits/sample";
 
 /** One command's import: what was asked, and what its files share. */
 export interface Job {
@@ -31,6 +32,8 @@ export interface Job {
   readonly names: Namesakes;
   readonly pooling: Pooling;
   readonly factors: ImportFactors;
+  /** Of the files' trials, to look for a hidden split in. */
+  readonly sample: TrialSample;
   /** The id of the command's first import, once it has one. */
   readonly upload: number | null;
   /** No later file will ask for its rows, so a preview need not remember them. */

@@ -29,6 +29,12 @@ export interface ScoredTrial extends MatchedTrial {
   decision: Decision | null;
 }
 
+/** How a row would stand in the study, unless a later try supersedes it. */
+export function stateOf({ trial, decision, history }: ScoredTrial, grading: Grading): State {
+  const flags = (history?.flags ?? []).map((flag) => ({ ...flag, changedAt: flag.precedence ?? 0 }));
+  return deriveState({ ...trial, empty: isEmpty(trial), superseded: false, decision, flags }, grading);
+}
+
 interface Sums {
   condition: Condition;
   scale: string;
@@ -71,10 +77,10 @@ export class Preview {
   private simulated = false;
 
   /** Counts a trial, and gives the row that would show it. */
-  add({ line, trial, decision, history }: ScoredTrial, grading: Grading): SampleRow {
+  add(row: ScoredTrial, grading: Grading): SampleRow {
+    const { line, trial } = row;
     const { condition, score, slot, id, answer, gold } = trial;
-    const flags = (history?.flags ?? []).map((flag) => ({ ...flag, changedAt: flag.precedence ?? 0 }));
-    const state = deriveState({ ...trial, empty: isEmpty(trial), superseded: false, decision, flags }, grading);
+    const state = stateOf(row, grading);
     const scale = scaleName(score ?? UNIT_SCALE);
     const key = `${coordinatesKey(condition, DIMENSIONS)}\n${JSON.stringify(ownEntries(condition))}\n${scale}`;
     const zeros = { pass: 0, fail: 0, error: 0, unscored: 0, changed: 0, graded: 0, credit: 0 };

@@ -11,11 +11,11 @@ import type { Layout, OpenedFile } from "./formats/types";
 import type { Identity } from "./identify.service";
 import type { Job } from "./job.service";
 import { type MatchedTrial, Matcher } from "./matching";
-import type { ScoredTrial } from "./preview";
+import { type ScoredTrial, stateOf } from "./preview";
 import { type FileRow, readBatches } from "./read-batches";
 import { type EarlierFile, relationOf, type Relations, relationText } from "./relations";
 import { emptyFileReport, type FileReport } from "./report";
-import { type GradingSeen, scaleOf } from "./settings.service";
+import { gradingFor, type GradingSeen, scaleOf } from "./settings.service";
 
 const MOST_PROBLEMS_LISTED = 100;
 
@@ -93,6 +93,9 @@ export class Scan implements GradingSeen {
     // A row of a flat export has only the settings that bear on it.
     const grading = row.keptReading === undefined ? row.history?.grading : undefined;
     if (grading) this.exportedGrading = changeGrading(grading, this.exportedGrading ?? {});
+    const { sample } = this.job;
+    if (sample.wants(row.trial))
+      sample.add(row.trial, stateOf(row, gradingFor(this.job, row, scale)).reviewed, this.identity.path);
   }
 
   /** The published imports that this one takes the place of. One that gave up merged trials must have no other rows. */

@@ -1,4 +1,5 @@
 import { factorsJson } from "@/lib/core/json";
+import type { HiddenSplit } from "@/lib/core/split";
 import type { Verdict } from "@/lib/core/trial";
 import { phraseText } from "../types";
 import type { Accuracy, Control, ProbeControls } from "./controls";
@@ -12,6 +13,7 @@ export interface Trust {
   controls: ProbeControls[];
   spreads: ItemSpreadData[];
   contexts: Contexts[];
+  splits: HiddenSplit[];
 }
 
 export const CHECK_TEXTS: Record<Check["kind"], { title: string; about: string }> = {
@@ -48,6 +50,10 @@ export const CHECK_TEXTS: Record<Check["kind"], { title: string; about: string }
     about:
       "A model can change during a run, or from one to the next: each of the last 30 is tested against those before it. Only like trials are compared, so running long lengths last is no drift.",
   },
+  split: {
+    title: "Hidden split",
+    about: "A column that is not a factor can divide a cell. Its accuracy is then a blend that neither part has.",
+  },
 };
 
 const countsJson = ({ n, passed, errors, unscored, estimate }: Accuracy) => ({
@@ -71,7 +77,7 @@ function controlJson(control: Control) {
   };
 }
 
-export function trustJson({ verdict, checks, controls, spreads, contexts }: Trust) {
+export function trustJson({ verdict, checks, controls, spreads, contexts, splits }: Trust) {
   return {
     verdict,
     checks: checks.map(({ kind, status, results }) => ({
@@ -95,5 +101,6 @@ export function trustJson({ verdict, checks, controls, spreads, contexts }: Trus
       worst,
     })),
     contexts: contexts.map(({ at, ...counts }) => ({ ...factorsJson(at), ...counts })),
+    splits,
   };
 }

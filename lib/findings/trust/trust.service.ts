@@ -5,6 +5,7 @@ import type { Study } from "@/lib/core/study";
 import type { Verdict } from "@/lib/core/trial";
 import { keptBy, scopeOf, SERIES_DIMENSIONS, type View } from "@/lib/core/view";
 import { countCells } from "@/lib/heatmap/counts.queries";
+import { studySplits } from "@/lib/import/splits/splits.service";
 import { perProbe, perSequence } from "@/lib/studies/cache.service";
 import { hasSimulated } from "@/lib/studies/factors.queries";
 import { viewValues } from "@/lib/studies/studies.service";
@@ -22,6 +23,7 @@ import {
 import type { Concern } from "../types";
 import { checkControl, CONTROL_MODES, judgeControls, type ProbeControls } from "./controls";
 import { checkDrift, withFallenRuns } from "./drift";
+import { checkSplits } from "./hidden-splits";
 import { checkItems, type ItemSpreadData, spreadOf } from "./items";
 import { checkLostAnswers } from "./lost-answers";
 import { checkMeasuredLength } from "./measured-length";
@@ -101,7 +103,7 @@ export async function itemSpreadOf(db: Db, study: Study, view: SeriesView, at: C
 
 const wholeStudy = perSequence(async (db, study, basis: Basis, verdict: Verdict): Promise<Trust> => {
   const pool = study.factors.map(({ name }) => name).filter((name) => !basis.own.includes(name));
-  const [controls, spreads, losses, findings, judgedTwice, contexts, lengths, timed, runs] = await Promise.all([
+  const [controls, spreads, losses, findings, judgedTwice, contexts, lengths, timed, search, runs] = await Promise.all([
     judgedControls(db, study, basis, verdict),
     seriesSpreads(db, study, basis, verdict).then(inOrder),
     lossesOf(db, study.id, basis, verdict),
@@ -110,6 +112,7 @@ const wholeStudy = perSequence(async (db, study, basis: Basis, verdict: Verdict)
     contextCounts(db, study, basis, verdict).then(inOrder),
     meanLengths(db, study, basis),
     drifts(db, study, basis, verdict),
+    studySplits(db, study, verdict),
     recentComparisons(db, study, verdict),
   ]);
   const probes = controls.map(({ at }) => at);
@@ -123,13 +126,14 @@ const wholeStudy = perSequence(async (db, study, basis: Basis, verdict: Verdict)
     check("repeats", checkRepeats(contexts)),
     check("length", checkMeasuredLength(lengths)),
     check("drift", withFallenRuns(checkDrift(probes, timed, verdict), runs, verdict)),
+    check("split", checkSplits(search)),
   ];
-  return { verdict, checks, controls, spreads, contexts };
+  return { verdict, checks, controls, spreads, contexts, splits: search.splits };
 });
 
 /** Every check. A filter that chooses among the series changes no test or adjustment. */
 export async function trustOf(db: Db, study: Study, view: SeriesView): Promise<Trust> {
-  const { verdict, checks, controls, spreads, contexts } = await wholeStudy(
+  const { verdict, checks, controls, spreads, contexts, splits } = await wholeStudy(
     db,
     study,
     await studyBasis(db, study, view),
@@ -142,6 +146,7 @@ export async function trustOf(db: Db, study: Study, view: SeriesView): Promise<T
     controls: controls.filter(kept),
     spreads: spreads.filter(kept),
     contexts: contexts.filter(kept),
+    splits,
   };
 }
 

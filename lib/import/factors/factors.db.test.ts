@@ -172,3 +172,27 @@ describeShared("the stored records of real logs", () => {
     expect(files.some(({ existing }) => existing > 0)).toBe(true);
   });
 });
+
+describeShared("logs that differ in their settings", () => {
+  const paths = () => [sharedPath("cases/inspect-settings")];
+
+  it("are split in the preview as they are in the study", async () => {
+    const tested = testStudy(database());
+    const preview = await tested.importPaths(paths(), { dryRun: true });
+    const done = await tested.importPaths(paths());
+    expect(done.factors).toHaveLength(1);
+    expect(preview).toMatchObject({ factors: done.factors, notes: done.notes });
+    for (const cells of [preview.preview.cells, await tested.cells()])
+      expect(cells.map(({ passed, n }) => `${passed}/${n}`).sort()).toEqual(["0/5", "5/5"]);
+  });
+
+  it("stay pooled once the factor is removed, and are split when it is added back", async () => {
+    const tested = testStudy(database());
+    const [{ name }] = (await tested.importPaths(paths())).factors;
+    expect((await removeFactor(database(), await tested.study(), name)).candidates).toContain(name);
+    await tested.importPaths(paths(), { run: "again" });
+    expect(await tested.cells()).toHaveLength(1);
+    await addFactor(database(), await tested.study(), name);
+    expect(await tested.cells()).toHaveLength(2);
+  });
+});

@@ -5,11 +5,12 @@ import { compareValues } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
 import { MAX_FACTOR_VALUES, type OwnFactor } from "@/lib/core/factors";
 import type { Study } from "@/lib/core/study";
-import { holdingStudy } from "@/lib/studies/studies.service";
+import { holdingStudy, requireStudy } from "@/lib/studies/studies.service";
 import { quoted } from "../formats/problem";
 import type { SourceFile } from "../formats/types";
 import { sweepImports } from "../imports.queries";
 import type { ImportOptions } from "../report";
+import { varyingColumns } from "../splits/splits.service";
 import { countedSetups, listedFactors, listFactors } from "./factors.queries";
 import { askedFactors, checkColumns, ImportFactors } from "./import-factors";
 import type { FactorsOverview } from "./overview";
@@ -17,6 +18,7 @@ import { planRereading, publishRereading, type Rereading, stageRereading } from 
 import { valuesByName } from "./settings";
 import {
   type ColumnFactor,
+  factorFor,
   FEWER_VALUES,
   hasColumn,
   parseFactor,
@@ -77,7 +79,8 @@ async function readStoredFactors(db: Db, study: Study, asked: ColumnFactor[], au
 
 /** A study's own factors, each with its values; and the columns and logged settings that could be added to them. */
 export async function studyFactors(db: Db, study: Study): Promise<FactorsOverview> {
-  const listed = await listedFactors(db, study.id);
+  const listed = study.factors;
+  const columns = (await varyingColumns(db, study)).map((column) => factorFor(column, names(listed)));
   const setups = await countedSetups(db, study.id);
   const values = valuesByName(setups);
   const sorted = (name: string) => (values.get(name) ?? []).toSorted((a, b) => compareValues(name, a, b));
@@ -86,7 +89,7 @@ export async function studyFactors(db: Db, study: Study): Promise<FactorsOvervie
   );
   return {
     factors: listed.map((factor) => ({ ...factor, values: sorted(factor.name) })),
-    candidates: settings.sort(),
+    candidates: [...new Set([...columns, ...settings])].sort(),
   };
 }
 
@@ -113,7 +116,7 @@ export async function addFactor(database: Database, study: Study, wanted: string
     if (!own)
       await commit(db, study, withFactors(listed, [{ name, column: null }]), null, `Made ${name} a factor`, author);
   });
-  return studyFactors(db, study);
+  return studyFactors(db, await requireStudy(db, study.slug));
 }
 
 /** Pools a factor's values again. What a tool logged or `--set` gave stays with the trials, so it can be added back. */
@@ -143,7 +146,7 @@ export async function removeFactor(database: Database, study: Study, name: strin
       author,
     );
   });
-  return studyFactors(db, study);
+  return studyFactors(db, await requireStudy(db, study.slug));
 }
 
 /**

@@ -78,7 +78,7 @@ async function* heldReadings(db: Db, studyId: number): AsyncGenerator<Held[]> {
   }
 }
 
-export function conditionOf(row: ConditionRow): Condition {
+function conditionOf(row: ConditionRow): Condition {
   const { model, probe, length, unit, position, mode, composition, variant, factors } = row;
   return { ...factors, model, probe, length, unit, position, mode, composition, variant };
 }
@@ -93,7 +93,7 @@ function withRunLabel(trial: Trial, { conditionId, reading }: TrialRow, label: s
   return labelled(texts.flatMap((text) => [text, text.trim()]).find(fits) ?? null);
 }
 
-function storedTrial(row: TrialRow, condition: ConditionRow): Trial {
+export function storedTrial(row: TrialRow, condition: ConditionRow): Trial {
   const { slot, slotRank, collectedAt } = row;
   return {
     ...row,

@@ -77,6 +77,12 @@ export function freeName(column: string, taken: string[]): string {
   return names.find((name) => isFactorName(name) && !taken.includes(name)) ?? settingName(`${column} ${taken.length}`);
 }
 
+/** What to ask for to make a factor of a column, in a study that has the factors `taken`. */
+export function factorFor(column: string, taken: string[]): string {
+  const name = freeName(column, taken);
+  return name === nameOf(column) && !column.includes("=") ? column : `${name}=${column}`;
+}
+
 /** `COLUMN`, or `NAME=COLUMN`. */
 export function parseFactor(text: string): ColumnFactor {
   const at = text.indexOf("=");

@@ -1,5 +1,6 @@
 import { loadStudy, type StudyPageProps, titled } from "@/app/s/[study]/load";
 import { Allowed } from "@/components/access/viewer";
+import { FactorSettings } from "@/components/import/factor-settings";
 import { Importer } from "@/components/import/importer";
 import { PastImports } from "@/components/import/past-imports";
 import { RunList } from "@/components/runs/run-list";
@@ -46,6 +47,7 @@ export default async function RunsPage({ params, searchParams }: StudyPageProps)
         </div>
       </Allowed>
       <GradingSettings />
+      <FactorSettings />
       <PastImports firstPage={uploads} sequence={study.sequence} />
       <Allowed to="manage">
         <DisplayNames values={{ model, probe }} />
