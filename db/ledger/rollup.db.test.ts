@@ -1,5 +1,7 @@
+import { eq } from "drizzle-orm";
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { DOLLAR } from "@/lib/core/cost";
 import { isUserError } from "@/lib/core/errors";
 import { OUTCOMES, VERDICTS } from "@/lib/core/trial";
 import { actOnImports, listUploads } from "@/lib/import/uploads.service";
@@ -9,12 +11,17 @@ import { findScorer } from "@/lib/scoring/registry";
 import { rescoreStudy } from "@/lib/scoring/rescore.service";
 import { useDatabase } from "@/test/database";
 import { testStudy } from "@/test/studies";
+import { rollup, runRollup } from "../schema/states";
 
 const database = useDatabase();
 
-/** Files draw on one pool of rows, so that they overlap. */
+/** Files draw on one pool of rows, so that they overlap. Each has a time, which makes it one trial in all of them. */
 const POOL = Array.from({ length: 12 }, (_, id) => ({
   id,
+  timestamp: `2026-03-11T10:00:${10 + id}Z`,
+  prompt: `p${id % 3}`,
+  ...(id % 4 > 0 && { cost: id / 8 }),
+  ...(id > 8 && { run_label: `named ${id % 2}` }),
   model: `m${id % 2}`,
   answer: String(id % 3),
   gold: "1",
@@ -31,6 +38,7 @@ const step = fc.oneof(
     rows: fc.subarray(POOL, { minLength: 1 }),
     remap: fc.boolean(),
     broken: fc.boolean(),
+    factor: fc.boolean(),
   }),
   fc.record({ kind: fc.constant("rescore"), says: fc.constantFrom("pass", "fail", "unscored") }),
   fc.record({ kind: fc.constant("flag"), at: fc.nat(3), proposed: outcome }),
@@ -61,6 +69,7 @@ async function take(tested, history, action) {
     case "import": {
       const report = await tested.importRows([...action.rows, ...(action.broken ? ["{"] : [])], {
         map: action.remap ? { outcome: "other" } : {},
+        factors: action.factor ? ["prompt"] : [],
       });
       if (report.files[0].status !== "imported") return;
       const { uploads } = await listUploads(db, study.id, 1);
@@ -96,7 +105,7 @@ async function take(tested, history, action) {
 }
 
 /** From each trial's record, decisions and threads: none of the stored states or the rollup goes into it. */
-function recount(trials, verdict) {
+function recount(trials, verdict, factor, valueOf) {
   const outcomeOf = ({ outcomes: { logged }, decisions, flags }) => {
     const decided = decisions.at(-1)?.outcome ?? "unscored";
     const rescored = logged === "error" || decided === "unscored" ? logged : decided;
@@ -106,11 +115,11 @@ function recount(trials, verdict) {
       verdict
     ];
   };
-  return [...new Set(trials.map(({ condition }) => condition.model))].sort().map((model) => {
-    const outcomes = trials.filter(({ condition }) => condition.model === model).map(outcomeOf);
+  return [...new Set(trials.map(valueOf))].sort().map((value) => {
+    const outcomes = trials.filter((trial) => valueOf(trial) === value).map(outcomeOf);
     const count = (...wanted) => outcomes.filter((each) => wanted.includes(each)).length;
     return {
-      model,
+      [factor]: value,
       n: count("pass", "fail"),
       passed: count("pass"),
       errors: count("error"),
@@ -140,8 +149,24 @@ it("keeps the rollup equal to a recount through random imports, withdrawals, res
     const trials = await Promise.all((await tested.listAll()).map(({ id }) => tested.trial(id)));
     expect(trials).toHaveLength(logged.size);
     expect(new Map(trials.map(({ record, outcomes }) => [record.id, outcomes.logged]))).toEqual(logged);
-    for (const verdict of VERDICTS)
-      expect(await tested.cells(`by=model&verdict=${verdict}`)).toMatchObject(recount(trials, verdict));
+    const study = await tested.study();
+    const factors = {
+      model: ({ record }) => record.model,
+      run: ({ record, run }) => record.run_label ?? run,
+      ...(study.factors.length > 0 && { prompt: ({ record }) => record.prompt }),
+    };
+    for (const [factor, valueOf] of Object.entries(factors)) {
+      for (const verdict of VERDICTS) {
+        const cells = await tested.cells(`by=${factor}&verdict=${verdict}`);
+        const inOrder = cells.toSorted((a, b) => (a[factor] < b[factor] ? -1 : 1));
+        expect(inOrder).toMatchObject(recount(trials, verdict, factor, valueOf));
+      }
+    }
+    const spent = trials.reduce((sum, { record }) => sum + (record.cost ?? 0) * DOLLAR, 0);
+    for (const table of [rollup, runRollup]) {
+      const buckets = await tested.db.select().from(table).where(eq(table.studyId, study.id));
+      expect(buckets.reduce((sum, { cost }) => sum + cost, 0)).toBe(spent);
+    }
     const flagged = trials.filter(({ flags }) => flags.some(({ state }) => state !== "rejected"));
     expect((await tested.list("only=flagged")).total).toBe(flagged.length);
     expect((await tested.list("only=unsure")).total).toBe(

@@ -14,7 +14,7 @@ import { currentCells, currentlySimulated } from "@/lib/heatmap/cells.service";
 import { restoreImports, withdrawImports } from "@/lib/import/publish.queries";
 import { findRun } from "@/lib/import/runs.queries";
 import type { ImportAction } from "@/lib/import/uploads";
-import { listFiles } from "@/lib/import/uploads.service";
+import { keptPassMarks, listFiles } from "@/lib/import/uploads.service";
 import { perSequence } from "@/lib/studies/cache.service";
 import { holdingStudy, studyValues } from "@/lib/studies/studies.service";
 import { checkOf, DEFAULT_CHECK } from "./check/check";
@@ -127,7 +127,7 @@ export function actOnRun(database: Database, study: Study, runId: number, action
       const trials = change.tally.buckets().reduce((sum, bucket) => sum + bucket.trials, 0);
       return {
         note: { kind: "import", summary: `${did} run "${label}"`, author },
-        result: { files: moving.length, trials },
+        result: { files: moving.length, trials, notes: await keptPassMarks(change) },
       };
     }),
   );

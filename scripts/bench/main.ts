@@ -9,6 +9,7 @@ import { importRows, memoryRows } from "./sections/import";
 import { loadRows } from "./sections/load";
 import { pageRows } from "./sections/page";
 import { findingsRows, readRows } from "./sections/reads";
+import { runRows } from "./sections/runs";
 import { searchRows } from "./sections/search";
 import { shapeRows } from "./sections/shapes";
 import { type Bench, loadServers } from "./sites";
@@ -19,6 +20,7 @@ const SECTIONS: [name: string, title: string, rows: (bench: Bench) => AsyncItera
   ["browser", "The heatmap in Chromium, on the paper's logs", pageRows],
   ["import", "Import", importRows],
   ["reads", "Heatmap and answers", readRows],
+  ["runs", "365 runs and three own factors", runRows],
   ["findings", "Findings", findingsRows],
   ["search", "Text search", searchRows],
   ["load", "Many people at once", loadRows],

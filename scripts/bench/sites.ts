@@ -40,11 +40,11 @@ export async function openSite(databaseUrl = ""): Promise<Site> {
 }
 
 /** Generates a study's file, and gives the function that imports it. */
-export async function prepareImport(site: Site, slug: string, shape: Shape, size: number) {
+export async function prepareImport(site: Site, slug: string, shape: Shape, size: number, flags: string[] = []) {
   const file = path.join(await scratchFolder(), `${slug}.jsonl`);
   await writeStudy(file, shape, size);
   return async (): Promise<Usage> => {
-    const usage = await rotmap(site.storage, "import", file, "--study", slug);
+    const usage = await rotmap(site.storage, "import", file, "--study", slug, ...flags);
     await rm(file);
     const { studies } = studyList.parse(await (await fetch(`${site.origin}/api/v1/studies`)).json());
     const stored = studies.find((study) => study.slug === slug)?.trials ?? 0;
@@ -53,8 +53,14 @@ export async function prepareImport(site: Site, slug: string, shape: Shape, size
   };
 }
 
-export async function addStudy(site: Site, slug: string, shape: Shape, size: number): Promise<Client> {
-  const runImport = await prepareImport(site, slug, shape, size);
+export async function addStudy(
+  site: Site,
+  slug: string,
+  shape: Shape,
+  size: number,
+  flags: string[] = [],
+): Promise<Client> {
+  const runImport = await prepareImport(site, slug, shape, size, flags);
   await runImport();
   return new Client(site.origin, slug);
 }

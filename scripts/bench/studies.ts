@@ -2,7 +2,7 @@ import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { rotting, SIMULATED_MODELS, type SimulatedModel } from "@/lib/runs/simulated/models";
 import { seeded } from "@/lib/runs/simulated/random";
-import { DEPTHS, problemOf, simulateTrial, type Problem, type Topic } from "@/lib/runs/simulated/trial";
+import { DEPTHS, type Problem, problemOf, simulateTrial, type Topic } from "@/lib/runs/simulated/trial";
 
 export const ITEMS = 40;
 const LENGTHS = [5_000, 20_000, 50_000, 90_000, 150_000];
@@ -27,6 +27,8 @@ export interface Shape {
   name: string;
   grid: Spot[];
   ownItems?: boolean;
+  /** Its trials fall into this many runs, and have `OWN_FACTORS`. */
+  runs?: number;
 }
 
 function gridOf(models: readonly SimulatedModel[], probes: Topic["probe"][], lengths: number[], places: Place[]) {
@@ -45,6 +47,18 @@ export const USUAL: Shape = {
   name: "Usual grid",
   grid: gridOf(SIMULATED_MODELS, ["A", "B", "B2", "C"], LENGTHS, PLACES),
 };
+
+export const OWN_FACTORS = { temperature: [0, 0.7], prompt: ["plain", "strict"], tools: ["few", "many"] };
+
+export const NIGHTLY: Shape = { ...USUAL, name: "365 runs and three own factors", runs: 365 };
+
+/** A round has one choice of each factor's two values, so that eight rounds have them all. */
+function runColumns(round: number, run: number): object {
+  const factors = Object.entries(OWN_FACTORS).map(
+    ([name, values], place) => [name, values[(round >> place) & 1]] as const,
+  );
+  return { run_label: `night ${run + 1}`, ...Object.fromEntries(factors) };
+}
 
 const CHECKPOINTS = steps(200, (index) => ({ ...rotting, name: `${rotting.name}-${index}` }));
 const DENSE_LENGTHS = steps(35, (index) => 5_000 * (index + 1));
@@ -93,12 +107,17 @@ function trial(spot: Spot, round: number, item: number): object {
 }
 
 /** Goes round the grid until there are enough trials, so that a larger study has the same cells, only fuller. */
-function* rounds({ grid, ownItems }: Shape, size: number): Generator<string> {
+function* rounds({ grid, ownItems, runs }: Shape, size: number): Generator<string> {
   for (let round = 0; round * grid.length < size; round++) {
     const made = round * grid.length;
     // The shift lets every item meet every mode.
     const item = (round + Math.floor(round / ITEMS)) % ITEMS;
-    const rows = grid.slice(0, size - made).map((spot, at) => trial(spot, round, ownItems ? made + at : item));
+    const rows = grid
+      .slice(0, size - made)
+      .map((spot, at) => ({
+        ...trial(spot, round, ownItems ? made + at : item),
+        ...(runs && runColumns(round, Math.floor(((made + at) * runs) / size))),
+      }));
     yield rows.map((row) => `${JSON.stringify(row)}\n`).join("");
   }
 }
