@@ -7,8 +7,8 @@ import { FileList } from "@/components/import/past-imports";
 import { useStudy } from "@/components/studies/study-context";
 import { useSave } from "@/components/studies/use-live-data";
 import { Link } from "@/components/ui/link";
-import { ErrorText } from "@/components/ui/notice";
-import { send } from "@/components/ui/request";
+import { ErrorText, Notices } from "@/components/ui/notice";
+import { getJson } from "@/components/ui/request";
 import { compareLink } from "@/lib/core/compare-url";
 import {
   formatBounds,
@@ -117,6 +117,7 @@ export function RunRow({ run }: { run: ListedRun }) {
   const [editing, setEditing] = useState(false);
   const [filesOpen, setFilesOpen] = useState(false);
   const { id, label, at, commit, note, files, withdrawn, trials, check } = run;
+  const [notes, setNotes] = useState<string[]>([]);
   const name = displayLine(label);
   const gone = withdrawn === files;
   const [action, verb] = gone ? ["restore", "Restore"] : ["withdraw", "Withdraw"];
@@ -169,12 +170,20 @@ export function RunRow({ run }: { run: ListedRun }) {
             className={quiet}
             aria-disabled={saving}
             aria-label={`${verb} run ${name}`}
-            onClick={() => save(() => send(apiLink(slug, `runs/${id}/${action}`), { method: "POST" }))}
+            onClick={() =>
+              save(async () => {
+                const moved = await getJson<{ notes: string[] }>(apiLink(slug, `runs/${id}/${action}`), {
+                  method: "POST",
+                });
+                setNotes(moved.notes);
+              })
+            }
           >
             {saving ? "Working…" : verb}
           </button>
         </Allowed>
       </div>
+      {gone && <Notices texts={notes} />}
       <ErrorText>{error}</ErrorText>
       {filesOpen && <FileList route={`runs/${id}`} files={files} />}
       {editing && <EditRun run={run} onClose={() => setEditing(false)} />}

@@ -66,7 +66,11 @@ export async function labelledRun({ db, study, options }: Job): Promise<number |
 }
 
 /** Earlier imports of this very file, by the same command, under rules that have been corrected since. */
-async function misreadImports(job: Job, file: SourceFile, { bytesKey }: Identity): Promise<EarlierFile[]> {
+async function misreadImports(
+  job: Job,
+  file: SourceFile,
+  { bytesKey, context: now }: Identity,
+): Promise<EarlierFile[]> {
   const origin = `/${file.origin ?? file.path}`;
   const alone = (file.neighbours?.length ?? 1) === 1;
   const older = await job.holdings.readByOlderRules(posix.basename(file.path));
@@ -76,7 +80,7 @@ async function misreadImports(job: Job, file: SourceFile, { bytesKey }: Identity
       optionsKey === optionsKeyOf(format, job) &&
       origin.endsWith(`/${path.replace(/^(\.{0,2}\/)+/, "")}`) &&
       // Another model's folder can hold the same bytes under the same name.
-      (context.model === undefined || "model" in job.options.set || origin.includes(context.model)) &&
+      (context.model === undefined || context.model === now.model || origin.includes(context.model)) &&
       // Without its folder a file lacks values, which corrects nothing.
       (!alone || files === 1),
   );

@@ -26,9 +26,11 @@ export function rowKeys(): (record: Json) => RowKey {
   };
 }
 
-const ID_COLUMNS = ["id", "uuid", "trial_id"];
+const ID_COLUMNS = ["id", "trial_id"];
 const TIME_COLUMNS = ["collected_at", "created_at", "timestamp", "ts"];
 const UUID = /[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}/i;
+/** In a column that is called so, any spelling of 128 bits will do: Inspect's has 22 letters and digits. */
+const SHORT_UUID = /^[\w-]{22,}$/;
 /** A clock's time to the second but for midnight, which is how a bare date is often written; or seconds since 1970. */
 const INSTANT = /(?<!\d)(?!00:00:00(?!\.\d*[1-9]))\d\d?:\d\d:\d\d|^\d{10}/;
 
@@ -42,6 +44,7 @@ export function isUnique({ record, item }: Pick<Trial, "record" | "item">): bool
     });
   return (
     texts(ID_COLUMNS).some((text) => text !== item && UUID.test(text)) ||
+    texts(["uuid"]).some((text) => text !== item && SHORT_UUID.test(text)) ||
     texts(TIME_COLUMNS).some((text) => INSTANT.test(text))
   );
 }
