@@ -6,7 +6,7 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import type { TrialSummary } from "@/lib/core/answer";
 import type { Level } from "@/lib/core/cell";
-import { coordinateEntries, type Coordinates } from "@/lib/core/condition";
+import { BLANK_CONDITION, coordinateEntries, type Coordinates } from "@/lib/core/condition";
 import { formatAccuracy, formatCount, plural, points } from "@/lib/core/format";
 import { coordinatesLabel } from "@/lib/core/labels";
 import { answersLink, trialLink } from "@/lib/core/links";
@@ -112,7 +112,7 @@ function about({ a, b }: Both<TrialSummary>): string {
   const { item, expected } = a;
   const at = Object.fromEntries(
     coordinateEntries(trialCoordinates(a.condition)).filter(
-      ([name, value]) => name !== "model" && b.condition[name] === value,
+      ([name, value]) => name !== "model" && value !== BLANK_CONDITION[name] && b.condition[name] === value,
     ),
   );
   const parts = [

@@ -1,7 +1,4 @@
-import { eq, sql } from "drizzle-orm";
 import { beforeAll, expect, it } from "vitest";
-import { studies } from "@/db/schema/studies";
-import { conditions } from "@/db/schema/trials";
 import { trialJson } from "@/lib/core/json";
 import { checksReply } from "@/lib/findings/trust/trust.service";
 import { createPin, pinReply } from "@/lib/sharing/pins.service";
@@ -17,17 +14,17 @@ import { heatmapOf } from "./heatmap.service";
 
 const database = useDatabase();
 
-/** Twelve trials: two temperatures, two lengths and three items. */
+/** Twelve trials: two values of top_p, two lengths and three items. */
 const night = (passes) =>
-  ["0.7", "0.15"].flatMap((temperature) =>
+  ["0.7", "0.15"].flatMap((top_p) =>
     [9000, 16_000].flatMap((length) =>
       [1, 2, 10].map((item) => ({
         model: "m",
-        composition: temperature,
+        top_p,
         length,
         item,
         seed: item % 2,
-        outcome: passes({ temperature, length, item }) ? "pass" : "fail",
+        outcome: passes({ top_p, length, item }) ? "pass" : "fail",
       })),
     ),
   );
@@ -37,21 +34,12 @@ beforeAll(async () => {
   study = testStudy(database());
   await study.importRows(
     night(({ item }) => item !== 10),
-    { run: "after", runAt: "2026-03-02" },
+    { run: "after", runAt: "2026-03-02", factors: ["top_p"] },
   );
   await study.importRows(
-    night(({ temperature }) => temperature === "0.15"),
+    night(({ top_p }) => top_p === "0.15"),
     { run: "before", runAt: "2026-03-01" },
   );
-  const { id } = await study.study();
-  await study.db
-    .update(conditions)
-    .set({ factors: sql`jsonb_build_object('temperature', composition)` })
-    .where(eq(conditions.studyId, id));
-  await study.db
-    .update(studies)
-    .set({ factors: [{ name: "temperature", column: null }] })
-    .where(eq(studies.id, id));
 });
 
 const counts = async (query, name) =>
@@ -60,13 +48,13 @@ const counts = async (query, name) =>
 it.each([
   ["by=run", "run", ["before 6/12", "after 8/12"]],
   ["by=run&run=latest", "run", ["after 8/12"]],
-  ["by=temperature", "temperature", ["0.15 10/12", "0.7 4/12"]],
-  ["by=temperature&run=before", "temperature", ["0.15 6/6", "0.7 0/6"]],
+  ["by=top_p", "top_p", ["0.15 10/12", "0.7 4/12"]],
+  ["by=top_p&run=before", "top_p", ["0.15 6/6", "0.7 0/6"]],
   ["by=item", "item", ["1 6/8", "2 6/8", "10 2/8"]],
-  ["by=item&run=latest&temperature=0.7", "item", ["1 2/2", "2 2/2", "10 0/2"]],
+  ["by=item&run=latest&top_p=0.7", "item", ["1 2/2", "2 2/2", "10 0/2"]],
   ["by=run&item=10", "run", ["before 2/4", "after 0/4"]],
   ["by=seed", "seed", ["0 8/16", "1 6/8"]],
-  ["by=model&cell=temperature:0.7,seed:0,run:after", "model", ["m 2/4"]],
+  ["by=model&cell=top_p:0.7,seed:0,run:after", "model", ["m 2/4"]],
   ["by=length_band", "length_band", ["8000-16000 14/24"]],
   ["by=model&length_band=16k-32k", "model", []],
 ])("counts and lists %s", async (query, name, expected) => {
@@ -77,35 +65,34 @@ it.each([
 });
 
 it("splits by own factors and pools runs, until the view says otherwise", async () => {
-  expect((await heatmapOf(study.db, await study.study(), viewOf())).axes.rows).toEqual(["temperature"]);
+  expect((await heatmapOf(study.db, await study.study(), viewOf())).axes.rows).toEqual(["top_p"]);
   const { grid } = await heatmapOf(study.db, await study.study(), viewOf("rows=run"));
   expect(grid.rows.lines).toEqual([{ run: "before" }, { run: "after" }]);
 });
 
 it("names a run, an item or a value that the study lacks", async () => {
-  const view = viewOf("run=latest&run=never&item=10&item=11&temperature=2");
+  const view = viewOf("run=latest&run=never&item=10&item=11&top_p=2");
   expect((await cellsReply(study.db, await study.study(), view)).notices).toEqual([
-    'This study has no temperature "2". It has 0.15, 0.7.',
+    'This study has no top_p "2". It has 0.15, 0.7.',
     'This study has no run "never". It has before, after.',
     'This study has no item "11". It has 1, 2, 10.',
   ]);
 });
 
 it("gives an answer its run and own factors", async () => {
-  const { trials } = await study.list("run=before&temperature=0.7&item=10&length=9k");
-  expect(trials.map(trialJson)).toMatchObject([{ run: "before", temperature: "0.7", item: "10" }]);
-  expect(trialCoordinates(trials[0].condition)).toMatchObject({ temperature: "0.7" });
+  const { trials } = await study.list("run=before&top_p=0.7&item=10&length=9k");
+  expect(trials.map(trialJson)).toMatchObject([{ run: "before", top_p: "0.7", item: "10" }]);
+  expect(trialCoordinates(trials[0].condition)).toMatchObject({ top_p: "0.7" });
 });
 
 it.each([
   ["", { 0.15: "10/12", 0.7: "4/12" }],
   ["run=before", { 0.15: "6/6", 0.7: "0/6" }],
-  ["run=latest&temperature=0.7", { 0.7: "4/6" }],
-  ["pool=temperature", { all: "14/24" }],
-  ["pool=temperature&temperature=0.7&item=1", { all: "2/4" }],
+  ["run=latest&top_p=0.7", { 0.7: "4/6" }],
+  ["pool=top_p", { all: "14/24" }],
+  ["pool=top_p&top_p=0.7&item=1", { all: "2/4" }],
 ])("rests findings, checks and the report on the trials of %j", async (query, expected) => {
-  const fractions = (rows) =>
-    Object.fromEntries(rows.map(({ temperature = "all", passed, n }) => [temperature, `${passed}/${n}`]));
+  const fractions = (rows) => Object.fromEntries(rows.map(({ top_p = "all", passed, n }) => [top_p, `${passed}/${n}`]));
   const { text } = await writeReport(
     study.db,
     await study.study(),

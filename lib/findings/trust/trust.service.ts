@@ -3,12 +3,12 @@ import { compareCoordinates, coordinateEntries, type Coordinates, DIMENSIONS } f
 import { unknownValueNotices } from "@/lib/core/notices";
 import type { Study } from "@/lib/core/study";
 import type { Verdict } from "@/lib/core/trial";
-import { keptBy, scopeOf, SERIES_DIMENSIONS, type View } from "@/lib/core/view";
+import { DEFAULT_VIEW, keptBy, scopeOf, SERIES_DIMENSIONS, type View, withLatestRun } from "@/lib/core/view";
 import { countCells } from "@/lib/heatmap/counts.queries";
 import { studySplits } from "@/lib/import/splits/splits.service";
 import { perProbe, perSequence } from "@/lib/studies/cache.service";
 import { hasSimulated } from "@/lib/studies/factors.queries";
-import { viewValues } from "@/lib/studies/studies.service";
+import { studyValues, viewValues } from "@/lib/studies/studies.service";
 import { findingsOf, studyBasis } from "../findings.service";
 import { recentComparisons } from "../regression/regression.service";
 import {
@@ -103,18 +103,22 @@ export async function itemSpreadOf(db: Db, study: Study, view: SeriesView, at: C
 
 const wholeStudy = perSequence(async (db, study, basis: Basis, verdict: Verdict): Promise<Trust> => {
   const pool = study.factors.map(({ name }) => name).filter((name) => !basis.own.includes(name));
-  const [controls, spreads, losses, findings, judgedTwice, contexts, lengths, timed, search, runs] = await Promise.all([
-    judgedControls(db, study, basis, verdict),
-    seriesSpreads(db, study, basis, verdict).then(inOrder),
-    lossesOf(db, study.id, basis, verdict),
-    findingsOf(db, study, { verdict, filters: basis.among, pool }),
-    seriesJudgedTwice(db, study, basis),
-    contextCounts(db, study, basis, verdict).then(inOrder),
-    meanLengths(db, study, basis),
-    drifts(db, study, basis, verdict),
-    studySplits(db, study, verdict),
-    recentComparisons(db, study, verdict),
-  ]);
+  const [controls, spreads, losses, findings, judgedTwice, contexts, lengths, timed, search, recent] =
+    await Promise.all([
+      judgedControls(db, study, basis, verdict),
+      seriesSpreads(db, study, basis, verdict).then(inOrder),
+      lossesOf(db, study.id, basis, verdict),
+      findingsOf(db, study, { verdict, filters: basis.among, pool }),
+      seriesJudgedTwice(db, study, basis),
+      contextCounts(db, study, basis, verdict).then(inOrder),
+      meanLengths(db, study, basis),
+      drifts(db, study, basis, verdict),
+      studySplits(db, study, verdict),
+      recentComparisons(db, study, verdict),
+    ]);
+  const chosenRuns = withLatestRun({ ...DEFAULT_VIEW, filters: basis.among }, (await studyValues(db, study)).run)
+    .filters.run;
+  const runs = recent.filter(({ run }) => chosenRuns?.includes(run) ?? true);
   const probes = controls.map(({ at }) => at);
   const check = (kind: Check["kind"], results: Result[]) => checkOf(kind, inOrder(results));
   const checks = [
