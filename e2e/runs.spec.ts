@@ -41,6 +41,7 @@ test("a regression leads from any page to its run, its cell and its answers, unt
   await page.getByLabel("Label", { exact: true }).fill("bad, night");
   await page.getByRole("button", { name: "Save the run" }).click();
   await row("bad, night").getByRole("link", { name: "Compare" }).click();
+  await expect(page).toHaveURL(/\/compare\?a=run:night-2&b=run:bad/);
   await expect(page.getByRole("main")).toContainText("82.2%");
   await page.goBack();
   await page.getByRole("button", { name: "Withdraw run bad, night" }).click();

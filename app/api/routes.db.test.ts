@@ -36,7 +36,7 @@ beforeAll(async () => {
   ];
   for (const address of [
     ...[...addresses, "/api/v1/health", "/api/v1/me", `${trial}/context`],
-    ...[...own, "search?q=a", "scorer-cases", "check", "runs", "runs/1"].map((rest) => `${STUDY}/${rest}`),
+    ...[...own, "search?q=a", "scorer-cases", "check", "runs", "runs/1", "prices"].map((rest) => `${STUDY}/${rest}`),
     ...ui.map((rest) => `/api/ui/kept/${rest}`),
   ])
     await call("GET", address);
