@@ -5,7 +5,6 @@ process.env.NEXT_TELEMETRY_DISABLED = "1";
 
 const config: NextConfig = {
   agentRules: false,
-  typescript: { ignoreBuildErrors: true },
   poweredByHeader: false,
   devIndicators: false,
   redirects: () => [{ source: "/s/:study/data", destination: "/s/:study/runs", permanent: true }],

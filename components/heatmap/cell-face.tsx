@@ -3,7 +3,7 @@ import { formatAccuracy, meanScoreText, plural, points } from "@/lib/core/format
 import type { Colouring } from "@/lib/core/view";
 import { cellText, paintCell } from "@/lib/heatmap/colour";
 import type { MapCell } from "@/lib/heatmap/heatmap";
-import { isUsage, type Range, USAGE_CELL_WIDTH, USAGES } from "@/lib/heatmap/usage";
+import { isUsage, type Range, usageCellWidth, USAGES } from "@/lib/heatmap/usage";
 import type { CellDrawing } from "./heatmap-grid";
 import { paintStyle } from "./legend";
 
@@ -38,7 +38,7 @@ export function CellFace({ cell, colouring, dense }: { cell: MapCell; colouring:
 export function accuracyDrawing(colouring: Colouring, range: Range | null = null): CellDrawing<MapCell> {
   return {
     paint: (cell) => paintStyle((theme) => paintCell(cell, colouring, theme, range)),
-    narrowest: isUsage(colouring) ? USAGE_CELL_WIDTH : undefined,
+    narrowest: isUsage(colouring) ? usageCellWidth(colouring, range) : undefined,
     face: (cell, dense) => <CellFace cell={cell} colouring={colouring} dense={dense} />,
     describe: (cell) =>
       [

@@ -6,7 +6,7 @@ import { cellText, type Paint, paintCell, paintChange, paintLevel, paintShare } 
 import { layOut } from "./grid-layout";
 import type { MapCell } from "./heatmap";
 import type { Grid, Header } from "./pivot";
-import { isUsage, legendSteps, type Range, USAGE_CELL_WIDTH, type UsageColouring, usageRange, USAGES } from "./usage";
+import { isUsage, legendSteps, type Range, usageCellWidth, type UsageColouring, usageRange, USAGES } from "./usage";
 
 const SHARES = [0, 0.25, 0.5, 0.75, 0.9, 0.99, 1];
 const CHANGES = [-1, -0.5, -0.1, 0, 0.1, 0.5, 1];
@@ -27,7 +27,7 @@ function usageScale(color: UsageColouring, range: Range | null, dense: boolean):
   return {
     name,
     steps: legendSteps(color, range).map(({ level, label }) => ({ label, ...paintLevel(level, "light") })),
-    swatch: USAGE_CELL_WIDTH,
+    swatch: usageCellWidth(color, range),
     contents: `${dense ? "In a cell's tooltip" : "In a cell"}: ${contents}.`,
   };
 }
@@ -137,7 +137,7 @@ function cellMarks(
 export function heatmapSvg({ study, view, grid, titles, simulated }: Figure): string {
   const { dense, rowHeaders, columnHeaders, sideWidths, rowGroups, columnGroups, cellWidth } = layOut(grid, titles);
   const range = usageRange(grid.cells.flat(), view.color);
-  const narrowest = isUsage(view.color) ? USAGE_CELL_WIDTH : 50;
+  const narrowest = isUsage(view.color) ? usageCellWidth(view.color, range) : 50;
   const label = ({ dimension, value }: Header) => valueLabel(dimension, value);
   const sideEdge = (depth: number) => sideWidths.slice(0, depth).reduce((sum, side) => sum + side, MARGIN);
 

@@ -25,9 +25,6 @@ export function isUsage(colouring: Colouring): colouring is UsageColouring {
   return colouring in USAGES;
 }
 
-/** In pixels: room for "~$0.00012". */
-export const USAGE_CELL_WIDTH = 62;
-
 /** The ends of a logarithmic colour scale. */
 export interface Range {
   low: number;
@@ -60,4 +57,15 @@ export function legendSteps(colouring: UsageColouring, range: Range | null): { l
     level,
     label: USAGES[colouring].format(range.low * (range.high / range.low) ** level),
   }));
+}
+
+/** In pixels: a digit of a cell's figure, and the room for a "~" and a group's border. */
+const DIGIT_WIDTH = 8;
+const SPARE_WIDTH = 16;
+const LEAST_DIGITS = 5;
+
+/** Wide enough for the longest figure on the scale, as one that lost its last digit would be another number. */
+export function usageCellWidth(colouring: UsageColouring, range: Range | null): number {
+  const lengths = legendSteps(colouring, range).map(({ label }) => label.length);
+  return Math.max(LEAST_DIGITS, ...lengths) * DIGIT_WIDTH + SPARE_WIDTH;
 }
