@@ -63,6 +63,16 @@ export function wholeNumber(min: number, max: number): Param<number> {
   );
 }
 
+/** Above 0 and up to 100, as in `90`, `99.5` or `90%`. */
+export const percentage: Param<number> = single(
+  (text) => {
+    const value = Number(/^(\d+(?:\.\d{1,4})?)%?$/.exec(text)?.[1]);
+    return value > 0 && value <= 100 ? value : refuse(`"${text}" is not a percentage above 0 and up to 100`);
+  },
+  String,
+  { type: "number", minimum: 0.0001, maximum: 100 },
+);
+
 export const anyString: Param<string> = single(String, String);
 
 /** A name as stored, which never holds a control character. */

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { isFactorName } from "./factors";
 import { parseView, printView, VIEW_PARAMETERS } from "./url";
-import { DEFAULT_VIEW } from "./view";
+import { carried, DEFAULT_VIEW } from "./view";
 
 const parse = (query) => parseView(new URLSearchParams(query), { factors: [{ name: "temperature", column: null }] });
 
@@ -60,4 +60,11 @@ it("takes a study's own factors by name, and bands as people write them", () => 
 
 it("has no parameter whose name a factor could bear", () => {
   expect(VIEW_PARAMETERS.map(({ name }) => name).filter(isFactorName)).toEqual([]);
+});
+
+it("a target is a percentage, and is carried between pages", () => {
+  const read = (query: string) => parseView(new URLSearchParams(query), null);
+  expect(read("").view.target).toBe(90);
+  expect(printView(carried(read("target=99.5%25&q=x").view))).toBe("target=99.5");
+  for (const text of ["0", "101", "-5", "1e1", "high"]) expect(read(`target=${text}`).problems).toHaveLength(1);
 });

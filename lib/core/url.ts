@@ -72,6 +72,7 @@ const axes = param.optional(dimensions);
 const SCHEMA: { [K in Key]: param.Param<View[K]> } = {
   verdict: param.oneOf(VERDICTS),
   level: param.oneOf(LEVELS),
+  target: param.percentage,
   rows: axes,
   columns: axes,
   by: axes,

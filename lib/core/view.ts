@@ -24,6 +24,8 @@ export interface View {
   filters: Filters;
   verdict: Verdict;
   level: Level;
+  /** The accuracy that the reader needs, in percent. */
+  target: number;
   /** Null leaves the choice to the study's shape. */
   rows: Dimension[] | null;
   columns: Dimension[] | null;
@@ -54,6 +56,7 @@ export const DEFAULT_VIEW: View = {
   filters: {},
   verdict: DEFAULT_VERDICT,
   level: 95,
+  target: 90,
   rows: null,
   columns: null,
   by: null,
@@ -89,8 +92,8 @@ export function scopeOf({ filters, cell }: Pick<View, "filters" | "cell">): Filt
 
 /** The same trials, with nothing that only narrows, sorts or pages a list of them. */
 export function withoutList(view: View): View {
-  const { filters, verdict, level, rows, columns, by, pool, color, against, cell } = view;
-  return { ...DEFAULT_VIEW, filters, verdict, level, rows, columns, by, pool, color, against, cell };
+  const { filters, verdict, level, target, rows, columns, by, pool, color, against, cell } = view;
+  return { ...DEFAULT_VIEW, filters, verdict, level, target, rows, columns, by, pool, color, against, cell };
 }
 
 /** What carries over from one page of a study to another. */
