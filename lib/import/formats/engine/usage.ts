@@ -9,12 +9,30 @@ import type { ReadOptions } from "../types";
 import { isOverridden } from "./overrides";
 import { column, converted, type Source, type Sources } from "./sources";
 
+const TIME_UNIT = "(in_)?(s|secs?|seconds|ms|msecs?|millis|milliseconds)";
+
 /** The names that leave no doubt of what a column holds, or of its unit, as `plainName` spells them. The surest come first. */
 const USAGE_NAMES: Record<UsageField, RegExp[]> = {
-  cost: [/^cost$/, /^(total_)?cost_(in_)?(usd|dollars)$/],
-  latency: [/^latency$/, /^latency_(in_)?(s|secs?|seconds|ms|msecs?|millis|milliseconds)$/],
-  input_tokens: [/^input_tokens$/, /^usage_input_tokens$/, /^(usage_)?prompt_tokens$/],
-  output_tokens: [/^output_tokens$/, /^usage_output_tokens$/, /^(usage_)?completion_tokens$/],
+  cost: [/^cost$/, /^((total|call|request|est|estimated)_)?cost_(in_)?(usd|dollars)$|^(usd|dollar)_cost$/],
+  latency: [
+    /^latency$/,
+    new RegExp(`^latency_${TIME_UNIT}$`),
+    new RegExp(
+      `^(duration|elapsed|(elapsed|response|wall|inference|generation)_time|(total|api|call)_latency)_${TIME_UNIT}$`,
+    ),
+  ],
+  input_tokens: [
+    /^input_tokens$/,
+    /^usage_input_tokens$/,
+    /^(usage_)?prompt_tokens$/,
+    /^(tokens_in|(n|num)_(input|prompt)_tokens|(input|prompt)_token_count)$/,
+  ],
+  output_tokens: [
+    /^output_tokens$/,
+    /^usage_output_tokens$/,
+    /^(usage_)?completion_tokens$/,
+    /^(tokens_out|((n|num)_)?(output|completion|response|generated)_(tokens|token_count))$/,
+  ],
 };
 
 /** The latency at a dotted path: in seconds, unless the path says milliseconds. */

@@ -52,3 +52,12 @@ it("reads lengths and depths that are written with an exponent", async () => {
   const { trials } = await read("llm,ctx,depth,correct\nm,1e+05,7.5E-01,1\nm,8000,0.5,0\n");
   expect(trials[0]?.condition).toMatchObject({ length: "100000", position: "75" });
 });
+
+it("reads usage under its usual names, where they give the unit", async () => {
+  const named = await read(
+    "llm,ctx,correct,Cost (USD),response_time_ms,tokens_in,tokens_out\nm,1000,1,0.02,1500,990,12\n",
+  );
+  expect(named.trials[0]).toMatchObject({ cost: 0.02, latency: 1.5, inputTokens: 990, outputTokens: 12 });
+  const unsure = await read("llm,ctx,correct,price,duration,total_tokens\nm,1000,1,2,1500,990\n");
+  expect(unsure.trials[0]).toMatchObject({ cost: null, latency: null, inputTokens: null, outputTokens: null });
+});
