@@ -24,7 +24,7 @@ export const RESERVED_NAMES: ReadonlySet<string> = new Set(
     // Columns of the native format.
     "question answer gold score error scorer length_unit truncated simulated measured context_hash collected_at",
     "score_min score_max position_unit position_step length_bins decimal_mark run_label input_tokens output_tokens",
-    "position_count date_order error_text",
+    "position_count date_order error_answer",
     // Columns of the flat export.
     "pass_mark cost_estimated price_input price_output run_at run_order run_commit run_note",
     "flag_proposed flag_reason answer_chars",

@@ -61,15 +61,15 @@ describe.each(Object.entries(LAYOUTS))("in a %s file", (format, row) => {
   it("points out one text that fails on many questions, and counts it as an error if told to", async () => {
     const rows = ["a", "b", "c", "d", "e"].map((gold) => row({ reply: "Service  is busy\n", gold }));
     const log = jsonLines(...rows, row({ reply: "Bern" }));
-    expect((await readAll(log)).notes.join()).toContain('--set error_text="Service is busy"');
-    const told = await readAll(log, { set: { error_text: "Service is busy" } });
+    expect((await readAll(log)).notes.join()).toContain('--set error_answer="Service is busy"');
+    const told = await readAll(log, { set: { error_answer: "Service is busy" } });
     expect(outcomes(told)).toEqual([...rows.map(() => "error"), "fail"]);
-    expect(told.notes.join()).not.toContain("error_text");
+    expect(told.notes.join()).not.toContain("error_answer");
 
     const alsoRight = jsonLines(...rows, row({ reply: "Service is busy", right: true }));
     const oneQuestion = jsonLines(...rows.map(() => rows[0]));
     for (const other of [alsoRight, oneQuestion])
-      expect((await readAll(other)).notes.join()).not.toContain("error_text");
+      expect((await readAll(other)).notes.join()).not.toContain("error_answer");
   });
 });
 

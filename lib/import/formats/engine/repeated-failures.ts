@@ -1,7 +1,7 @@
 import type { Trial } from "@/lib/core/trial";
 import type { Fields } from "../fields/fields";
 import { listIn, oneLine } from "../fields/spellings";
-import { errorTexts } from "../fields/trial";
+import { errorAnswers } from "../fields/trial";
 import { quoted } from "../problem";
 import { type Note, offer, setting } from "../question";
 
@@ -33,7 +33,7 @@ export class RepeatedFailures {
 
   add(trial: Trial, fields: Fields): void {
     const { answer, outcome, condition, question, gold, item } = trial;
-    if (this.rows++ === 0) this.known = errorTexts(fields);
+    if (this.rows++ === 0) this.known = errorAnswers(fields);
     if (answer === null || answer.length > MAX_TEXT_CHARS || outcome === "error" || condition.mode !== "present")
       return;
     const text = oneLine(answer);
@@ -57,7 +57,7 @@ export class RepeatedFailures {
     return [
       offer(
         `The same answer fails in ${rows} rows, on many different questions: ${quoted(text)}. It may be an error and not a reply.`,
-        setting("Count it as an error", { error_text: plain ? text : JSON.stringify([...this.known, text]) }),
+        setting("Count it as an error", { error_answer: plain ? text : JSON.stringify([...this.known, text]) }),
       ),
     ];
   }

@@ -33,7 +33,7 @@ const DEFINITIONS = {
   outcome: "grading",
   score: "grading",
   error: "grading",
-  error_text: "grading",
+  error_answer: "grading",
   scorer: "grading",
   length_unit: "condition",
   truncated: { kind: "boolean", into: "truncated" },

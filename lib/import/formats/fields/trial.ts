@@ -98,15 +98,15 @@ function readOutcome(fields: Fields): Outcome {
 }
 
 /** The answers that stand for a failed call: one, or a JSON list of them. */
-export function errorTexts(fields: Fields): string[] {
-  return [listIn(given(fields, "error_text"))]
+export function errorAnswers(fields: Fields): string[] {
+  return [listIn(given(fields, "error_answer"))]
     .flat()
     .flatMap((text) => (typeof text === "string" ? oneLine(text) : []));
 }
 
 function readError(fields: Fields): string | null {
   const { answer } = fields;
-  const named = typeof answer === "string" && errorTexts(fields).find((text) => text === oneLine(answer));
+  const named = typeof answer === "string" && errorAnswers(fields).find((text) => text === oneLine(answer));
   if (named) return printable(named);
   const value = given(fields, "error");
   if (isNothing(value) || booleanOf(value) === false) return null;

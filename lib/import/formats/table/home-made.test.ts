@@ -31,6 +31,7 @@ it.each([
 it.each([
   ["response", "a", "Error: Request timed out."],
   ["error_code", "", "429"],
+  ["error_text", "", "overloaded"],
   ["finish_reason", "stop", "error"],
 ])("finds a failed call in %s", async (name, good, bad) => {
   expect(outcomes(await read(`llm,${name},correct\nm,${good},1\nm,${bad},0\n`))).toEqual(["pass", "error"]);
