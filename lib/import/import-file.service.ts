@@ -46,7 +46,7 @@ function untaken(report: FileReport): FileResult {
 /** Imports one file, whole or not at all. Call with the study's import lock held. */
 export async function importFile(job: Job, file: SourceFile, onBatch: OnBatch): Promise<FileResult> {
   const { source, bytesRead } = metered(file);
-  const options = { ...job.options, scales: job.scales };
+  const options = { ...job.options, ...job.factors.readOptions, scales: job.scales };
   let report = emptyFileReport(file.path, "failed", null);
   let scan: Scan | undefined;
   try {

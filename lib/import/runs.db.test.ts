@@ -33,3 +33,19 @@ it.each([
   );
   expect(await study.cells("by=model")).toMatchObject([{ n: scores.length, passed }]);
 });
+
+it.each([
+  ["from the first file on", ["temperature"], [null]],
+  ["once its files have been read as variants", [], ["temperature 0", "temperature 0.7"]],
+])("reads a study's files alike where a column is a factor %s", async (_, factors, variants) => {
+  const file = (model) =>
+    logFile(`${model}.csv`, [
+      "model,temperature,response,correct",
+      ...[0, 0, 0.7, 0.7].map((at) => `${model},${at},r,true`),
+    ]);
+  const study = testStudy(database());
+  await study.importing([file("a")], { factors });
+  await study.importing([file("b")], { factors: ["temperature"] });
+  expect(await study.cells("by=temperature")).toMatchObject([{ n: 4 }, { n: 4 }]);
+  expect((await study.cells("by=variant")).map(({ variant }) => variant)).toEqual(variants);
+});

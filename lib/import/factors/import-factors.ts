@@ -97,6 +97,15 @@ export class ImportFactors {
     );
   }
 
+  /** What a reader must know, so as not to take a factor's column for the variant as well. */
+  get readOptions(): Pick<ReadOptions, "factorColumns" | "variants"> {
+    if (this.columns.length === 0) return {};
+    return {
+      factorColumns: this.columns.map(({ column }) => column),
+      variants: [...new Set(this.setups.map(({ at }) => at.variant ?? MISSING))],
+    };
+  }
+
   /** The file, with its trials' own factors filled in. `--set` wins over a column, and a column over a logged setting. */
   read(opened: OpenedFile, options: Pick<ReadOptions, "set">): OpenedFile {
     if (this.listed.length === 0) return opened;

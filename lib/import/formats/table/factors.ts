@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/core/trial";
+import { plainName } from "../columns";
 import { type Field, FIELDS, USAGE_FIELDS } from "../fields/fields";
 import { booleanOf, isNothing, MODE_WORDS, PLACE_WORDS, wordFor } from "../fields/spellings";
 import type { JsonObject } from "../json/object";
@@ -150,11 +151,20 @@ export function guessCondition(guesses: Guesses): void {
   guesses.guess("probe", [/^(condition|cond)$/], isLevels);
 }
 
+/** A column that is a factor is no variant too, unless the study's earlier files were read so and this one must match. */
+function isOwnFactor({ options: { factorColumns = [], variants = [] } }: Guesses, column: Column): boolean {
+  const parts = variants.flatMap((variant) => variant.split(" / "));
+  const named = `${column.names.at(-1) ?? column.path} `;
+  const inVariants = parts.some((part) => part.startsWith(named) || column.values.has(part));
+  return !inVariants && factorColumns.some((path) => plainName(path) === plainName(column.path));
+}
+
 /** Runs, prompts and conditions all go into the variant, so that none is pooled with another. */
 export function guessVariant(guesses: Guesses, run: Json | undefined): void {
   if (!guesses.isOpen("variant")) return;
   const columns = guesses.named([...NAMES.variant, ...NAMES.mode]).filter((column) => {
     if (column.is(/^variant$/)) return isLabel(column);
+    if (isOwnFactor(guesses, column)) return false;
     const repeats = column.outer || column.values.size < column.filled;
     // A short prompt may be the question itself, and one temperature tells nothing apart.
     if (column.is(/^(prompt|template)$/) && !column.every((value) => value.split(" ").length <= 3)) return false;
