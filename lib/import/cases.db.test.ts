@@ -9,7 +9,6 @@ const database = useDatabase();
 
 /** These are about findings and scorers. */
 const NOT_ABOUT_IMPORT = ["near-equal-lengths", "reasoning-text", "key-echo"];
-const STILL_MISREAD: string[] = ["one-judge"];
 
 function commandOf(args) {
   const { values, positionals } = parseArgs({
@@ -74,7 +73,7 @@ function expectedOf({ cells, total, trials, uncounted, has, says }) {
 describeShared("the shared cases", () => {
   const cases = JSON.parse(readFileSync(sharedPath("cases/cases.json"), "utf8"));
   for (const each of cases.filter(({ name }) => !NOT_ABOUT_IMPORT.includes(name))) {
-    it.skipIf(STILL_MISREAD.includes(each.name))(each.name, async () => {
+    it(each.name, async () => {
       expect(await resultOf(each)).toMatchObject(expectedOf(each));
     });
   }
