@@ -6,36 +6,18 @@ import { useLiveData, useSave } from "@/components/studies/use-live-data";
 import { CopyButton } from "@/components/ui/copy-button";
 import { ErrorText } from "@/components/ui/notice";
 import { send } from "@/components/ui/request";
+import { SaveChart } from "@/components/ui/save-chart";
+import { saveFile } from "@/components/ui/save-file";
 import { apiLink, uiLink } from "@/lib/core/links";
 import { carried, type Numbers, type View, withoutList } from "@/lib/core/view";
 import { markdownLine, markdownTable } from "@/lib/sharing/markdown";
 import { EXPORT_FORMATS, exportLink, narrowsTrials } from "@/lib/trials/trial";
 
-/** Within what every browser's canvas can hold. */
-const MAX_SIDE = 16_000;
-const MAX_PIXELS = 16e6;
-
-async function toPng(svg: Blob): Promise<Blob> {
-  const image = new Image();
-  image.src = URL.createObjectURL(svg);
-  await image.decode().finally(() => URL.revokeObjectURL(image.src));
-  const { naturalWidth: width, naturalHeight: height } = image;
-  const scale = Math.min(2, MAX_SIDE / Math.max(width, height), Math.sqrt(MAX_PIXELS / (width * height)));
-  const canvas = Object.assign(document.createElement("canvas"), { width: width * scale, height: height * scale });
-  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  const png = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve, "image/png"));
-  if (!png) throw new Error("This browser could not draw the picture. Export it as SVG.");
-  return png;
-}
-
 const withFormat = (url: string, format: string) => `${url}${url.includes("?") ? "&" : "?"}format=${format}`;
 
-/** Fetches before it saves, so that a refusal is shown and not saved as the file. A PNG is drawn from the SVG. */
-async function downloadView(url: string, name: string, format: string): Promise<void> {
-  const file = await (await send(withFormat(url, format === "png" ? "svg" : format))).blob();
-  const href = URL.createObjectURL(format === "png" ? await toPng(file) : file);
-  Object.assign(document.createElement("a"), { href, download: `${name}.${format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+/** Fetches before it saves, so that a refusal is shown and not saved as the file. */
+async function download(url: string, name: string): Promise<void> {
+  saveFile(name, await (await send(url)).blob());
 }
 
 const FORMAT_NAMES = { jsonl: "JSON Lines", "flat-csv": "Flat CSV", csv: "CSV" };
@@ -70,7 +52,7 @@ function Formats({ label, children }: { label: string; children: ReactNode }) {
   return (
     <div role="group" aria-label={label} className="px-1.5 py-1">
       <p className="caption mb-1">{label}</p>
-      <div className="flex gap-1.5">{children}</div>
+      <div className="flex flex-wrap items-start gap-1.5">{children}</div>
     </div>
   );
 }
@@ -83,6 +65,7 @@ export default function ShareOptions({ view, onPin }: { view: View; onPin: (view
   // The heatmap draws its rows and columns whatever `by` says, and what is shared is what is drawn.
   const drawn = { ...withoutList(view), by: null };
   const whole = carried(drawn);
+  const cells = apiLink(slug, "cells/export", whole);
   return (
     <div ref={list}>
       {(view.cell ? [drawn, whole] : [whole]).map((shared) => (
@@ -94,16 +77,17 @@ export default function ShareOptions({ view, onPin }: { view: View; onPin: (view
         </div>
       ))}
       <Formats label="Export the view">
-        {["csv", "json", "svg", "png"].map((format) => (
+        {["csv", "json"].map((format) => (
           <button
             key={format}
             className="button"
             aria-disabled={saving}
-            onClick={() => save(() => downloadView(apiLink(slug, "cells/export", whole), `${slug}-cells`, format))}
+            onClick={() => save(() => download(withFormat(cells, format), `${slug}-cells.${format}`))}
           >
             {format.toUpperCase()}
           </button>
         ))}
+        <SaveChart name={`${slug}-cells`} url={withFormat(cells, "svg")} />
       </Formats>
       <Formats
         label={narrowsTrials(drawn) ? `Export the ${view.cell ? "cell" : "view"}’s trials` : "Export every trial"}
