@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, Suspense } from "react";
 import { RegressionWarning } from "@/components/runs/regression-warning";
 import { FollowStudy } from "@/components/studies/follow-study";
 import { NamesProvider } from "@/components/studies/names";
@@ -9,24 +9,32 @@ import { listNames, probeTitlesOf } from "@/lib/studies/names.service";
 import { studySummary } from "@/lib/studies/studies.service";
 import { loadStudy, type StudyPageProps } from "./load";
 
+/** It streams in, so that a page does not wait for the latest runs to be counted. */
+async function LatestRunWarning({ slug }: { slug: string }) {
+  const { db, study } = await loadStudy(slug);
+  // One run cannot be a regression.
+  const check = await latestCheck(db, study, 2);
+  return check?.status === "failed" && <RegressionWarning sentence={check.sentence} link={check.link} />;
+}
+
 export default async function StudyLayout({
   params,
   children,
 }: Pick<StudyPageProps, "params"> & { children: ReactNode }) {
   const { db, study } = await loadStudy((await params).study);
-  const [summary, names, titles, check] = await Promise.all([
+  const [summary, names, titles] = await Promise.all([
     studySummary(db, study),
     listNames(db, study.id),
     probeTitlesOf(db, study),
-    // One run cannot be a regression.
-    latestCheck(db, study, 2),
   ]);
   return (
     <StudyProvider study={summary}>
       <div className="flex min-h-dvh flex-col lg:has-[[data-fills-screen]]:h-dvh">
         <StudyHeader />
         <FollowStudy />
-        {check?.status === "failed" && <RegressionWarning sentence={check.sentence} link={check.link} />}
+        <Suspense>
+          <LatestRunWarning slug={study.slug} />
+        </Suspense>
         <NamesProvider names={names} titles={titles}>
           {children}
         </NamesProvider>
