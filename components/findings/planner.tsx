@@ -9,12 +9,6 @@ import { FindingsLink } from "./findings-link";
 
 const MOST_LISTED = 300;
 
-const STATUS_WORDS = {
-  excluded: "Excluded already",
-  falls: "The trials so far point to a drop",
-  unfit: "One length, or at the floor",
-};
-
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 
 export function Planner({
@@ -29,7 +23,7 @@ export function Planner({
   margin: number;
 }) {
   const rows = findings.map((series) => ({ series, plan: trialsNeeded(series, margin / 100) }));
-  const needs = rows.flatMap(({ plan }) => (plan.status === "needs" ? [plan] : []));
+  const needs = rows.flatMap(({ plan }) => plan ?? []);
   const sum = (field: "trials" | "tokens") => needs.reduce((total, plan) => total + (plan[field] ?? 0), 0);
   return (
     <>
@@ -68,7 +62,7 @@ export function Planner({
                   </FindingsLink>
                 </td>
                 <td>{drop && `${percent(Math.max(0, drop.upper))} points`}</td>
-                {plan.status === "needs" ? (
+                {plan ? (
                   <>
                     <td>{formatCount(plan.perLength)}</td>
                     <td>{formatCount(plan.trials)}</td>
@@ -76,7 +70,7 @@ export function Planner({
                   </>
                 ) : (
                   <td colSpan={3} className="text-muted">
-                    {STATUS_WORDS[plan.status]}
+                    None needed
                   </td>
                 )}
               </tr>

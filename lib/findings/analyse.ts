@@ -4,12 +4,15 @@ import { newcombeDifference, type Proportion } from "@/lib/core/stats/difference
 import { fisherExact } from "@/lib/core/stats/fisher";
 import { holm } from "@/lib/core/stats/holm";
 import { mantelTrend, type Trend } from "@/lib/core/stats/trend";
-import { armOf, compareSeries, lengthScale, type Observation, pooled, seriesKey } from "./series";
+import { armOf, compareSeries, countAsOne, lengthScale, type Observation, pooled, seriesKey } from "./series";
 import {
   type Adjusted,
   ALPHA,
+  type Arm,
   DEFAULT_MARGIN,
+  type Drop,
   type Finding,
+  FINDING_KINDS,
   type FindingKind,
   type Scored,
   type SeriesKey,
@@ -17,11 +20,14 @@ import {
 
 /** The trend with length, within each item, composition and position. */
 function lengthTrend(observations: readonly Observation[], scale: Map<string, number>): Trend | null {
-  const strata = groupBy(observations, ({ item, condition }) =>
-    JSON.stringify([item, condition.composition, condition.position]),
-  );
+  const strata = [
+    ...groupBy(observations, ({ item, condition }) =>
+      JSON.stringify([item, condition.composition, condition.position]),
+    ).values(),
+  ];
+  if (strata.every((stratum) => countAsOne(stratum.map(({ condition }) => condition.length)))) return null;
   return mantelTrend(
-    [...strata.values()].map((stratum) =>
+    strata.map((stratum) =>
       stratum.map(({ condition, passed, n }) => ({ x: scale.get(condition.length) ?? 0, passed, n })),
     ),
   );
@@ -38,14 +44,27 @@ function scored(parts: readonly Proportion[]): Scored {
   return { passed, n, estimate: { accuracy: passed / n, ...clopperPearson(passed, n) } };
 }
 
-/** The drop with the highest upper bound, and the longest of those that tie. */
-function worstDrop([shortest, ...longer]: Finding["lengths"]): Finding["drop"] {
-  let worst: Finding["drop"] = null;
+/** The drop with the highest such bound, and the longest of those that tie. */
+function highestDrop([shortest, ...longer]: Finding["lengths"], bound: "lower" | "upper"): Drop | null {
+  let highest: Drop | null = null;
   for (const point of longer) {
     const drop = shortest && { length: point.length, ...newcombeDifference(shortest, point) };
-    if (drop && (!worst || drop.upper >= worst.upper - ROUNDING)) worst = drop;
+    if (drop && (!highest || drop[bound] >= highest[bound] - ROUNDING)) highest = drop;
   }
-  return worst;
+  return highest;
+}
+
+/** Whether, between two lengths, the end arm falls less than half as far as the other arms. */
+function fallsWhenFar(ends: Observation[][]): boolean {
+  const fallOf = (arms: (Arm | null)[]) => {
+    const [short, long] = ends.map((own) =>
+      pooled(own.filter(({ condition }) => arms.includes(armOf(condition.position)))),
+    );
+    return short?.n && long?.n ? short.passed / short.n - long.passed / long.n : null;
+  };
+  const near = fallOf(["end"]);
+  const far = fallOf(["front", "mid"]);
+  return near !== null && far !== null && far > 0 && near < far / 2;
 }
 
 function longestKeeping(lengths: Finding["lengths"], figure: "accuracy" | "lower"): string | null {
@@ -86,6 +105,9 @@ function measureSeries(at: SeriesKey, all: readonly Observation[]): Finding {
     const trend = lengthTrend(part, scale);
     return trend && { ...trend, adjusted: trend.p };
   };
+  const compared = countAsOne(byLength.keys()) ? [] : lengths;
+  const fall = highestDrop(compared, "lower");
+  const ends = [lengths[0], fall].map((point) => (point && byLength.get(point.length)) ?? []);
   return {
     at,
     finding: null,
@@ -94,11 +116,13 @@ function measureSeries(at: SeriesKey, all: readonly Observation[]): Finding {
     arms,
     endTrend: trendOf(byArm.get("end") ?? []),
     pooledTrend: trendOf(observations),
-    drop: worstDrop(lengths),
+    drop: highestDrop(compared, "upper"),
+    fall,
+    fallsWhenFar: fallsWhenFar(ends),
     againstEnd: testsAgainstEnd(arms),
     positionEffect: false,
-    effectiveLength: longestKeeping(lengths, "accuracy"),
-    assuredLength: longestKeeping(lengths, "lower"),
+    effectiveLength: longestKeeping(compared, "accuracy"),
+    assuredLength: longestKeeping(compared, "lower"),
   };
 }
 
@@ -124,13 +148,19 @@ export function measureStudy(observations: readonly Observation[]): Finding[] {
 
 const falls = (trend: Finding["pooledTrend"]) => trend !== null && trend.z < 0 && trend.adjusted < ALPHA;
 
-function kindOf({ endTrend, pooledTrend, lengths: [shortest], drop }: Finding, margin: number): FindingKind | null {
-  if (!shortest || !drop) return null;
+/** A series is at the floor when even its upper bound at the shortest length is below this. */
+const FLOOR = 0.25;
+
+function kindOf(
+  { endTrend, pooledTrend, lengths: [shortest], drop, fall }: Finding,
+  margin: number,
+): FindingKind | null {
+  if (!shortest || !drop || !fall) return null;
   if (falls(endTrend)) return "rot";
   if (falls(pooledTrend)) return "declines";
-  if (shortest.estimate.upper < 0.5) return "floor";
+  if (shortest.estimate.upper < FLOOR) return "floor";
   if (drop.upper <= margin) return "flat";
-  return drop.lower > 0 ? "dip" : "underpowered";
+  return fall.lower > 0 ? "dip" : "underpowered";
 }
 
 /** Names a measured series' finding. `margin` is the largest drop that still counts as flat. */
@@ -144,14 +174,16 @@ export function conclude(series: Finding, margin = DEFAULT_MARGIN): Finding {
   };
 }
 
-const IMPORTANCE: (FindingKind | null)[] = ["rot", "declines", "floor", "dip", "flat", "underpowered", null];
+const IMPORTANCE: Record<FindingKind, number> = { rot: 0, declines: 0, floor: 1, dip: 2, flat: 3, underpowered: 4 };
 
-/** Most important first: by kind, then with a position effect, then by the size of the drop. */
+const importance = ({ finding }: Finding) => (finding ? IMPORTANCE[finding] : FINDING_KINDS.length);
+
+/** Most important first: by kind, with all that get worse together, and then by the size of the fall. */
 export function byImportance(a: Finding, b: Finding): number {
   return (
-    IMPORTANCE.indexOf(a.finding) - IMPORTANCE.indexOf(b.finding) ||
+    importance(a) - importance(b) ||
+    (b.fall?.estimate ?? 0) - (a.fall?.estimate ?? 0) ||
     Number(b.positionEffect) - Number(a.positionEffect) ||
-    (b.drop?.estimate ?? 0) - (a.drop?.estimate ?? 0) ||
     compareSeries(a.at, b.at)
   );
 }

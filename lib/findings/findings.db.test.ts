@@ -5,7 +5,7 @@ import { near } from "@/test/close";
 import { useDatabase } from "@/test/database";
 import { describeShared, sharedPath } from "@/test/shared";
 import { testStudy, viewOf } from "@/test/studies";
-import { findingsOf } from "./findings.service";
+import { findingsOf, itemModelsOf } from "./findings.service";
 import { findingJson } from "./json";
 import { verdictSentence } from "./sentences";
 
@@ -13,7 +13,10 @@ const database = useDatabase();
 
 async function findings(tested, query = "") {
   const view = viewOf(query);
-  return (await findingsOf(tested.db, await tested.study(), view)).map((series) => findingJson(series, view.verdict));
+  const study = await tested.study();
+  const itemModelOf = await itemModelsOf(tested.db, study, view);
+  const all = await findingsOf(tested.db, study, view);
+  return all.map((series) => findingJson(series, view.verdict, itemModelOf(series.at)));
 }
 
 function trialsOf(fields, passed, n) {
@@ -41,10 +44,25 @@ describeShared("against the reference findings", () => {
         expect(fieldsOf(expected, found)).toEqual(near(expected));
       }
     }
+    const [counting, steady] = await findings(paper, "model=gpt-5.4-mini&probe=B2&probe=C2");
+    expect(counting.sentence).toBe(
+      "It gets worse with length, from 93% at 5k to 83% at 150k, mostly when the fact is far from the question.",
+    );
+    expect(counting.itemModel.slope).toBeCloseTo(reference("decisions").itemModel[0].slope, 3);
+    expect(steady.itemModel).toBeNull();
+  });
+
+  it("finds no trend among lengths within 0.4% of each other", async () => {
+    const tested = testStudy(database());
+    await tested.importPaths([sharedPath("cases/near-equal-lengths")]);
+    expect(await findings(tested)).toMatchObject([{ finding: null, n: 200, anchorTrend: null, pooledTrend: null }]);
   });
 
   it("gives each made-up series its finding", async () => {
-    for (const { lengths, trialsPerCell, passes, expected } of reference("statistics").series) {
+    for (const { lengths, trialsPerCell, passes, expected } of [
+      ...reference("statistics").series,
+      ...reference("decisions").series,
+    ]) {
       const [found] = await findingsOfRows(
         Object.entries(passes).flatMap(([position, counts]) =>
           lengths.flatMap((length, index) => trialsOf({ position, length }, counts[index], trialsPerCell)),
@@ -108,7 +126,7 @@ it("finds no disagreement with a log that gave no outcomes, and quotes the lowes
   const tested = testStudy(database());
   await tested.importRows([...answered(5000, 90, 100), ...answered(20_000, 2, 2), ...answered(150_000, 65, 100)]);
   const [series] = await findingsOf(tested.db, await tested.study(), viewOf());
-  expect(findingJson(series, "reviewed").sentence).toMatch(/falls with length, from 90.0%.* to 65.0%/);
+  expect(findingJson(series, "reviewed", null).sentence).toMatch(/worse with length, from 90% at 5k to 65% at 150k/);
   expect(verdictSentence(series)).toBeNull();
   expect((await tested.list("only=changed")).total).toBe(0);
 });

@@ -22,8 +22,9 @@ import { perSequence } from "@/lib/studies/cache.service";
 import { studyValues } from "@/lib/studies/studies.service";
 import { byImportance, conclude, measureStudy } from "./analyse";
 import { CURVE_KINDS } from "./curve";
+import { fitItemModel } from "./item-model";
 import { type Basis, basisOf, type Observation, seriesKey, type SeriesView } from "./series";
-import { DEFAULT_MARGIN, type Finding, type SeriesKey, type StudyFinding } from "./types";
+import { DEFAULT_MARGIN, type Finding, type ItemModel, type SeriesKey, type StudyFinding } from "./types";
 
 const COUNTS = VERDICTS.flatMap((verdict) => [
   { name: `${verdict}_passed`, outcomes: sql`${trialStates[verdict]} = 'pass'` },
@@ -124,6 +125,34 @@ export async function findingsOf(
       };
     })
     .sort(byImportance);
+}
+
+const fits = new WeakMap<Observation[], (at: SeriesKey) => ItemModel | null>();
+
+function lazyFits(observations: Observation[]): (at: SeriesKey) => ItemModel | null {
+  const known = new Map<string, ItemModel | null>();
+  let series: Map<string, Observation[]> | undefined;
+  return (at) => {
+    const key = seriesKey(at);
+    series ??= groupBy(
+      observations.filter(({ item }) => item !== null),
+      ({ condition }) => seriesKey(condition),
+    );
+    if (!known.has(key)) known.set(key, fitItemModel(series.get(key) ?? []));
+    return known.get(key) ?? null;
+  };
+}
+
+/** A look-up of each series' item model. A fit costs far more than a finding, so it is made when first asked for. */
+export async function itemModelsOf(
+  db: Db,
+  study: Study,
+  view: SeriesView,
+): Promise<(at: SeriesKey) => ItemModel | null> {
+  const observations = (await observed(db, study, await studyBasis(db, study, view)))[view.verdict];
+  const modelOf = fits.get(observations) ?? lazyFits(observations);
+  fits.set(observations, modelOf);
+  return modelOf;
 }
 
 /** Counts some series in one query, and gives a look-up of the cells that each one's curves are drawn from. */

@@ -17,7 +17,7 @@ const seriesOf = (counts) => {
 
 it("plans exactly the trials that turn a wall of 100% flat", () => {
   const plan = trialsNeeded(seriesOf({ 1000: [24, 24], 9000: [10, 10] }), 0.05);
-  expect(plan).toEqual({ status: "needs", perLength: 73, trials: 49 + 63, tokens: 49 * 1000 + 63 * 9000 });
+  expect(plan).toEqual({ perLength: 73, trials: 49 + 63, tokens: 49 * 1000 + 63 * 9000 });
   expect(seriesOf({ 1000: [73, 73], 9000: [73, 73] }).finding).toBe("flat");
   expect(seriesOf({ 1000: [72, 72], 9000: [72, 72] }).finding).toBe("underpowered");
 });
@@ -31,7 +31,16 @@ it("gives about an 80% chance below 100%", () => {
 });
 
 it("does not plan to exclude a fall that it has found", () => {
-  expect(trialsNeeded(seriesOf({ 1000: [50, 50], 9000: [20, 50] }), 0.05).status).toBe("falls");
+  expect(trialsNeeded(seriesOf({ 1000: [50, 50], 9000: [20, 50] }), 0.05)).toBeNull();
+});
+
+it("gives a number of trials to a series that has many and is still unsettled", () => {
+  const series = seriesOf({ 1000: [900, 1000], 2000: [875, 1000], 4000: [905, 1000], 8000: [900, 1000] });
+  expect(series.finding).toBe("underpowered");
+  const { perLength, trials } = trialsNeeded(series, 0.05);
+  expect(trials).toBe(4 * (perLength - 1000));
+  const again = (share) => [Math.round(share * perLength), perLength];
+  expect(seriesOf({ 1000: again(0.9), 2000: again(0.875), 4000: again(0.905), 8000: again(0.9) }).finding).toBe("flat");
 });
 
 it("gives the paper's figures for its smallest and largest cells", () => {

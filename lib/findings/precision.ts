@@ -82,24 +82,29 @@ export function trialsToExclude(margin: number, accuracy: number): number {
   return high;
 }
 
-export type TrialsNeeded =
-  /** `falls`: the data argue for a drop, so more of them will not exclude one. `unfit`: no series to plan for. */
-  | { status: "excluded" | "falls" | "unfit" }
-  | { status: "needs"; perLength: number; trials: number; tokens: number | null };
+export interface TrialsNeeded {
+  perLength: number;
+  trials: number;
+  tokens: number | null;
+}
 
-/** What it takes for a series to exclude a drop of `margin`, if its accuracy stays where it is overall. */
-export function trialsNeeded({ finding, drop, lengths, total, at }: Finding, margin: number): TrialsNeeded {
-  if (!drop || finding === "floor") return { status: "unfit" };
-  if (drop.upper <= margin) return { status: "excluded" };
-  const perLength = trialsToExclude(margin, total.passed / total.n);
+/** What it takes to settle a series that has too few trials. Null for any other finding. */
+export function trialsNeeded({ finding, drop, lengths, total, at }: Finding, margin: number): TrialsNeeded | null {
+  const ends = lengths.filter(({ length }, index) => index === 0 || length === drop?.length);
+  if (finding !== "underpowered" || !drop) return null;
+  const fewest = Math.min(...ends.map(({ n }) => n));
+  let perLength = trialsToExclude(margin, total.passed / total.n);
+  if (perLength <= fewest) {
+    // That many were run and left a gap. If it stays, it must be told from the margin or from 0, whichever is further.
+    const both = pooled(ends);
+    const distance = Math.max(margin - drop.estimate, drop.estimate);
+    perLength = Math.max(fewest + 1, trialsToExclude(distance, both.passed / both.n));
+  }
   const sum = (cost: (length: string) => number) =>
     lengths.reduce((all, { n, length }) => all + Math.max(0, perLength - n) * cost(length), 0);
-  const trials = sum(() => 1);
-  if (finding === "rot" || finding === "declines" || drop.lower > margin || trials === 0) return { status: "falls" };
   return {
-    status: "needs",
     perLength,
-    trials,
+    trials: sum(() => 1),
     tokens: at.unit === "tokens" ? sum((length) => numberIn(length) ?? 0) : null,
   };
 }

@@ -1,16 +1,27 @@
 import { MISSING } from "@/lib/core/condition";
-import { formatAccuracy, formatBounds, formatCount, percent, plural } from "@/lib/core/format";
+import { formatAccuracy, percent, plural } from "@/lib/core/format";
 import { coordinatesLabel } from "@/lib/core/labels";
+import { estimateOf } from "@/lib/core/stats/clopper-pearson";
 import type { Verdict } from "@/lib/core/trial";
-import { ALPHA, type Finding, type FindingKind, type Phrase, type SeriesKey, type StudyFinding } from "./types";
+import type { View } from "@/lib/core/view";
+import {
+  ALPHA,
+  type Arm,
+  type Finding,
+  type FindingKind,
+  type Phrase,
+  type Scored,
+  type SeriesKey,
+  type StudyFinding,
+} from "./types";
 
 export const KIND_NAMES: Record<FindingKind, string> = {
   rot: "Rot",
-  declines: "Declines",
-  floor: "At the floor",
-  flat: "Flat",
-  dip: "Dip",
-  underpowered: "Underpowered",
+  declines: "Gets worse",
+  floor: "Fails from the start",
+  flat: "Holds",
+  dip: "Dips",
+  underpowered: "Too few trials",
 };
 
 export const lengthLabel = ({ unit }: SeriesKey, length: string) => coordinatesLabel({ length, unit });
@@ -20,76 +31,85 @@ export function formatP(p: number): string {
   return p < 0.001 ? "< 0.001" : `= ${p.toFixed(p < 0.1 ? 3 : 2)}`;
 }
 
-function accuracyAt({ at }: Finding, point: Finding["lengths"][number], verdict: Verdict): Phrase {
-  const text = formatAccuracy({ ...point, errors: 0, unscored: 0 }).replace(/, (\S+ of \S+)$/, " ($1)");
-  return [
-    { text, answers: { verdict, cell: { ...at, length: point.length } } },
-    ` at ${lengthLabel(at, point.length)}`,
-  ];
+/** "14 points", or "3.1 points" where a whole number would be too coarse. */
+export const pointsText = (share: number) => `${percent(Math.max(0, share), share < 0.1 ? 1 : 0)} points`;
+
+/** With fewer trials than this, a percentage says more than is known. */
+const FEW_TRIALS = 10;
+
+function figure(scored: Scored, answers: Partial<View>, digits = 0): Phrase[number] {
+  const { passed, n, estimate } = scored;
+  const text = n < FEW_TRIALS ? `${passed} of ${n}` : `${percent(estimate.accuracy, digits)}%`;
+  return { text, detail: formatAccuracy({ ...scored, errors: 0, unscored: 0 }), answers };
 }
 
-function whyNotRot({ arms }: Finding): string {
-  return arms.some(({ arm }) => arm === "end")
-    ? "but no fall was shown with the needle at the end, so volume and distance are not separated"
-    : "but with no needle at the end, volume and distance are not separated";
+/** How much worse a series gets, in words. The strong ones need a fall that is both large and sure. */
+export function worsening({ fall, drop }: Pick<Finding, "fall" | "drop">): string {
+  if (!fall || !drop) return "gets worse";
+  if (fall.estimate >= 0.5 && fall.lower >= 0.25) return "collapses";
+  if (fall.estimate >= 0.2 && fall.lower >= 0.1) return "gets much worse";
+  return fall.estimate < 0.05 && drop.upper < 0.1 ? "gets slightly worse" : "gets worse";
+}
+
+function oneLengthSentence({ at, lengths, total }: Finding, verdict: Verdict): Phrase {
+  const estimate = estimateOf(total);
+  if (!estimate) return ["No trial passed or failed, so there is no finding."];
+  const [shortest, longest] = [lengths[0], lengths.at(-1)].map((point) => lengthLabel(at, point?.length ?? MISSING));
+  const accuracy = figure({ ...total, estimate }, { verdict, cell: at });
+  return lengths.length === 1
+    ? ["One length can show no trend: ", accuracy, ` at ${shortest}.`]
+    : [`Lengths from ${shortest} to ${longest} count as one, and can show no trend: `, accuracy, " over all."];
 }
 
 /** One plain sentence for a series. It does not name the series. */
 export function findingSentence(series: Finding, verdict: Verdict): Phrase {
-  const { finding, lengths, drop, at } = series;
+  const { finding, lengths, drop, fall, at } = series;
   const [shortest] = lengths;
-  // `drop` is at the length that is least sure, which a tiny cell can be without being low.
-  const lowest = lengths
-    .slice(1)
-    .toSorted((a, b) => b.estimate.accuracy - a.estimate.accuracy)
-    .at(-1);
-  const worst = finding === "dip" ? lengths.find(({ length }) => length === drop?.length) : lowest;
-  if (!shortest) return ["No trial passed or failed, so there is no finding."];
-  const from = accuracyAt(series, shortest, verdict);
-  if (!finding || !drop || !worst) return ["One length can show no trend: ", ...from, "."];
-  const to = accuracyAt(series, worst, verdict);
-  const fall = ["from ", ...from, " to ", ...to];
-  const excluded = { text: `${percent(Math.max(0, drop.upper))} points`, answers: { verdict, cell: at } };
-  const longest = lengthLabel(at, lengths.at(-1)?.length ?? MISSING);
+  const lowest = lengths.find(({ length }) => length === fall?.length);
+  if (!finding || !drop || !fall || !shortest || !lowest) return oneLengthSentence(series, verdict);
+  const digits = fall.estimate > 0 && fall.estimate < 0.02 ? 1 : 0;
+  const accuracyAt = (point: typeof shortest) => [
+    figure(point, { verdict, cell: { ...at, length: point.length } }, digits),
+    ` at ${lengthLabel(at, point.length)}`,
+  ];
+  const from = accuracyAt(shortest);
+  const fromTo = ["from ", ...from, " to ", ...accuracyAt(lowest)];
+  // The trend is taken within items and positions, and pooling them can hide it.
+  const worse =
+    fall.estimate > 0
+      ? [`It ${worsening(series)} with length, `, ...fromTo]
+      : ["Like for like it gets worse with length, though no length is below its ", ...from];
+  const bound = { text: pointsText(drop.upper), answers: { verdict, cell: at } };
   switch (finding) {
     case "rot":
-      return [
-        `Accuracy falls with volume alone, even with the needle next to the question (adjusted p ${formatP(series.endTrend?.adjusted ?? 1)}): over all positions, `,
-        ...fall,
-        ".",
-      ];
+      return [...worse, ", even when the fact is next to the question."];
     case "declines":
-      return [
-        "Accuracy falls with length, ",
-        ...fall,
-        ` (adjusted p ${formatP(series.pooledTrend?.adjusted ?? 1)}), ${whyNotRot(series)}.`,
-      ];
+      return [...worse, series.fallsWhenFar ? ", mostly when the fact is far from the question." : "."];
     case "floor":
-      return ["It fails already at the shortest length, with ", ...from, ", so check the probe and the scorer."];
-    case "flat":
-      return [
-        "A drop of more than ",
-        excluded,
-        ` is excluded at every length up to ${longest}, starting from `,
-        ...from,
-        ".",
-      ];
+      return ["It already fails at the shortest length, with ", ...from, ": check the probe and the scorer."];
+    case "flat": {
+      const holds = `It holds to ${lengthLabel(at, lengths.at(-1)?.length ?? MISSING)}: `;
+      return drop.upper > 0
+        ? [holds, "at most ", bound, " below its ", ...from, "."]
+        : [holds, "every longer length is above its ", ...from, "."];
+    }
     case "dip":
-      return ["Accuracy is lower at one length, ", ...fall, ", with no trend: not adjusted, so only a place to look."];
+      return ["It dips ", ...fromTo, ", with no trend: a place to look."];
     case "underpowered":
-      return ["No drop was detected from ", ...from, ", but one of ", excluded, " is not excluded."];
+      return ["Too few trials: it could be up to ", bound, ` worse at ${lengthLabel(at, drop.length)}.`];
   }
 }
+
+const ARM_PLACES: Record<Arm, string> = { front: "at the front", mid: "in the middle", end: "at the end" };
 
 export function positionSentence({ at, arms, againstEnd }: Finding, verdict: Verdict): Phrase | null {
   const differing = arms.filter(({ arm }) => (againstEnd[arm]?.adjusted ?? 1) < ALPHA);
   if (differing.length === 0) return null;
-  const parts = [...differing, ...arms.filter(({ arm }) => arm === "end")].flatMap(
-    ({ arm, positions, passed, n, estimate }) => {
-      const answers = { verdict, cell: at, filters: { position: positions } };
-      return [", ", { text: `${arm} ${formatCount(passed)}/${formatCount(n)}`, answers }, ` ${formatBounds(estimate)}`];
-    },
-  );
+  const parts = [...differing, ...arms.filter(({ arm }) => arm === "end")].flatMap((own, index) => [
+    ", ",
+    figure(own, { verdict, cell: at, filters: { position: own.positions } }),
+    ` ${index === 0 ? "with the fact " : ""}${ARM_PLACES[own.arm]}`,
+  ]);
   return ["Position matters: ", ...parts.slice(1), "."];
 }
 
@@ -100,11 +120,11 @@ export function isAlarm(kind: FindingKind | null): boolean {
 
 const PREDICATES: Record<FindingKind, string> = {
   rot: "shows rot",
-  declines: "declines",
-  floor: "is at the floor",
-  flat: "is flat",
+  declines: "gets worse",
+  floor: "fails from the start",
+  flat: "holds",
   dip: "dips",
-  underpowered: "is underpowered",
+  underpowered: "has too few trials",
 };
 
 const predicate = (kind: FindingKind | null) => (kind ? PREDICATES[kind] : "has no finding");
@@ -138,11 +158,9 @@ export function verdictSentence({ at, byVerdict }: StudyFinding): Phrase | null 
 
 /** Sums up the series that could show nothing, without reading them as "no rot". */
 export function underpoweredSummary(series: Finding[]): string {
-  const uppers = series.map(({ drop }) => drop?.upper ?? 1).sort((a, b) => a - b);
-  const [least = "", most = ""] = [uppers[0], uppers.at(-1)].map((upper = 1) => percent(upper, 0));
-  const size = least === most ? `a drop of ${most}` : `depending on the series, a drop of ${least} to ${most}`;
+  const most = series.reduce((highest, { drop }) => Math.max(highest, drop?.upper ?? 1), 0);
   const subject = series.length === 1 ? "1 series has" : `${plural(series.length, "series", "series")} have`;
-  return `${subject} too few trials to tell. No drop was detected, but ${size} points is not excluded. This is not evidence that there is no rot.`;
+  return `${subject} too few trials: ${series.length === 1 ? "it" : "the least sure"} could be up to ${pointsText(most)} worse at a longer length.`;
 }
 
 /** The answer to "is the rot real?", which never says "no" for a series that could not have shown it. */

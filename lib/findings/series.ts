@@ -50,6 +50,17 @@ export function lengthScale(lengths: Iterable<string>): Map<string, number> {
   return new Map(sorted.map((length, rank) => [length, ranked ? rank : Math.log2(Number(length))]));
 }
 
+/** Below this ratio of longest to shortest, what differs between trials is hardly their length. */
+const LEAST_SPAN = 1.25;
+
+/** Whether these are one length, or so close together that they count as one. */
+export function countAsOne(lengths: Iterable<string>): boolean {
+  const distinct = [...new Set(lengths)];
+  const numbers = distinct.flatMap((length) => numberIn(length) ?? []).sort((a, b) => a - b);
+  if (distinct.length < 2) return true;
+  return numbers.length === distinct.length && (numbers.at(-1) ?? 0) < LEAST_SPAN * (numbers[0] ?? 0);
+}
+
 /** What a view says of findings. */
 export type SeriesView = Pick<View, "verdict" | "filters" | "pool">;
 

@@ -20,9 +20,20 @@ export type Adjusted<Test extends { p: number }> = Test & { adjusted: number };
 
 export type Scored = Proportion & { estimate: Estimate };
 
+/** Accuracy at the shortest length, less that at `length`. */
+export type Drop = Difference & { length: string };
+
+export interface ItemModel {
+  /** The change in log odds for each doubling of length. */
+  slope: number;
+  standardError: number;
+  itemDeviation: number;
+  items: number;
+}
+
 export interface Finding {
   at: SeriesKey;
-  /** Null for a series with fewer than two lengths that have scored trials. */
+  /** Null for a series whose scored trials are at one length, or at lengths that count as one. */
   finding: FindingKind | null;
   total: Proportion;
   /** Shortest first, positions pooled, leaving out lengths with no scored trial. Bounds are at 95%. */
@@ -31,7 +42,12 @@ export interface Finding {
   arms: (Scored & { arm: Arm; positions: string[] })[];
   endTrend: Adjusted<Trend> | null;
   pooledTrend: Adjusted<Trend> | null;
-  drop: (Difference & { length: string }) | null;
+  /** The drop that could be largest: the one with the highest upper bound. */
+  drop: Drop | null;
+  /** The drop that is surest: the one with the highest lower bound. Sentences quote it, as no stray trial can be it. */
+  fall: Drop | null;
+  /** Whether that fall is mostly away from the end, where the needle is far from the question. */
+  fallsWhenFar: boolean;
   againstEnd: Partial<Record<Arm, Adjusted<{ p: number }>>>;
   positionEffect: boolean;
   effectiveLength: string | null;
@@ -43,8 +59,8 @@ export interface StudyFinding extends Finding {
   byVerdict: Record<Verdict, FindingKind | null>;
 }
 
-/** Words in which a figure can link to the answers that it counts. */
-export type Phrase = (string | { text: string; answers: Partial<View> })[];
+/** Words in which a figure can link to the answers that it counts, and give its bounds and n as `detail`. */
+export type Phrase = (string | { text: string; detail?: string; answers: Partial<View> })[];
 
 export function phraseText(phrase: Phrase): string {
   return phrase.map((part) => (typeof part === "string" ? part : part.text)).join("");

@@ -87,6 +87,7 @@ export const findings = z.object({
       positionEffect: z.boolean(),
       effectiveLength: factor,
       assuredLength: factor,
+      itemModel: z.object({ slope: z.number(), standardError: z.number(), itemDeviation: z.number() }).nullable(),
     }),
   ),
   verdict: z.enum(VERDICTS),

@@ -43,7 +43,7 @@ export function reportJson(report: Report) {
     filters,
     pool,
     total: accuracyJson(report.total),
-    findings: report.findings.map((series) => findingJson(series, verdict)),
+    findings: report.findings.map((series) => findingJson(series, verdict, report.itemModelOf(series.at))),
     controls: report.controls.map(({ at, absent, counterfactual }) => ({
       ...factorsJson(at),
       absent: controlJson(absent),

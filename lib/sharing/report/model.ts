@@ -4,7 +4,7 @@ import type { Study } from "@/lib/core/study";
 import type { Verdict } from "@/lib/core/trial";
 import type { Filters } from "@/lib/core/view";
 import type { ProbeControls } from "@/lib/findings/trust/controls";
-import type { Concern, StudyFinding } from "@/lib/findings/types";
+import type { Concern, ItemModel, SeriesKey, StudyFinding } from "@/lib/findings/types";
 import type { Heatmap } from "@/lib/heatmap/heatmap";
 import type { Accuracy, AccuracyTable } from "./tables";
 
@@ -41,6 +41,7 @@ export interface Report extends Pick<Heatmap, "grid" | "titles"> {
   cells: Cell[];
   /** Most important first. */
   findings: StudyFinding[];
+  itemModelOf: (at: SeriesKey) => ItemModel | null;
   controls: ProbeControls[];
   concerns: Concern[];
   tables: AccuracyTable[];

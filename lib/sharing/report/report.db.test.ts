@@ -52,9 +52,11 @@ describeShared("a report on the paper's logs", () => {
 
   it("leads with the decline, and passes off nothing untested", async () => {
     const { text } = await write(paper);
-    expect(text).toMatch(/## Findings\n\n- \*\*gpt-5.4-mini · B2: Declines.*Position matters: front 87\/120/);
+    expect(text).toMatch(
+      /## Findings\n\n- \*\*gpt-5.4-mini · B2: Gets worse.*Position matters: 73% with the fact at the front/,
+    );
     expect(text).toContain("the scorer made it");
-    expect(text).toContain("This is not evidence that there is no rot.");
+    expect(text).toContain("20 series have too few trials: the least sure could be up to 66 points worse");
     expect(text).toContain("41 of");
     expect(text).not.toContain("Read the answers");
     expect(text).not.toMatch(/simulated/i);

@@ -4,7 +4,7 @@ import { UserError } from "@/lib/core/errors";
 import { unknownValueNotices } from "@/lib/core/notices";
 import { splittingFactors, type Study } from "@/lib/core/study";
 import { DEFAULT_VIEW, scopeOf, SERIES_DIMENSIONS, withLatestRun } from "@/lib/core/view";
-import { findingsOf } from "@/lib/findings/findings.service";
+import { findingsOf, itemModelsOf } from "@/lib/findings/findings.service";
 import { concernsOf, controlsOf } from "@/lib/findings/trust/trust.service";
 import { estimateCells } from "@/lib/heatmap/cells.service";
 import { heatmapOf } from "@/lib/heatmap/heatmap.service";
@@ -44,6 +44,7 @@ async function reportOf(db: Db, study: Study, { verdict, filters, pool, margin }
     titles,
     cells,
     findings,
+    itemModelOf: await itemModelsOf(db, study, view),
     total: accuracyOf(cells),
     controls,
     concerns,

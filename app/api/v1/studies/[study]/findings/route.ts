@@ -2,7 +2,7 @@ import * as replies from "@/app/api/_http/replies";
 import { json, studyRoute } from "@/app/api/_http/route";
 import { listFilterNotices, unknownValueNotices } from "@/lib/core/notices";
 import { requireView, VIEW_PARAMETERS } from "@/lib/core/url";
-import { findingsOf } from "@/lib/findings/findings.service";
+import { findingsOf, itemModelsOf } from "@/lib/findings/findings.service";
 import { findingJson } from "@/lib/findings/json";
 import { findingsParams } from "@/lib/findings/params";
 import { idleFilterNotices, seriesFilters } from "@/lib/findings/series";
@@ -20,8 +20,9 @@ export const GET = studyRoute(
     const view = requireView(query, study, findingsParams.names);
     const margin = findingsParams.require(query, "margin");
     const findings = await findingsOf(db, study, view, margin / 100);
+    const itemModelOf = await itemModelsOf(db, study, view);
     return json({
-      findings: findings.map((series) => findingJson(series, view.verdict)),
+      findings: findings.map((series) => findingJson(series, view.verdict, itemModelOf(series.at))),
       verdict: view.verdict,
       margin,
       simulated: await currentlySimulated(db, study, seriesFilters(view.filters)),
