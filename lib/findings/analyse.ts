@@ -18,11 +18,11 @@ import {
   type SeriesKey,
 } from "./types";
 
-/** The trend with length, within each item, composition and position. */
+/** The trend with length, within each probe, item, composition and position. */
 function lengthTrend(observations: readonly Observation[], scale: Map<string, number>): Trend | null {
   const strata = [
     ...groupBy(observations, ({ item, condition }) =>
-      JSON.stringify([item, condition.composition, condition.position]),
+      JSON.stringify([condition.probe, item, condition.composition, condition.position]),
     ).values(),
   ];
   if (strata.every((stratum) => countAsOne(stratum.map(({ condition }) => condition.length)))) return null;
@@ -89,7 +89,7 @@ function testsAgainstEnd(arms: Finding["arms"]): Finding["againstEnd"] {
 }
 
 /** Every figure of one series, before its tests are adjusted and its finding is named. */
-function measureSeries(at: SeriesKey, all: readonly Observation[]): Finding {
+export function measureSeries(at: SeriesKey, all: readonly Observation[]): Finding {
   const observations = all.filter(({ n }) => n > 0);
   const byLength = groupBy(observations, ({ condition }) => condition.length);
   const byArm = groupBy(observations, ({ condition }) => armOf(condition.position));
@@ -126,7 +126,7 @@ function measureSeries(at: SeriesKey, all: readonly Observation[]): Finding {
   };
 }
 
-function adjustTogether(tests: (Adjusted<{ p: number }> | null)[]): void {
+export function adjustTogether(tests: (Adjusted<{ p: number }> | null)[]): void {
   const run = tests.filter((test) => test !== null);
   const adjusted = holm(run.map((test) => test.p));
   run.forEach((test, index) => (test.adjusted = adjusted[index] ?? test.p));

@@ -77,7 +77,7 @@ async function observationsOf(
   return { logged: under("logged"), rescored: under("rescored"), reviewed: under("reviewed") };
 }
 
-const observed = perSequence(
+export const observed = perSequence(
   (db, study, basis: Basis) => observationsOf(db, study.id, basis),
   // A flag moves the reviewed verdict alone.
   async (db, study, held, touched, basis) => {
@@ -92,7 +92,7 @@ const observed = perSequence(
 const measures = new WeakMap<Observation[], Finding[]>();
 
 /** A review leaves two verdicts' observations as they were, and so their measures. */
-function measure(observations: Observation[]): Finding[] {
+export function measure(observations: Observation[]): Finding[] {
   const series = measures.get(observations) ?? measureStudy(observations);
   measures.set(observations, series);
   return series;
