@@ -25,7 +25,17 @@ const call = succeeding(checked);
 beforeAll(async () => {
   const { addresses } = await furnish(call);
   const trial = addresses.at(-1);
-  const own = ["checks", "compare", "findings", "run-state", "report", "report/check", "export", "cells/export"];
+  const own = [
+    "checks",
+    "compare",
+    "findings",
+    "summary",
+    "run-state",
+    "report",
+    "report/check",
+    "export",
+    "cells/export",
+  ];
   const ui = [
     "numbers",
     "panel",

@@ -27,6 +27,7 @@ export const NEEDS = {
     ...each("PAGE", "/s/[study]/findings", ["", "/budget", "/compare", "/curves", "/precision", "/series", "/trust"]),
     ...each("GET", "/api/v1/", ["studies", "mappings", "mappings/[name]"]),
     ...each("GET", S, ["", "/cells", "/cells/export", "/checks", "/compare", "/export", "/findings", "/grading"]),
+    ...each("GET", S, ["/summary"]),
     `GET ${S}/prices`,
     `GET ${S}/factors`,
     ...each("GET", S, ["/names", "/pins", "/pins/[id]", "/report", "/report/check", "/scorer-cases", "/search"]),

@@ -13,6 +13,7 @@ import { rescoreCommand } from "./commands/rescore";
 import { restoreCommand } from "./commands/restore";
 import { runCommand } from "./commands/run";
 import { serveCommand } from "./commands/serve";
+import { summaryCommand } from "./commands/summary";
 import { tokenCommand } from "./commands/token";
 import { userCommand } from "./commands/user";
 import { printAside } from "./terminal";
@@ -24,6 +25,7 @@ const ON_STUDIES = [
   importCommand,
   factorCommand,
   cellsCommand,
+  summaryCommand,
   exportCommand,
   rescoreCommand,
   reportCommand,

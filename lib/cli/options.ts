@@ -29,15 +29,17 @@ export interface ViewFlags {
   by?: string;
   verdict?: string;
   level?: string;
+  target?: string;
 }
 
 /** The view that a command's flags describe, read by the same schema as a URL. Without the study, a server checks the names. */
-export function viewOf({ where = [], by, verdict, level }: ViewFlags, study: Factored = null): View {
+export function viewOf({ where = [], by, verdict, level, target }: ViewFlags, study: Factored = null): View {
   const query = new URLSearchParams(splitAssignments(where, "--where"));
   for (const name of query.keys()) {
     if (!hasDimension(study, name))
       throw new UserError("invalid", `--where takes one of ${dimensionsOf(study).join(", ")}, not "${name}".`);
   }
-  for (const [name, text] of Object.entries({ by, verdict, level })) if (text !== undefined) query.set(name, text);
+  for (const [name, text] of Object.entries({ by, verdict, level, target }))
+    if (text !== undefined) query.set(name, text);
   return requireView(query, study);
 }

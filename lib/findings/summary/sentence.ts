@@ -1,0 +1,159 @@
+import { MISSING } from "@/lib/core/condition";
+import { plural } from "@/lib/core/format";
+import { groupBy } from "@/lib/core/group";
+import type { BrokenControl } from "../trust/controls";
+import { fewOf, getsWorse, lengthText, listOf, pointAt, probeName, targetText } from "./figures";
+import type { ModelRow, Summary } from "./types";
+
+type Known = Omit<Summary, "sentence" | "cautions">;
+
+/** What can be said of a row. Rows of which the same is said share a clause. */
+interface Claim {
+  /** Good news first, then bad, then none. */
+  order: number;
+  verb: [one: string, many: string];
+  rest: string;
+}
+
+const IS: Claim["verb"] = ["is", "are"];
+const HAS: Claim["verb"] = ["has", "have"];
+const HOLDS = 0;
+
+/** Past this many clauses, nobody could repeat the sentence, so it counts the rows instead. */
+const MOST_CLAUSES = 4;
+
+/** " on counting", where only some of the row's probes are meant. */
+function onProbes(summary: Known, row: ModelRow, probes: string[]): string {
+  if (probes.length === 0 || probes.length === row.probes.length) return "";
+  return ` on ${fewOf(probes.map((probe) => probeName(summary, probe)))}`;
+}
+
+function claimOf(summary: Known, row: ModelRow): Claim {
+  const { at, curve, finding, safeLength, limit, firstBelow } = row;
+  const target = targetText(summary.target);
+  const text = (length: string) => lengthText({ length, unit: at.unit });
+  const [shortest] = curve;
+  if (!shortest && !getsWorse(finding)) return { order: 5, verb: HAS, rest: "no length that all probes share" };
+
+  let below = "";
+  if (firstBelow) {
+    const { length, probes } = firstBelow;
+    const even = length === shortest?.length && curve.length > 1 ? " even" : "";
+    const where = length === MISSING ? "" : `${even} at ${text(length)}`;
+    const whole = (pointAt(row, length)?.estimate.upper ?? 1) < summary.target;
+    below = `below ${target}${whole ? "" : onProbes(summary, row, probes)}${where}`;
+  }
+  if (getsWorse(finding)) {
+    const standing = safeLength === null ? below : `safe up to ${text(safeLength)}`;
+    const rest = `worse with length${onProbes(summary, row, row.falling)}${standing && ` (${standing})`}`;
+    return { order: 2, verb: ["gets", "get"], rest };
+  }
+  if (shortest && curve.length === 1 && !limit) {
+    const rest = safeLength === null ? target : `${target} at ${text(safeLength)}`;
+    return { order: 1, verb: ["meets", "meet"], rest };
+  }
+  if (safeLength !== null) {
+    if (!limit && finding === "flat") return { order: HOLDS, verb: ["holds", "hold"], rest: `to ${text(safeLength)}` };
+    const rest = `above ${target} up to ${text(safeLength)}${below && ` (${below})`}`;
+    return { order: 1, verb: ["stays", "stay"], rest };
+  }
+  return below
+    ? { order: 3, verb: IS, rest: below }
+    : { order: 4, verb: HAS, rest: `too few trials to show ${target}` };
+}
+
+/** The largest drop from the shortest length that the rows' trials leave possible. */
+function withinText(rows: ModelRow[]): string {
+  const points = 100 * Math.max(...rows.map(({ drop }) => drop?.upper ?? 0));
+  return points <= 1 ? ", within 1 point" : `, within about ${plural(Math.round(points), "point")}`;
+}
+
+function clauses(summary: Known): string[] {
+  const claims = summary.rows.map((row) => ({ row, ...claimOf(summary, row) }));
+  const groups = groupBy(
+    claims.toSorted((a, b) => a.order - b.order),
+    ({ verb, rest }) => `${verb[0]} ${rest}`,
+  );
+  return [...groups.values()].flatMap((group) => {
+    if (!group[0]) return [];
+    const { order, verb, rest } = group[0];
+    const rows = group.map(({ row }) => row);
+    const names = fewOf(rows.map(({ name }) => name));
+    return `${names} ${verb[rows.length > 1 ? 1 : 0]} ${rest}${order === HOLDS ? withinText(rows) : ""}.`;
+  });
+}
+
+/** Of many rows: who goes furthest, where they can be ranked, and how many fare how. */
+function overview({ rows, target, comparable }: Known): string[] {
+  const goal = targetText(target);
+  const models = new Set(rows.map(({ at }) => at.model)).size;
+  const all = plural(rows.length, models === rows.length ? "model" : "model setting");
+  const count = (test: (row: ModelRow) => boolean, one: string, many: string) => {
+    const { length } = rows.filter(test);
+    return length > 0 ? [plural(length, one, many)] : [];
+  };
+  const meets = ({ curve, safeLength, limit }: ModelRow) => safeLength !== null || (curve.length > 0 && !limit);
+  const start = rows.some(({ curve }) => curve.length > 1) ? " at the shortest length" : "";
+  const standings = [
+    ...count(meets, `meets ${goal}${start}`, `meet ${goal}${start}`),
+    ...count(
+      (row) => !meets(row) && row.limit?.reason === "below",
+      `is below ${goal} from the start`,
+      `are below ${goal} from the start`,
+    ),
+    ...count(
+      (row) => !meets(row) && row.limit?.reason !== "below",
+      "has too few trials to tell",
+      "have too few trials to tell",
+    ),
+  ];
+  const worse = count(({ finding }) => getsWorse(finding), "gets worse with length", "get worse with length");
+  const said = worse[0] ? [`Of ${all}, ${worse[0]}.`, `${listOf(standings)}.`] : [`Of ${all}, ${listOf(standings)}.`];
+
+  const [best] = rows;
+  if (!comparable || !best || best.safeLength === null) return said;
+  const furthest = rows.filter(({ safeLength }) => safeLength === best.safeLength).map(({ name }) => name);
+  const reach = lengthText({ length: best.safeLength, unit: best.at.unit });
+  return [
+    `${fewOf(furthest)} ${furthest.length > 1 ? "stay" : "stays"} above ${goal} the longest, up to ${reach}.`,
+    ...said,
+  ];
+}
+
+function lengthRemark(rows: ModelRow[]): string[] {
+  if (rows.some(({ finding, curve }) => finding !== null || curve.length === 0)) return [];
+  if (rows.every(({ at }) => at.unit === MISSING)) return ["The trials give no lengths."];
+  const one = rows.every(({ curve }) => curve.length === 1);
+  return [one ? "One length can show no trend." : "The lengths are too close to show a trend."];
+}
+
+function controlRemarks({ rows }: Known, broken: BrokenControl[]): string[] {
+  const affected = (status: BrokenControl["status"]) =>
+    rows
+      .filter(({ at, probes }) =>
+        broken.some(
+          (control) =>
+            control.status === status && control.at.model === at.model && probes.includes(control.at.probe ?? MISSING),
+        ),
+      )
+      .map(({ name }) => name);
+  const leaks = affected("leaks");
+  const fails = affected("fails");
+  return [
+    leaks.length > 0 &&
+      `But the no-needle control leaks for ${fewOf(leaks)}, so a pass need not mean that the fact was read.`,
+    fails.length > 0 && `The counterfactual control fails for ${fewOf(fails)}: a correction is not reliably followed.`,
+  ].filter((text) => text !== false);
+}
+
+/** What a manager could repeat. It carries the doubts that would make it untrue on its own. */
+export function summarySentence(summary: Known, broken: BrokenControl[]): string {
+  if (summary.rows.length === 0) return "No trial with the needle present has been scored.";
+  const each = clauses(summary);
+  return [
+    ...(summary.simulated ? ["Simulated data."] : []),
+    ...(each.length > MOST_CLAUSES ? overview(summary) : each),
+    ...lengthRemark(summary.rows),
+    ...controlRemarks(summary, broken),
+  ].join(" ");
+}
