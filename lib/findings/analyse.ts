@@ -1,5 +1,5 @@
 import { groupBy } from "@/lib/core/group";
-import { clopperPearson } from "@/lib/core/stats/clopper-pearson";
+import { clopperPearson, estimateOf } from "@/lib/core/stats/clopper-pearson";
 import { newcombeDifference, type Proportion } from "@/lib/core/stats/difference";
 import { fisherExact } from "@/lib/core/stats/fisher";
 import { holm } from "@/lib/core/stats/holm";
@@ -112,6 +112,7 @@ export function measureSeries(at: SeriesKey, all: readonly Observation[]): Findi
     at,
     finding: null,
     total: pooled(observations),
+    estimate: estimateOf(pooled(observations)),
     lengths,
     arms,
     endTrend: trendOf(byArm.get("end") ?? []),

@@ -1,7 +1,6 @@
 import { MISSING } from "@/lib/core/condition";
 import { formatAccuracy, percent, plural } from "@/lib/core/format";
 import { coordinatesLabel } from "@/lib/core/labels";
-import { estimateOf } from "@/lib/core/stats/clopper-pearson";
 import type { Verdict } from "@/lib/core/trial";
 import type { View } from "@/lib/core/view";
 import {
@@ -51,8 +50,7 @@ export function worsening({ fall, drop }: Pick<Finding, "fall" | "drop">): strin
   return fall.estimate < 0.05 && drop.upper < 0.1 ? "gets slightly worse" : "gets worse";
 }
 
-function oneLengthSentence({ at, lengths, total }: Finding, verdict: Verdict): Phrase {
-  const estimate = estimateOf(total);
+function oneLengthSentence({ at, lengths, total, estimate }: Finding, verdict: Verdict): Phrase {
   if (!estimate) return ["No trial passed or failed, so there is no finding."];
   const [shortest, longest] = [lengths[0], lengths.at(-1)].map((point) => lengthLabel(at, point?.length ?? MISSING));
   const accuracy = figure({ ...total, estimate }, { verdict, cell: at });

@@ -36,6 +36,8 @@ export interface Finding {
   /** Null for a series whose scored trials are at one length, or at lengths that count as one. */
   finding: FindingKind | null;
   total: Proportion;
+  /** Of the total. Null where no trial passed or failed. */
+  estimate: Estimate | null;
   /** Shortest first, positions pooled, leaving out lengths with no scored trial. Bounds are at 95%. */
   lengths: (Scored & { length: string })[];
   /** Pooled over lengths, each with the positions that it stands for. */
