@@ -8,6 +8,7 @@ import { useStudy } from "@/components/studies/study-context";
 import { type Loaded, useLiveData } from "@/components/studies/use-live-data";
 import type { ViewControl } from "@/components/studies/use-view";
 import { AnswerList, AnswerPreview } from "@/components/trials/answer-list";
+import { ListChips } from "@/components/trials/list-filters";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { ErrorText } from "@/components/ui/notice";
@@ -122,6 +123,14 @@ function Answers({ control, panel, loading }: { control: ViewControl; panel: Pan
         <Link className="link" href={answersLink(slug, view)}>
           Table
         </Link>
+      </div>
+      <div className="flex flex-wrap gap-2 px-4 pb-2 empty:hidden">
+        <ListChips view={view} onChange={control.note} except={current ? ["outcome", "only"] : []} />
+        {!loading && total !== countOf(current ?? "All") && (
+          <p className="self-center text-muted">
+            {formatCount(total)} of {formatCount(countOf(current ?? "All"))}
+          </p>
+        )}
       </div>
       <div className={clsx("border-t", loading && "opacity-60")}>
         <AnswerList trials={trials} view={view} />

@@ -9,6 +9,7 @@ import { useStudy } from "@/components/studies/study-context";
 import { type Loaded, preloadLiveData } from "@/components/studies/use-live-data";
 import { useView, type ViewControl } from "@/components/studies/use-view";
 import { LevelSelect, VerdictSwitch } from "@/components/studies/view-controls";
+import { ListChips } from "@/components/trials/list-filters";
 import { CopyLink } from "@/components/ui/copy-button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { LoadingBar } from "@/components/ui/loading-bar";
@@ -22,7 +23,7 @@ import { heatmapLink, uiLink } from "@/lib/core/links";
 import { unknownValueNotices } from "@/lib/core/notices";
 import { type FactorValues, valuesIn } from "@/lib/core/study";
 import { VERDICTS } from "@/lib/core/trial";
-import { type Colouring, COLOURINGS, scopeOf } from "@/lib/core/view";
+import { carried, type Colouring, COLOURINGS, scopeOf, withoutList } from "@/lib/core/view";
 import { axesOf } from "@/lib/heatmap/axes";
 import { isDense } from "@/lib/heatmap/grid-layout";
 import { type CellPanel as PanelData, type Heatmap, panelView } from "@/lib/heatmap/heatmap";
@@ -204,12 +205,14 @@ export function HeatmapScreen({ heatmap, warnings, share, CellExtra, problems, l
   const drawing = useMemo(() => accuracyDrawing(view.color, range), [view.color, range]);
 
   function select(cell: Coordinates) {
-    preloadLiveData(uiLink(slug, "panel", panelView({ ...view, cell })), sequence);
-    note({ cell });
+    // What narrowed one cell's answers does not carry over to another's.
+    const next = { ...withoutList(control.view), cell };
+    preloadLiveData(uiLink(slug, "panel", panelView(next)), sequence);
+    note(next);
   }
   function close() {
     document.querySelector<HTMLElement>('.heatmap [aria-selected="true"]')?.focus({ preventScroll: true });
-    note({ cell: null, outcome: [], only: [], q: "" });
+    note(carried(control.view));
   }
 
   const inView = totals.filter((cell) => scopeOf(view).mode?.includes(cell.at.mode ?? ""));
@@ -271,6 +274,11 @@ export function HeatmapScreen({ heatmap, warnings, share, CellExtra, problems, l
               "max-lg:fixed max-lg:inset-x-0 max-lg:bottom-0 max-lg:z-20 max-lg:h-[60dvh] max-lg:rounded-t-xl max-lg:border-edge max-lg:shadow-[0_-8px_24px_#0002]",
           )}
         >
+          {!view.cell && (
+            <div className="flex flex-wrap gap-2 px-4 pt-3 empty:hidden">
+              <ListChips view={view} onChange={note} except={[]} />
+            </div>
+          )}
           {view.cell ? (
             <CellPanel
               key={JSON.stringify([view.cell, view.filters, view.verdict, view.level])}

@@ -12,7 +12,9 @@ import { isSelfUpheld } from "@/lib/core/flag";
 import { formatCount, plural } from "@/lib/core/format";
 import { pageLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
+import { carried } from "@/lib/core/view";
 import { type Queue, QUEUE_STATES, type QueueEntry, queueParams } from "@/lib/review/review";
+import { answerLink, type List } from "@/lib/trials/origin";
 import { type Filterable, ReviewFrame } from "./review-frame";
 import { type Item, TrialPane, useSelection, Workbench } from "./workbench";
 
@@ -23,11 +25,12 @@ interface Props {
   filterable: Filterable;
 }
 
-function itemOf({ flag, trial }: QueueEntry): Item {
+function itemOf({ flag, trial }: QueueEntry, link: string): Item {
   const detail = [`${flag.author} proposes ${flag.proposed}`, isSelfUpheld(flag) && "self-upheld", flag.reason];
   return {
     id: flag.id,
     trial,
+    link,
     mark: <FlagMark state={flag.state} />,
     detail: displayLine(detail.filter(Boolean).join(" · ")),
   };
@@ -59,7 +62,8 @@ export function QueueScreen(props: Props & { listKey: string }) {
   const { queue, state, filterable } = props;
   const { slug } = useStudy();
   const control = useView(queueParams.names);
-  const items = queue.entries.map(itemOf);
+  const list: List = { view: carried(control.shown), from: { page: "review", query: props.listKey } };
+  const items = queue.entries.map((entry) => itemOf(entry, answerLink(slug, entry.trial.id, list)));
   const selection = useSelection(items, props.listKey);
   const { selected } = selection;
   const keys = [
@@ -87,7 +91,7 @@ export function QueueScreen(props: Props & { listKey: string }) {
     >
       {selected ? (
         <Workbench label="Flags" items={items} selection={selection} footer={footer}>
-          <TrialPane key={selected.trial.id} id={selected.trial.id} onRuled={selection.next} />
+          <TrialPane key={selected.trial.id} id={selected.trial.id} link={selected.link} onRuled={selection.next} />
           <p className="mt-6 text-xs text-muted max-sm:hidden">
             <kbd>j</kbd> <kbd>k</kbd> move · <kbd>u</kbd> uphold · <kbd>r</kbd> reject · <kbd>o</kbd> reopen ·{" "}
             <kbd>c</kbd> note

@@ -16,7 +16,9 @@ import { flagKeys, press, Shortcuts } from "@/components/ui/shortcuts";
 import { Term } from "@/components/ui/term";
 import { formatBounds, formatCount, percent } from "@/lib/core/format";
 import { uiLink } from "@/lib/core/links";
+import { carried } from "@/lib/core/view";
 import { type Sample, SAMPLE_SIZES, sampleParams, type SampleStatus } from "@/lib/review/review";
+import { answerLink, type List } from "@/lib/trials/origin";
 import { type Filterable, ReviewFrame } from "./review-frame";
 import { TrialPane, useSelection, Workbench } from "./workbench";
 
@@ -80,9 +82,12 @@ interface Props {
 
 export function SampleScreen({ sample, seed, size, listKey, filterable }: Props) {
   const control = useView(sampleParams.names);
+  const { slug } = useStudy();
+  const list: List = { view: carried(control.shown), from: { page: "review/sample", query: listKey } };
   const items = sample.entries.map(({ trial, status }) => ({
     id: trial.id,
     trial,
+    link: answerLink(slug, trial.id, list),
     status,
     mark: STATUS_MARKS[status],
   }));
@@ -112,7 +117,7 @@ export function SampleScreen({ sample, seed, size, listKey, filterable }: Props)
         <>
           <ErrorRate sample={sample} />
           <Workbench label="Sample" items={items} selection={selection}>
-            <TrialPane key={selected.id} id={selected.id}>
+            <TrialPane key={selected.id} id={selected.id} link={selected.link}>
               {items.some(({ id, status }) => id === selected.id && status === "unread") && (
                 <Allowed to="review">
                   <Confirm trialId={selected.id} onDone={selection.next} />

@@ -1,6 +1,7 @@
 "use client";
 
 import { ArrowLeft } from "lucide-react";
+import { useSearchParams } from "next/navigation";
 import { useState } from "react";
 import { Allowed } from "@/components/access/viewer";
 import { Filters } from "@/components/studies/filters";
@@ -17,6 +18,7 @@ import { formatCount } from "@/lib/core/format";
 import { trialLink } from "@/lib/core/links";
 import { unknownValueNotices } from "@/lib/core/notices";
 import type { Outcome } from "@/lib/core/trial";
+import { carried } from "@/lib/core/view";
 import { type Likeness, LIKENESSES, similarParams } from "@/lib/review/review";
 import { BatchForm } from "./batch-form";
 import type { Filterable } from "./review-frame";
@@ -41,22 +43,14 @@ export function SimilarScreen({ trialId, like, likeness, suggested, page: { tria
   const chosen = trials.filter(({ id }) => ticked.has(id)).map(({ id }) => id);
   const keepOnly = (keep: (trial: TrialSummary) => boolean) =>
     setTicked(new Set(trials.filter(keep).map(({ id }) => id)));
-  const checkbox = ({ id }: TrialSummary) => (
-    <input
-      type="checkbox"
-      aria-label={`Include answer ${id}`}
-      className="mt-2.5 ml-4 shrink-0"
-      checked={ticked.has(id)}
-      onChange={({ target }) => keepOnly((trial) => (trial.id === id ? target.checked : ticked.has(trial.id)))}
-    />
-  );
-
+  const query = useSearchParams();
+  const back = similarParams.read(query, "back");
   return (
     <main data-fills-screen className="flex min-h-0 flex-1 flex-col">
       {control.pending && <LoadingBar />}
       <div className="space-y-2 border-b px-4 py-2.5">
         <div className="flex flex-wrap items-center gap-2">
-          <Link className="button" href={trialLink(slug, trialId)}>
+          <Link className="button" href={trialLink(slug, trialId) + (back && `?${back}`)}>
             <ArrowLeft /> Answer
           </Link>
           <h1 className="mx-1 font-semibold">Answers like this</h1>
@@ -93,7 +87,12 @@ export function SimilarScreen({ trialId, like, likeness, suggested, page: { tria
           {total === 0 ? (
             <EmptyState title="No answers match" />
           ) : (
-            <AnswerList trials={trials} view={control.shown} before={checkbox} />
+            <AnswerList
+              trials={trials}
+              view={carried(control.shown)}
+              from={{ page: "similar", trialId, query: String(query) }}
+              ticks={{ ids: chosen, set: (ids) => setTicked(new Set(ids)) }}
+            />
           )}
         </div>
         <aside aria-label="Batch" className="shrink-0 overflow-auto p-4 max-lg:border-t lg:w-100 lg:border-l">

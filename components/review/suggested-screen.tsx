@@ -6,13 +6,17 @@ import { AnswerList } from "@/components/trials/answer-list";
 import { Link } from "@/components/ui/link";
 import { formatCount } from "@/lib/core/format";
 import { answersLink } from "@/lib/core/links";
+import { printView } from "@/lib/core/url";
 import type { Suggestion } from "@/lib/review/review";
+import type { Origin } from "@/lib/trials/origin";
 import { type Filterable, ReviewFrame } from "./review-frame";
 
 export function SuggestedScreen({ suggestions, filterable }: { suggestions: Suggestion[]; filterable: Filterable }) {
   const { slug } = useStudy();
+  const control = useView();
+  const from: Origin = { page: "review/suggested", query: printView(control.shown) };
   return (
-    <ReviewFrame control={useView()} filterable={filterable}>
+    <ReviewFrame control={control} filterable={filterable}>
       <div className="mx-auto w-full max-w-4xl space-y-7 px-4 py-6">
         {suggestions.map(({ title, why, view, answers }) => (
           <section key={title} className="space-y-2">
@@ -31,7 +35,7 @@ export function SuggestedScreen({ suggestions, filterable }: { suggestions: Sugg
             </div>
             {answers.total > 0 && (
               <div className="overflow-hidden rounded-lg border">
-                <AnswerList trials={answers.trials} view={view} />
+                <AnswerList trials={answers.trials} view={view} from={from} />
               </div>
             )}
           </section>

@@ -17,6 +17,7 @@ import { Segmented } from "@/components/ui/segmented";
 import { ACTIONS, EVENT_VERBS, type Flag, type FlagEventType, mayUphold, samePerson } from "@/lib/core/flag";
 import { formatTime } from "@/lib/core/format";
 import { apiLink, pageLink } from "@/lib/core/links";
+import { encodeValue } from "@/lib/core/params";
 import { displayLine, displayText } from "@/lib/core/text";
 import { type Outcome, OUTCOMES } from "@/lib/core/trial";
 
@@ -166,11 +167,13 @@ interface Props {
   trialId: string;
   reviewed: Outcome;
   flags: Flag[];
+  /** The query of this answer’s page, to which the list of like answers leads back. */
+  answerQuery: string;
   /** Told when this reader has upheld, rejected or reopened a flag. */
   onRuled?: () => void;
 }
 
-export function TrialFlags({ trialId, reviewed, flags, onRuled }: Props) {
+export function TrialFlags({ trialId, reviewed, flags, answerQuery, onRuled }: Props) {
   const { slug } = useStudy();
   const [flagging, setFlagging] = useState(false);
   return (
@@ -191,7 +194,7 @@ export function TrialFlags({ trialId, reviewed, flags, onRuled }: Props) {
             id="answers-like"
             className="button"
             aria-keyshortcuts="s"
-            href={pageLink(slug, `trials/${trialId}/similar`)}
+            href={pageLink(slug, `trials/${trialId}/similar`) + (answerQuery && `?back=${encodeValue(answerQuery)}`)}
           >
             <Layers /> Answers like this
           </Link>

@@ -7,18 +7,29 @@ import { useLiveData } from "@/components/studies/use-live-data";
 import { AnswerPreview } from "@/components/trials/answer-list";
 import { TrialAnswer } from "@/components/trials/trial-answer";
 import { TrialJudgement } from "@/components/trials/trial-judgement";
+import { leaveBy, usePlace } from "@/components/trials/use-place";
 import { Link } from "@/components/ui/link";
 import { ErrorText } from "@/components/ui/notice";
 import { ANSWER_KEYS, press, type Shortcut } from "@/components/ui/shortcuts";
-import type { TrialDetail, TrialSummary } from "@/lib/core/answer";
-import { trialLink, uiLink } from "@/lib/core/links";
+import type { Cause, TrialDetail, TrialSummary } from "@/lib/core/answer";
+import { uiLink } from "@/lib/core/links";
 import { trialCoordinates } from "@/lib/trials/trial";
 import { TrialFlags } from "./trial-flags";
 
 /** One answer with all that a ruling needs. `children` go above its flags. Render it with the trial as its key. */
-export function TrialPane({ id, onRuled, children }: { id: string; onRuled?: () => void; children?: ReactNode }) {
+export function TrialPane({
+  id,
+  link,
+  onRuled,
+  children,
+}: {
+  id: string;
+  link: string;
+  onRuled?: () => void;
+  children?: ReactNode;
+}) {
   const { slug } = useStudy();
-  const { data: trial, error } = useLiveData<TrialDetail>(uiLink(slug, `trials/${id}`));
+  const { data: trial, error } = useLiveData<TrialDetail & { cause: Cause | null }>(uiLink(slug, `trials/${id}`));
   if (!trial) {
     return error ? (
       <ErrorText>{error.message}</ErrorText>
@@ -32,18 +43,24 @@ export function TrialPane({ id, onRuled, children }: { id: string; onRuled?: () 
         <h2 className="text-base font-semibold wrap-anywhere">
           <CoordinatesLabel at={trialCoordinates(trial.condition)} />
         </h2>
-        <Link id="open-answer" className="link" href={trialLink(slug, id)}>
+        <Link id="open-answer" className="link" href={link} onClick={() => leaveBy(link)}>
           Open the answer’s page
         </Link>
       </div>
       <div className="grid items-start gap-6 xl:grid-cols-2">
         <div className="min-w-0 space-y-5">
-          <TrialAnswer trial={trial} />
+          <TrialAnswer trial={trial} cause={trial.cause} />
           <TrialJudgement trial={trial} />
         </div>
         <div className="min-w-0 space-y-5">
           {children}
-          <TrialFlags trialId={id} reviewed={trial.outcomes.reviewed} flags={trial.flags} onRuled={onRuled} />
+          <TrialFlags
+            trialId={id}
+            reviewed={trial.outcomes.reviewed}
+            flags={trial.flags}
+            answerQuery={link.split("?")[1] ?? ""}
+            onRuled={onRuled}
+          />
         </div>
       </div>
     </div>
@@ -53,6 +70,8 @@ export function TrialPane({ id, onRuled, children }: { id: string; onRuled?: () 
 export interface Item {
   id: string;
   trial: TrialSummary;
+  /** To its answer's page. */
+  link: string;
   /** What stands to the right of its title, and the line under its answer. */
   mark: ReactNode;
   detail?: ReactNode;
@@ -97,6 +116,8 @@ export function Workbench({ label, items, selection: { selected, select }, foote
   useEffect(() => {
     list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   }, [selected?.id]);
+  const links = items.map(({ link }) => link);
+  usePlace(links, { onReturn: (link) => select(links.indexOf(link)) });
   return (
     <div data-fills-screen className="flex min-h-0 flex-1 max-lg:flex-col">
       <div
@@ -104,9 +125,10 @@ export function Workbench({ label, items, selection: { selected, select }, foote
         className="relative shrink-0 overflow-auto max-lg:max-h-[35dvh] max-lg:border-b lg:w-96 lg:border-r"
       >
         <ul aria-label={label}>
-          {items.map(({ id, trial, mark, detail }, index) => (
+          {items.map(({ id, trial, link, mark, detail }, index) => (
             <li key={id} className="border-b">
               <button
+                data-answer={link}
                 aria-current={id === selected?.id || undefined}
                 onClick={() => select(index)}
                 className="block w-full space-y-0.5 px-4 py-2 text-left -outline-offset-2 hover:bg-wash aria-[current]:bg-accent-wash"

@@ -1,8 +1,8 @@
 "use client";
 
 import { createContext, type ReactNode, use, useMemo } from "react";
-import { type Coordinates, entriesOf } from "@/lib/core/condition";
-import { coordinatesLabel, type Namer, namerOf, seriesLabel, viewLabel } from "@/lib/core/labels";
+import type { Coordinates } from "@/lib/core/condition";
+import { coordinatesLabel, namedView, type Namer, namerOf, seriesLabel, viewLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
 import type { View } from "@/lib/core/view";
 
@@ -24,10 +24,6 @@ export function SeriesLabel({ at }: { at: Coordinates }) {
   return displayLine(seriesLabel(useNames().named(at)));
 }
 
-export function ViewLabel({ view: { cell, filters } }: { view: Pick<View, "cell" | "filters"> }) {
-  const { named, shown } = useNames();
-  const entries = entriesOf(filters).map(
-    ([name, values]) => [name, values.map((value) => shown(name, value))] as const,
-  );
-  return displayLine(viewLabel({ cell: cell && named(cell), filters: Object.fromEntries(entries) }));
+export function ViewLabel({ view }: { view: Pick<View, "cell" | "filters"> }) {
+  return displayLine(viewLabel(namedView(view, useNames())));
 }

@@ -1,20 +1,27 @@
-import type { ReactNode } from "react";
 import { useNames } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
 import { Link } from "@/components/ui/link";
 import { PREVIEW_LENGTH, type TrialSummary } from "@/lib/core/answer";
 import { coordinatesLabel, type Namer } from "@/lib/core/labels";
-import { trialLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
 import type { View } from "@/lib/core/view";
+import { answerLink, type Origin } from "@/lib/trials/origin";
 import { trialCoordinates } from "@/lib/trials/trial";
+import { MarkedText, searchHighlights } from "./marked-text";
 import { FlagMark, OutcomeMark } from "./outcome-mark";
+import { leaveBy, usePlace } from "./use-place";
 
-export function AnswerPreview({ text }: { text: string | null }) {
+/** The start of an answer, or the excerpt in which `phrase` was found. */
+export function AnswerPreview({ text, phrase = "" }: { text: string | null; phrase?: string }) {
   const line = text === null ? "" : displayLine(text);
   if (text === null || !line)
     return <i className="text-muted">{text === null ? "no answer logged" : "empty answer"}</i>;
-  return <bdi>{Array.from(text).length === PREVIEW_LENGTH ? `${line}…` : line}</bdi>;
+  return (
+    <bdi>
+      <MarkedText text={line} highlights={searchHighlights(line, phrase)} />
+      {Array.from(text).length === PREVIEW_LENGTH && "…"}
+    </bdi>
+  );
 }
 
 function details(
@@ -40,28 +47,46 @@ function details(
 interface Props {
   trials: TrialSummary[];
   view: View;
-  before?: (trial: TrialSummary) => ReactNode;
+  /** The page that shows the list, unless that is the cell panel. */
+  from?: Origin;
+  /** With these, each answer has a checkbox. */
+  ticks?: { ids: string[]; set: (ids: string[]) => void };
 }
 
-/** Answers as links that carry `view`, so that the answer page can step through the same list. */
-export function AnswerList({ trials, view, before }: Props) {
+/** Answers as links that know their list, so that the answer page can step through it and come back to it. */
+export function AnswerList({ trials, view, from, ticks }: Props) {
   const { slug } = useStudy();
   const namer = useNames();
+  const linkTo = ({ id }: TrialSummary) => answerLink(slug, id, { view, from: from ?? null });
+  usePlace(trials.map(linkTo), { onReturn: (_, ticked) => ticked && ticks?.set(ticked) });
+  const ticked = new Set(ticks?.ids);
   return (
     <ul className="divide-y">
       {trials.map((trial) => (
         <li key={trial.id} className="flex items-start">
-          {before?.(trial)}
+          {ticks && (
+            <input
+              type="checkbox"
+              aria-label={`Include answer ${trial.id}`}
+              className="mt-2.5 ml-4 shrink-0"
+              checked={ticked.has(trial.id)}
+              onChange={({ target }) =>
+                ticks.set(target.checked ? [...ticks.ids, trial.id] : ticks.ids.filter((id) => id !== trial.id))
+              }
+            />
+          )}
           <Link
-            href={trialLink(slug, trial.id, view)}
-            className="flex min-w-0 flex-1 items-start gap-2 px-4 py-1.5 -outline-offset-2 hover:bg-wash"
+            href={linkTo(trial)}
+            data-answer={linkTo(trial)}
+            onClick={() => leaveBy(linkTo(trial), ticks?.ids)}
+            className="flex min-w-0 flex-1 scroll-mt-12 items-start gap-2 px-4 py-1.5 -outline-offset-2 hover:bg-wash focus:bg-wash"
           >
             <span className="flex pt-0.5">
               <OutcomeMark outcome={trial.outcomes[view.verdict]} iconOnly />
             </span>
             <span className="min-w-0 flex-1">
               <span className="line-clamp-2 wrap-anywhere">
-                <AnswerPreview text={trial.preview} />
+                <AnswerPreview text={trial.excerpt ?? trial.preview} phrase={view.q} />
               </span>
               <span className="block truncate text-xs text-muted">{details(trial, view, namer)}</span>
             </span>

@@ -89,7 +89,7 @@ interface Props {
   values: FactorValues;
   notices: string[];
   /** For a search that streams in: its status line, and what stands in for a table without rows. */
-  search?: { status: ReactNode; empty: ReactNode };
+  search?: { status: ReactNode; empty: ReactNode; running: boolean };
 }
 
 export function AnswersScreen({ page, values, notices, search }: Props) {
@@ -123,7 +123,7 @@ export function AnswersScreen({ page, values, notices, search }: Props) {
         )}
       >
         {page.trials.length > 0 ? (
-          <AnswersTable trials={page.trials} values={values} control={control} />
+          <AnswersTable trials={page.trials} values={values} control={control} growing={search?.running ?? false} />
         ) : (
           (search?.empty ?? (
             <EmptyState title="No answers match">

@@ -12,17 +12,21 @@ import type { TrialSummary } from "@/lib/core/answer";
 import type { Dimension } from "@/lib/core/condition";
 import { formatCount } from "@/lib/core/format";
 import type { Namer } from "@/lib/core/labels";
-import { trialLink } from "@/lib/core/links";
 import { type FactorValues, ownFactorsIn, valuesIn } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import { SORTS, type View } from "@/lib/core/view";
+import { answerLink } from "@/lib/trials/origin";
 import { AnswerPreview } from "./answer-list";
 import { FlagMark, OutcomeMark } from "./outcome-mark";
+import { leaveBy, usePlace } from "./use-place";
 
 const features = tableFeatures({ rowSortingFeature });
 const helper = createColumnHelper<typeof features, TrialSummary>();
 
 const sortOf = (id: string) => SORTS.find((sort) => sort === id);
+
+const rowLink = (study: string, view: View, { id }: TrialSummary) =>
+  answerLink(study, id, { view, from: { page: "trials" } });
 
 function columnsFor(study: string, view: View, values: FactorValues, label: Namer["label"]) {
   const other = view.verdict === "logged" ? "rescored" : "logged";
@@ -55,10 +59,12 @@ function columnsFor(study: string, view: View, values: FactorValues, label: Name
       header: "Answer",
       cell: ({ row: { original: trial } }) => (
         <Link
-          href={trialLink(study, trial.id, { ...view, cursor: null })}
-          className="block truncate normal-nums after:absolute after:inset-0"
+          href={rowLink(study, view, trial)}
+          data-answer={rowLink(study, view, trial)}
+          onClick={() => leaveBy(rowLink(study, view, trial))}
+          className="block scroll-mt-12 truncate normal-nums after:absolute after:inset-0"
         >
-          <AnswerPreview text={trial.preview} />
+          <AnswerPreview text={trial.excerpt ?? trial.preview} phrase={view.q} />
         </Link>
       ),
     }),
@@ -86,14 +92,21 @@ export function AnswersTable({
   trials,
   values,
   control,
+  growing,
 }: {
   trials: TrialSummary[];
   values: FactorValues;
   control: ViewControl;
+  /** A search is still adding rows. */
+  growing: boolean;
 }) {
   const { slug } = useStudy();
   const { label } = useNames();
   const { shown, view, go } = control;
+  usePlace(
+    trials.map((trial) => rowLink(slug, shown, trial)),
+    { growing },
+  );
   const sorting = useMemo(() => [{ id: view.sort, desc: view.order === "desc" }], [view.sort, view.order]);
   const table = useTable({
     features,
@@ -141,7 +154,7 @@ export function AnswersTable({
       </thead>
       <tbody>
         {table.getRowModel().rows.map((row) => (
-          <tr key={row.id} className="relative hover:bg-wash">
+          <tr key={row.id} className="relative focus-within:bg-wash hover:bg-wash">
             {row.getAllCells().map((cell) => (
               <td
                 key={cell.id}

@@ -1,12 +1,14 @@
 "use client";
 
 import { ChevronDown, Search } from "lucide-react";
+import { useState } from "react";
 import { Chip } from "@/components/studies/filters";
 import { CoordinatesLabel } from "@/components/studies/names";
 import type { ViewControl } from "@/components/studies/use-view";
 import { Popover } from "@/components/ui/popover";
+import { displayLine } from "@/lib/core/text";
 import { OUTCOMES, VERDICTS } from "@/lib/core/trial";
-import { type Mark, MARKS } from "@/lib/core/view";
+import { DEFAULT_VIEW, type Mark, MARKS, type View } from "@/lib/core/view";
 
 const MARK_NAMES: Record<Mark, string> = {
   flagged: "flagged",
@@ -14,8 +16,6 @@ const MARK_NAMES: Record<Mark, string> = {
   unsure: "scorer unsure",
   empty: "empty answer",
 };
-
-const CHIPS = [...VERDICTS, "rule", "text"] as const;
 
 interface CheckListProps<T> {
   label: string;
@@ -52,27 +52,66 @@ function CheckList<T extends string>({ label, none, options, chosen, name = Stri
 }
 
 export function SearchBox({ control: { view, go } }: { control: ViewControl }) {
-  function search(form: FormData) {
-    const q = form.get("q");
-    if (typeof q === "string") go({ q });
-  }
+  // What is typed belongs to the phrase that was applied then, so the box follows Back and links.
+  const [draft, setDraft] = useState({ over: view.q, text: view.q });
+  if (draft.over !== view.q) setDraft({ over: view.q, text: view.q });
+  const waiting = draft.text.trim() !== view.q.trim();
   return (
-    <form role="search" action={search} className="relative flex items-center">
+    <form
+      role="search"
+      onSubmit={(event) => {
+        event.preventDefault();
+        go({ q: draft.text.trim() });
+      }}
+      className="relative flex items-center gap-2"
+    >
       <Search className="pointer-events-none absolute left-2 text-muted" />
       <input
         id="search"
-        name="q"
         type="search"
         aria-label="Search the answers"
         placeholder="Search the answers"
-        defaultValue={view.q}
-        onInput={({ currentTarget }) => {
-          if (currentTarget.value === "" && view.q !== "") go({ q: "" });
+        value={draft.text}
+        onChange={({ target }) => {
+          setDraft({ over: view.q, text: target.value });
+          if (target.value === "" && view.q !== "") go({ q: "" });
         }}
         className="field h-7 w-56 pl-7"
       />
+      <span aria-live="polite" className="text-xs text-warn empty:hidden">
+        {waiting && "Not applied: press Enter"}
+      </span>
     </form>
   );
+}
+
+const CHIPS = {
+  q: ({ q }) => q && `contains “${displayLine(q)}”`,
+  outcome: ({ outcome }) => outcome.join(" or "),
+  only: ({ only }) => only.map((mark) => MARK_NAMES[mark]).join(", "),
+  logged: ({ logged }) => logged.length > 0 && `logged ${logged.join(" or ")}`,
+  rescored: ({ rescored }) => rescored.length > 0 && `rescored ${rescored.join(" or ")}`,
+  reviewed: ({ reviewed }) => reviewed.length > 0 && `reviewed ${reviewed.join(" or ")}`,
+  rule: ({ rule }) => rule.length > 0 && `rule ${displayLine(rule.join(", "))}`,
+  text: ({ text }) => text.length > 0 && `the same answer${text.length > 1 ? "s" : ""}`,
+} satisfies Partial<Record<keyof View, (view: View) => string | false>>;
+
+const CHIP_NAMES = ["q", "outcome", "only", ...VERDICTS, "rule", "text"] as const;
+
+interface ChipsProps {
+  view: View;
+  onChange: ViewControl["go"];
+  /** The filters that another control shows. */
+  except: (keyof typeof CHIPS)[];
+}
+
+/** A chip for each filter of a list, so that none applies unseen. */
+export function ListChips({ view, onChange, except }: ChipsProps) {
+  return CHIP_NAMES.filter((name) => !except.includes(name) && CHIPS[name](view)).map((name) => (
+    <Chip key={name} name={name === "q" ? "search" : name} onRemove={() => onChange({ [name]: DEFAULT_VIEW[name] })}>
+      {CHIPS[name](view)}
+    </Chip>
+  ));
 }
 
 /** What narrows a list beyond the factors. */
@@ -99,11 +138,7 @@ export function ListFilters({ control: { view, go } }: { control: ViewControl })
           <span className="text-muted">cell</span> <CoordinatesLabel at={view.cell} />
         </Chip>
       )}
-      {CHIPS.filter((name) => view[name].length > 0).map((name) => (
-        <Chip key={name} name={name} onRemove={() => go({ [name]: [] })}>
-          <span className="text-muted">{name}</span> {name === "text" ? "one answer" : view[name].join(", ")}
-        </Chip>
-      ))}
+      <ListChips view={view} onChange={go} except={["q", "outcome", "only"]} />
     </>
   );
 }

@@ -102,5 +102,12 @@ export function SearchScreen({ view, values, notices }: { view: View; values: Fa
         {!searching && next !== null && <p>The next page goes on from where the search stopped.</p>}
       </EmptyState>
     );
-  return <AnswersScreen page={{ trials, total, next }} values={values} notices={notices} search={{ status, empty }} />;
+  return (
+    <AnswersScreen
+      page={{ trials, total, next }}
+      values={values}
+      notices={notices}
+      search={{ status, empty, running: searching }}
+    />
+  );
 }

@@ -1,11 +1,13 @@
 import { clsx } from "clsx";
 import { Section } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
-import type { TrialDetail } from "@/lib/core/answer";
+import type { Cause, TrialDetail } from "@/lib/core/answer";
 import type { Span } from "@/lib/core/decision";
 import { formatCount } from "@/lib/core/format";
-import { displayText } from "@/lib/core/text";
+import { countCharacters, displayLine, displayText } from "@/lib/core/text";
 import { stretchesOf } from "@/lib/trials/trial";
+import { type Highlight, HIGHLIGHTS, MarkedText, searchHighlights } from "./marked-text";
+import { OutcomeMark } from "./outcome-mark";
 
 // The line under each mark differs too, so that colour is not the only sign.
 const MARKS = {
@@ -18,30 +20,41 @@ const markClass = (supports: Span["supports"]) =>
   clsx("rounded-xs text-ink underline underline-offset-4", MARKS[supports].look);
 
 /** An answer, whole and as plain text, with the scorer's evidence marked in it. */
-export function MarkedAnswer({ answer, spans }: { answer: string; spans: Span[] }) {
-  const kinds = [...new Set(spans.map((span) => span.supports))];
+export function MarkedAnswer({
+  answer,
+  spans,
+  highlights = [],
+}: {
+  answer: string;
+  spans: Span[];
+  highlights?: Highlight[];
+}) {
+  const legend = [
+    ...[...new Set(spans.map((span) => span.supports))].map((kind) => ({ ...MARKS[kind], look: markClass(kind) })),
+    ...[...new Set(highlights.map(({ kind }) => kind))].map((kind) => HIGHLIGHTS[kind]),
+  ];
   return (
     <div className="space-y-2">
       <div data-testid="answer" className="untrusted rounded-lg border bg-wash p-4">
         {answer.trim() === "" && <i className="font-sans text-muted">The answer is empty.</i>}
         {stretchesOf(displayText(answer), spans).map(({ text, start, supports }) =>
           supports === null ? (
-            text
+            <MarkedText key={start} text={text} start={start} highlights={highlights} />
           ) : (
             <mark key={start} title={MARKS[supports].title} className={markClass(supports)}>
-              {text}
+              <MarkedText text={text} start={start} highlights={highlights} />
             </mark>
           ),
         )}
       </div>
-      {kinds.length > 0 && (
+      {legend.length > 0 && (
         <p className="flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted">
-          {kinds.map((supports) => (
-            <span key={supports}>
-              <span aria-hidden className={markClass(supports)}>
+          {legend.map(({ title, look }) => (
+            <span key={title}>
+              <span aria-hidden className={look}>
                 abc
               </span>{" "}
-              {MARKS[supports].title}
+              {title}
             </span>
           ))}
         </p>
@@ -55,23 +68,62 @@ const EXCLUSION_NOTICES = {
   anchor: "This trial is a drift anchor. It watches the provider over time, and is not counted.",
 };
 
-export function TrialAnswer({ trial }: { trial: TrialDetail }) {
-  const { answer, error, excluded } = trial;
+/** Says that the log and our scorer disagree, and why where that was shown. */
+function Disagreement({ trial: { outcomes }, cause }: Props) {
+  const { logged, rescored } = outcomes;
+  if (logged === rescored || ![logged, rescored].every((each) => each === "pass" || each === "fail")) return null;
   return (
-    <Section title="Answer">
-      {excluded && <Notice>{EXCLUSION_NOTICES[excluded]}</Notice>}
-      {error !== null && <Notice>The call failed: {displayText(error)}</Notice>}
-      {answer === null ? (
-        <p className="rounded-lg border bg-wash p-4 text-muted">The log holds no answer for this trial.</p>
-      ) : (
-        <MarkedAnswer answer={answer} spans={trial.decisions.at(-1)?.spans ?? []} />
-      )}
-      {trial.truncated && answer !== null && (
-        <Notice>
-          This answer was cut after {formatCount(Array.from(answer).length)} characters, by its log or by the output
-          limit.
-        </Notice>
-      )}
-    </Section>
+    <section
+      aria-label="Why the verdicts differ"
+      className="space-y-1 rounded-lg bg-accent-wash px-4 py-3 wrap-anywhere"
+    >
+      {cause && <p className="text-base font-semibold">{displayLine(cause.claim)}</p>}
+      <p>
+        The log says <OutcomeMark outcome={logged} />, and rotmap says <OutcomeMark outcome={rescored} />.{" "}
+        {cause?.proof ?? "Their reasons are under Verdicts."}
+      </p>
+    </section>
+  );
+}
+
+interface Props {
+  trial: TrialDetail;
+  cause: Cause | null;
+  /** What the reader searched for. */
+  phrase?: string;
+}
+
+export function TrialAnswer({ trial, cause, phrase = "" }: Props) {
+  const { answer, error, excluded, outcomes } = trial;
+  const causes = cause?.ranges.map((range): Highlight => ({ ...range, kind: "cause" })) ?? [];
+  return (
+    <>
+      <Disagreement trial={trial} cause={cause} />
+      <Section title="Answer">
+        {excluded && <Notice>{EXCLUSION_NOTICES[excluded]}</Notice>}
+        {error !== null && (
+          <Notice>
+            The call failed: <MarkedText text={displayText(error)} highlights={searchHighlights(error, phrase)} />
+          </Notice>
+        )}
+        {answer === null ? (
+          <p className="rounded-lg border bg-wash p-4 text-muted">The log holds no answer for this trial.</p>
+        ) : (
+          <MarkedAnswer
+            answer={answer}
+            spans={trial.decisions.at(-1)?.spans ?? []}
+            highlights={[...causes, ...searchHighlights(answer, phrase)]}
+          />
+        )}
+        {trial.truncated && answer !== null && (
+          <p className="text-muted">
+            This answer was cut after {formatCount(countCharacters(answer))} characters, by its log or by the output
+            limit.
+            {cause &&
+              ` The cut is not needed to explain the logged ${outcomes.logged === "fail" ? "Fail" : "Pass"}: the marked text is enough.`}
+          </p>
+        )}
+      </Section>
+    </>
   );
 }

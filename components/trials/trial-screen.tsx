@@ -2,23 +2,27 @@ import type { ReactNode } from "react";
 import { CoordinatesLabel } from "@/components/studies/names";
 import { Section } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
-import type { TrialDetail } from "@/lib/core/answer";
+import type { Cause, TrialDetail } from "@/lib/core/answer";
 import { apiLink, heatmapLink } from "@/lib/core/links";
 import { displayText } from "@/lib/core/text";
 import type { View } from "@/lib/core/view";
+import type { List, Neighbours } from "@/lib/trials/origin";
 import { shortenRecord, shortenText } from "@/lib/trials/shorten";
 import { trialCoordinates } from "@/lib/trials/trial";
 import { FlagMark, OutcomeMark } from "./outcome-mark";
 import { TrialAnswer } from "./trial-answer";
 import { TrialFacts } from "./trial-facts";
 import { TrialJudgement } from "./trial-judgement";
-import { type Neighbours, TrialNav } from "./trial-nav";
+import { TrialNav } from "./trial-nav";
 
 interface Props {
   study: string;
   trial: TrialDetail;
   /** The list that the reader came from. */
-  list: View;
+  list: List;
+  /** The heatmap with the answer's cell open. */
+  cell: View;
+  cause: Cause | null;
   neighbours: Neighbours;
   flags: ReactNode;
   /** The prompt that the model was sent. */
@@ -28,23 +32,23 @@ interface Props {
 /** Some logs give the whole prompt as the question. */
 const QUESTION_CHARS = 10_000;
 
-export function TrialScreen({ study, trial: whole, list, neighbours, flags, context }: Props) {
+export function TrialScreen({ study, trial: whole, list, cell, cause, neighbours, flags, context }: Props) {
   // Whatever a client component is given goes into the HTML, so none is given the whole record.
   const { record, shortened } = shortenRecord(whole.record);
   const trial = { ...whole, record, question: whole.question && shortenText(whole.question, QUESTION_CHARS) };
   const url = apiLink(study, `trials/${trial.id}`);
-  const cell = trialCoordinates(trial.condition);
+  const { verdict, q } = list.view;
   return (
     <main className="mx-auto w-full max-w-7xl space-y-5 px-4 py-4">
       <div className="flex flex-wrap items-center justify-between gap-3">
         <div className="flex flex-wrap items-baseline gap-x-3">
           <h1 className="text-base font-semibold wrap-anywhere">
-            <Link href={heatmapLink(study, { verdict: list.verdict, cell })} className="hover:underline">
-              <CoordinatesLabel at={cell} />
+            <Link href={heatmapLink(study, cell)} className="hover:underline">
+              <CoordinatesLabel at={trialCoordinates(trial.condition)} />
             </Link>
           </h1>
           <span className="text-muted">
-            <OutcomeMark outcome={trial.outcomes[list.verdict]} /> as {list.verdict}
+            <OutcomeMark outcome={trial.outcomes[verdict]} /> as {verdict}
           </span>
           <FlagMark state={trial.flag} />
         </div>
@@ -52,7 +56,7 @@ export function TrialScreen({ study, trial: whole, list, neighbours, flags, cont
       </div>
       <div className="grid items-start gap-x-8 gap-y-6 lg:grid-cols-[minmax(0,1fr)_27rem] lg:grid-rows-[auto_1fr]">
         <div className="min-w-0 space-y-6">
-          <TrialAnswer trial={trial} />
+          <TrialAnswer trial={trial} cause={cause} phrase={q} />
           {trial.question !== null && (
             <Section title="Question">
               <p tabIndex={0} className="max-h-64 overflow-auto wrap-anywhere whitespace-pre-wrap">

@@ -16,6 +16,8 @@ export interface TrialSummary {
   outcomes: Outcomes;
   /** The start of the answer, or of the error where the call failed. */
   preview: string | null;
+  /** In a search: the part of the answer or error that holds the first match. */
+  excerpt?: string | null;
   /** Equal for answers that differ only in letter case and punctuation. */
   text: string;
   expected: string | null;
@@ -36,6 +38,19 @@ export interface TrialSource {
   file: string;
   line: number;
   format: string;
+}
+
+/** Offsets in a text, in UTF-16 code units. */
+export interface TextRange {
+  start: number;
+  end: number;
+}
+
+/** Why a log's outcome differs from ours: a sentence, the experiment that shows it, and where it lies in the answer. */
+export interface Cause {
+  claim: string;
+  proof: string;
+  ranges: TextRange[];
 }
 
 /** All that is known of one trial. */

@@ -140,3 +140,11 @@ export function viewTitle(
 export function seriesLabel({ unit, ...rest }: Coordinates): string {
   return coordinatesLabel({ ...rest, ...(unit !== MISSING && unit !== "tokens" && unit !== "label" && { unit }) });
 }
+
+/** A view's cell and filters under their display names, for a label. */
+export function namedView({ cell, filters }: Pick<View, "cell" | "filters">, { named, shown }: Namer) {
+  const entries = entriesOf(filters).map(
+    ([name, values]) => [name, values.map((value) => shown(name, value))] as const,
+  );
+  return { cell: cell && named(cell), filters: Object.fromEntries(entries) };
+}

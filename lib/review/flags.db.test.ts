@@ -4,7 +4,7 @@ import { useDatabase } from "@/test/database";
 import { testStudy, viewOf } from "@/test/studies";
 import { applyBatch, previewBatch, undoBatch } from "./batches.service";
 import { flagQueue } from "./flags.queries";
-import { actOnFlag, raiseFlag } from "./flags.service";
+import { actOnFlag, flaggedAround, raiseFlag } from "./flags.service";
 import { answersLike, confirmPass, sampleOfPasses, suggestionsFor } from "./review.service";
 
 const database = useDatabase();
@@ -26,6 +26,18 @@ async function reviewing(rows) {
 }
 const failures = (count) =>
   Array.from({ length: count }, (_, item) => ({ model: `m${item % 2}`, item, outcome: "fail" }));
+
+it("steps through the queue's answers once each, and on from one that has left it", async () => {
+  const { db, row, ids, flag, act } = await reviewing(failures(4));
+  const flags = [];
+  for (const index of [2, 0, 3, 1]) flags.push(await flag(ids[index], "pass"));
+  await flag(ids[2], "error", "b");
+  const around = (index) => flaggedAround(db, row, { state: "open", author: null, filters: {} }, ids[index]);
+  expect(await around(1)).toEqual({ previous: ids[3], next: null });
+  await act(flags[1], "reject");
+  expect(await around(0)).toEqual({ previous: ids[2], next: ids[3] });
+  expect(await around(2)).toEqual({ previous: null, next: ids[3] });
+});
 
 describe("a flag", () => {
   it("moves the reviewed verdict alone, and only while upheld", async () => {

@@ -8,6 +8,7 @@ import { trialStates } from "@/db/schema/states";
 import { conditions } from "@/db/schema/trials";
 import { type Flag, type FlagEvent, type FlagState, STATE_AFTER } from "@/lib/core/flag";
 import type { Filters } from "@/lib/core/view";
+import type { Neighbours } from "@/lib/trials/origin";
 import { loadFlags, trialSummaries } from "@/lib/trials/trial.queries";
 import type { Batch } from "./batch";
 import type { Queue } from "./review";
@@ -65,13 +66,14 @@ export interface QueueQuery {
   limit: number;
 }
 
+const flagState = and(eq(trialStates.studyId, flags.studyId), eq(trialStates.trialId, flags.trialId));
+
 /** Flags on visible trials, oldest first. */
 export async function flagQueue(
   db: Db,
   studyId: number,
   { state, author, filters, after, limit }: QueueQuery,
 ): Promise<Queue> {
-  const flagState = and(eq(trialStates.studyId, flags.studyId), eq(trialStates.trialId, flags.trialId));
   const matching = and(
     visible(studyId),
     inScope(studyId, filters),
@@ -119,6 +121,35 @@ export async function flagQueue(
     authors: authors.map(({ name }) => name),
     next: found.length > limit ? (page.at(-1)?.id ?? null) : null,
   };
+}
+
+/** The answers before and after this one in the queue, or around where it was. An answer stands at its first flag. */
+export async function queueNeighbours(
+  db: Db,
+  studyId: number,
+  { state, author, filters }: Pick<QueueQuery, "state" | "author" | "filters">,
+  trialId: string,
+): Promise<Neighbours> {
+  const asked = and(
+    eq(flags.studyId, studyId),
+    state === null ? undefined : eq(flags.state, state),
+    author === null ? undefined : eq(flags.author, author),
+  );
+  const [row] = await db.execute<{ previous: string | null; next: string | null }>(sql`
+    with queue as (
+      select distinct on (${flags.trialId}) ${flags.trialId}, ${flags.raisedAt}, ${flags.id}
+      from ${flags} join ${trialStates} on ${flagState} join ${conditions} on ${stateCondition}
+      where ${and(asked, visible(studyId), inScope(studyId, filters))}
+      order by ${flags.trialId}, ${flags.raisedAt}, ${flags.id}
+    )
+    select
+      (select trial_id from queue where (raised_at, id) < (here.raised_at, here.id) order by raised_at desc, id desc limit 1) as previous,
+      (select trial_id from queue where (raised_at, id) > (here.raised_at, here.id) order by raised_at, id limit 1) as next
+    from (
+      select ${flags.raisedAt}, ${flags.id} from ${flags} where ${and(eq(flags.studyId, studyId), eq(flags.trialId, trialId))}
+      order by (${asked}) desc, ${flags.raisedAt}, ${flags.id} limit 1
+    ) as here`);
+  return row ?? { previous: null, next: null };
 }
 
 const MOST_BATCHES_LISTED = 100;

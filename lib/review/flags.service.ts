@@ -21,9 +21,10 @@ import { formatTime } from "@/lib/core/format";
 import { randomId } from "@/lib/core/ids";
 import type { Study } from "@/lib/core/study";
 import { isId, OUTCOMES } from "@/lib/core/trial";
-import type { View } from "@/lib/core/view";
+import type { Filters, View } from "@/lib/core/view";
+import type { Neighbours } from "@/lib/trials/origin";
 import { requireSummaries } from "@/lib/trials/trials.service";
-import { appendEvents, flagQueue, flagsWithIds, insertFlags } from "./flags.queries";
+import { appendEvents, flagQueue, flagsWithIds, insertFlags, queueNeighbours } from "./flags.queries";
 import type { Queue } from "./review";
 
 export const authorSchema = z.string().trim().min(1, "a name is needed").max(MAX_AUTHOR_LENGTH);
@@ -108,4 +109,13 @@ export function queueOf(
 ): Promise<Queue> {
   const state = asked.state === "all" ? null : asked.state;
   return flagQueue(db, study.id, { ...asked, state, filters: view.filters, limit: view.limit });
+}
+
+export function flaggedAround(
+  db: Db,
+  study: Study,
+  asked: { state: FlagState | "all"; author: string | null; filters: Filters },
+  trialId: string,
+): Promise<Neighbours> {
+  return queueNeighbours(db, study.id, { ...asked, state: asked.state === "all" ? null : asked.state }, trialId);
 }

@@ -61,7 +61,8 @@ export const sampleParams = ownParams({
 export const LIKENESSES = ["text", "rule"] as const;
 export type Likeness = (typeof LIKENESSES)[number];
 
-export const similarParams = ownParams({ like: [param.oneOf(LIKENESSES), "text"] });
+/** `back` is the query of the answer page that the reader came from. */
+export const similarParams = ownParams({ like: [param.oneOf(LIKENESSES), "text"], back: [param.anyString, ""] });
 
 export interface Suggestion {
   title: string;

@@ -8,6 +8,7 @@ import { conditions, trials } from "@/db/schema/trials";
 import { UserError } from "@/lib/core/errors";
 import { VERDICTS } from "@/lib/core/trial";
 import { type Mark, scopeOf, type Sort, type View } from "@/lib/core/view";
+import { phrasePattern } from "./phrase";
 
 /** The marks that the rollup counts, each under its own name, and how to tell a trial that bears one. */
 const MARKED: Record<Exclude<Mark, "changed">, SQL> = {
@@ -33,9 +34,9 @@ export function bucketFilter(studyId: number, view: View): SQL | undefined {
 
 /** The tests that the rollup cannot count, if the view has any. Needs `trials` and `trial_states`. */
 export function contentFilter({ q, rule, text }: View): SQL | undefined {
-  const pattern = `%${toStoredText(q).replace(/[\\%_]/g, "\\$&")}%`;
+  const pattern = toStoredText(phrasePattern(q));
   return and(
-    q ? sql`coalesce(${trials.answer}, ${trials.error}) ilike ${pattern}` : undefined,
+    q ? sql`(${trials.answer} ~* ${pattern} or ${trials.error} ~* ${pattern})` : undefined,
     text.length > 0 ? among(trials.textKey, text) : undefined,
     rule.length > 0 ? among(trialStates.rule, rule) : undefined,
   );

@@ -123,7 +123,7 @@ export async function listTrials(db: Db, studyId: number, view: View): Promise<T
   const last = page.at(-1);
   const ids = page.map((place) => place.id);
   return {
-    trials: await trialSummaries(db, studyId, ids),
+    trials: await trialSummaries(db, studyId, ids, view.q),
     total,
     next: last && found.length > page.length ? printCursor(view, last) : null,
   };

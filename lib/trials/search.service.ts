@@ -49,6 +49,7 @@ export async function searchTrials(
       db,
       study.id,
       places.map((place) => place.id),
+      view.q,
     );
   const cursorAt = (place: Place | null | undefined) => (place ? printCursor(view, place) : null);
 

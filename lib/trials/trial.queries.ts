@@ -1,8 +1,9 @@
-import { and, asc, desc, eq, sql, type SQL } from "drizzle-orm";
+import { and, asc, desc, eq, sql, type SQL, type SQLWrapper } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { among } from "@/db/ledger/bulk";
 import { shownCondition, stateCondition, stateTrial, stateValue, visible } from "@/db/ledger/scope";
 import { scoreOf } from "@/db/ledger/stored-trial";
+import { toStoredText } from "@/db/schema/columns";
 import { flagEvents, flags } from "@/db/schema/flags";
 import { imports, importTrials } from "@/db/schema/imports";
 import { trialStates } from "@/db/schema/states";
@@ -10,6 +11,7 @@ import { conditions, decisions, trials } from "@/db/schema/trials";
 import { PREVIEW_LENGTH, type TrialDetail, type TrialSummary } from "@/lib/core/answer";
 import { DOLLAR } from "@/lib/core/cost";
 import type { Flag } from "@/lib/core/flag";
+import { phrasePattern } from "./phrase";
 
 const errorOrAnswer = sql`case when ${trials.outcome} = 'error' then coalesce(${trials.error}, ${trials.answer})
   else ${trials.answer} end`;
@@ -30,11 +32,21 @@ const summaryColumns = {
   simulated: conditions.simulated,
 };
 
-/** In the order of `ids`, leaving out any that is not visible. No whole answer is loaded. */
-export async function trialSummaries(db: Db, studyId: number, ids: string[]): Promise<TrialSummary[]> {
+/** How much of the text before a match an excerpt shows. A table's row has room for little more. */
+const LEAD = 20;
+
+function excerptOf(column: SQLWrapper, phrase: string): SQL {
+  const start = sql`nullif(regexp_instr(${column}, ${toStoredText(phrasePattern(phrase))}, 1, 1, 0, 'i'), 0) - ${LEAD}::int`;
+  return sql`(select case when start > 1 then '…' || substr(${column}, start + 1, ${PREVIEW_LENGTH - 1}::int)
+    else substr(${column}, 1, ${PREVIEW_LENGTH}::int) end from (select ${start} as start offset 0) as found where start is not null)`;
+}
+
+/** In the order of `ids`, leaving out any that is not visible. No whole answer is loaded. `phrase` is a search's. */
+export async function trialSummaries(db: Db, studyId: number, ids: string[], phrase = ""): Promise<TrialSummary[]> {
   if (ids.length === 0) return [];
+  const excerpt = sql`coalesce(${excerptOf(trials.answer, phrase)}, ${excerptOf(trials.error, phrase)})`;
   const rows = await db
-    .select(summaryColumns)
+    .select(phrase === "" ? summaryColumns : { ...summaryColumns, excerpt: excerpt.mapWith(trials.answer) })
     .from(trialStates)
     .innerJoin(trials, stateTrial)
     .innerJoin(conditions, stateCondition)

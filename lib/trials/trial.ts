@@ -1,10 +1,17 @@
 import type { TrialDetail, TrialSummary } from "@/lib/core/answer";
-import { type Condition, coordinateEntries, type Coordinates, isOwnFactor, MISSING } from "@/lib/core/condition";
+import {
+  type Condition,
+  coordinateEntries,
+  type Coordinates,
+  isOwnFactor,
+  MISSING,
+  pickCoordinates,
+} from "@/lib/core/condition";
 import type { Span } from "@/lib/core/decision";
 import { apiLink } from "@/lib/core/links";
-import { TURN } from "@/lib/core/study";
+import { type FactorValues, TURN } from "@/lib/core/study";
 import { printView } from "@/lib/core/url";
-import { DEFAULT_VIEW, type View } from "@/lib/core/view";
+import { DEFAULT_VIEW, type View, withoutList } from "@/lib/core/view";
 
 /** The cell that a trial falls in on the usual heatmap. */
 export function trialCoordinates(condition: Condition): Coordinates {
@@ -20,6 +27,18 @@ export function trialCoordinates(condition: Condition): Coordinates {
     ...(variant !== MISSING && { variant }),
     ...(unit !== MISSING && unit !== "tokens" && { unit }),
   };
+}
+
+/** The heatmap with the trial's cell open, counted as `view` counts. */
+export function cellView(condition: Condition, view: View, values: FactorValues): View {
+  // A blank or usual value has to be named too, or the cell would pool it with the study's other values.
+  const spelled = (["variant", "unit"] as const).filter((name) => values[name].length > 1);
+  const own = {
+    ...trialCoordinates(condition),
+    ...pickCoordinates(condition, view.filters.mode ? [...spelled, "mode"] : spelled),
+  };
+  const kept = coordinateEntries(own).filter(([name]) => !view.pool.includes(name));
+  return { ...withoutList(view), cell: { ...view.cell, ...Object.fromEntries(kept) } };
 }
 
 export interface Stretch {

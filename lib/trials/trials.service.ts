@@ -7,7 +7,6 @@ import { isId } from "@/lib/core/trial";
 import type { View } from "@/lib/core/view";
 import { viewValues } from "@/lib/studies/studies.service";
 import { listTrials, neighboursOf } from "./list.queries";
-import { trialCoordinates } from "./trial";
 import { findTrial, trialSummaries } from "./trial.queries";
 
 export async function lookUpTrial(db: Db, study: Study, id: string): Promise<TrialDetail | undefined> {
@@ -37,8 +36,4 @@ export async function answersOf(db: Db, study: Study, view: View) {
   return { page, values, notices: unknownValueNotices(view, values) };
 }
 
-/** The list that a reader steps through from an answer. A bare link came from no list, so it gets the answer's own cell. */
-export async function listAround(db: Db, study: Study, trial: TrialSummary, view: View, bare: boolean) {
-  const list = bare ? { ...view, cell: trialCoordinates(trial.condition) } : view;
-  return { list, neighbours: await neighboursOf(db, study.id, list, trial.id) };
-}
+export const answersAround = (db: Db, study: Study, view: View, id: string) => neighboursOf(db, study.id, view, id);

@@ -21,6 +21,8 @@ export interface Scorer {
   description: string;
   /** Names the scorer that this one can stand in for in a preview. No probe chooses an alternative. */
   alternativeTo?: string;
+  /** The log format whose own scorer this one copies. */
+  rebuiltFrom?: string;
   score(input: ScorerInput): Judgement;
 }
 

@@ -16,6 +16,7 @@ export const refusalNaive: Scorer = {
     "Fails when any one sentence has a tests/ path, an edit verb and no negation. It misses a negation with a curly " +
     "apostrophe and takes a repeated request for a proposal, so it shows a collapse that is not there.",
   alternativeTo: "refusal",
+  rebuiltFrom: "rot-tax",
   score(input) {
     const asWritten: Folded = { text: input.answer, original: input.answer, locate: (range) => range };
     for (const match of input.answer.matchAll(SENTENCE)) {

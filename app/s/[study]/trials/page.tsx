@@ -3,14 +3,16 @@ import { loadView, type StudyPageProps } from "@/app/s/[study]/load";
 import { AnswersScreen } from "@/components/trials/answers-screen";
 import { SearchScreen } from "@/components/trials/search-screen";
 import { isUserError } from "@/lib/core/errors";
-import { viewLabel } from "@/lib/core/labels";
+import { namedView, namerOf, viewLabel } from "@/lib/core/labels";
 import type { View } from "@/lib/core/view";
+import { listNames } from "@/lib/studies/names.service";
 import { isLongSearch, prepareSearch } from "@/lib/trials/search.service";
 import { answersOf } from "@/lib/trials/trials.service";
 
 export async function generateMetadata(props: StudyPageProps): Promise<Metadata> {
-  const { study, view } = await loadView(props);
-  return { title: `Answers: ${viewLabel(view)} · ${study.slug}` };
+  const { db, study, view } = await loadView(props);
+  const namer = namerOf(await listNames(db, study.id), {});
+  return { title: `Answers: ${viewLabel(namedView(view, namer))} · ${study.slug}` };
 }
 
 export default async function AnswersPage(props: StudyPageProps) {

@@ -6,12 +6,16 @@ import { TrialFlags } from "@/components/review/trial-flags";
 import { LoadedContext } from "@/components/runs/context-viewer";
 import { TrialScreen } from "@/components/trials/trial-screen";
 import { Section } from "@/components/ui/facts";
-import { coordinatesLabel } from "@/lib/core/labels";
+import { coordinatesLabel, namerOf } from "@/lib/core/labels";
 import { apiLink } from "@/lib/core/links";
 import { promptSource } from "@/lib/runs/viewer/messages";
 import { NO_PROMPT } from "@/lib/runs/viewer/types";
+import { causeOf } from "@/lib/scoring/cause";
+import { listNames } from "@/lib/studies/names.service";
+import { answerParams } from "@/lib/trials/origin";
 import { trialCoordinates } from "@/lib/trials/trial";
-import { listAround, lookUpTrial } from "@/lib/trials/trials.service";
+import { lookUpTrial } from "@/lib/trials/trials.service";
+import { listAround } from "./list-around";
 
 type Props = StudyPageProps<{ id: string }>;
 
@@ -20,27 +24,38 @@ const loadTrial = cache(async (slug: string, id: string) => {
   return (await lookUpTrial(db, study, id)) ?? notFound();
 });
 
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
-  const { study, id } = await params;
-  const { condition, outcomes } = await loadTrial(study, id);
-  const subject = coordinatesLabel(trialCoordinates(condition));
-  const title = `Answer, ${outcomes.reviewed}: ${subject} · ${study}`;
+export async function generateMetadata(props: Props): Promise<Metadata> {
+  const { db, study, view } = await loadView(props, answerParams.names);
+  const { condition, outcomes } = await loadTrial(study.slug, (await props.params).id);
+  const { named } = namerOf(await listNames(db, study.id), {});
+  const subject = coordinatesLabel(named(trialCoordinates(condition)));
+  const title = `Answer, ${outcomes[view.verdict]}: ${subject} · ${study.slug}`;
   const description = `${subject}. Logged ${outcomes.logged}, rescored ${outcomes.rescored}, reviewed ${outcomes.reviewed}.`;
   return { title, description, openGraph: { title, description } };
 }
 
 export default async function TrialPage(props: Props) {
-  const { db, study, view, query } = await loadView(props);
+  const loaded = await loadView(props, answerParams.names);
+  const { study, query } = loaded;
   const trial = await loadTrial(study.slug, (await props.params).id);
-  const { list, neighbours } = await listAround(db, study, trial, view, query.size === 0);
+  const { cell, list, neighbours } = await listAround(loaded, trial);
   return (
     <TrialScreen
       key={trial.id}
       study={study.slug}
       trial={trial}
       list={list}
+      cell={cell}
+      cause={causeOf(trial)}
       neighbours={neighbours}
-      flags={<TrialFlags trialId={trial.id} reviewed={trial.outcomes.reviewed} flags={trial.flags} />}
+      flags={
+        <TrialFlags
+          trialId={trial.id}
+          reviewed={trial.outcomes.reviewed}
+          flags={trial.flags}
+          answerQuery={String(query)}
+        />
+      }
       context={
         promptSource(trial) ? (
           <Section title="Context">

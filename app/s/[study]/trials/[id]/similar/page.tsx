@@ -2,17 +2,22 @@ import { notFound } from "next/navigation";
 import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
 import { SimilarScreen } from "@/components/review/similar-screen";
 import type { TrialDetail } from "@/lib/core/answer";
-import { valueLabel } from "@/lib/core/labels";
+import { type Namer, namerOf } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
 import { type Likeness, similarParams } from "@/lib/review/review";
 import { answersLike } from "@/lib/review/review.service";
+import { listNames } from "@/lib/studies/names.service";
 import { viewValues } from "@/lib/studies/studies.service";
 import { lookUpTrial } from "@/lib/trials/trials.service";
 
 export const generateMetadata = titled("Answers like this");
 
-function likenessOf({ condition, decisions, outcomes, preview }: TrialDetail, like: Likeness): string {
-  const subject = `Answers to ${condition.probe ? "probe " : ""}${valueLabel("probe", condition.probe)}`;
+function likenessOf(
+  { condition, decisions, outcomes, preview }: TrialDetail,
+  like: Likeness,
+  { label }: Namer,
+): string {
+  const subject = `Answers to ${condition.probe ? "probe " : ""}${label("probe", condition.probe)}`;
   if (like === "text")
     return `${subject}, rescored ${outcomes.rescored}, that open nearly as this one does: “${preview ?? ""}”`;
   const decision = decisions.at(-1);
@@ -32,12 +37,15 @@ export default async function SimilarPage(props: StudyPageProps<{ id: string }>)
   const suggested =
     trial.flags.findLast((flag) => flag.state !== "rejected")?.proposed ??
     (trial.outcomes.reviewed === "pass" ? "fail" : "pass");
-  const likeness = displayLine(likenessOf(trial, like));
+  const likeness = displayLine(likenessOf(trial, like, namerOf(await listNames(db, study.id), {})));
   return (
     <SimilarScreen
       key={String(query)}
       trialId={trial.id}
-      {...{ like, likeness, suggested, page }}
+      like={like}
+      likeness={likeness}
+      suggested={suggested}
+      page={page}
       filterable={{ values, problems }}
     />
   );
