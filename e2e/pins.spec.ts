@@ -54,6 +54,18 @@ test("a pin reports a flag that someone else upholds, without a reload", async (
   await expect(page).toHaveTitle(/3 of 4 → now 100%.*4 of 4/);
   expect(await copiedText(page, "Copy as Markdown")).toMatch(/\/s\/team\/p\/\w+\): 3\/4, 75.0%.*now 4\/4/);
   await expectAccessible(page);
+
+  page.once("dialog", (dialog) => dialog.accept());
+  await page.getByRole("button", { name: "Delete" }).click();
+  await expect(page.getByRole("heading", { name: /This pin was deleted/ })).toBeVisible();
+});
+
+test("offline, Share says what it cannot do and leaves the page standing", async ({ page, context }) => {
+  await visit(page, `${server().url}/s/team`);
+  await context.setOffline(true);
+  await share(page);
+  await expect(page.getByRole("dialog")).toContainText("The server does not answer");
+  await expect(gridCell(page, "alpha · recall · 5k")).toBeVisible();
 });
 
 test("the view exports as Markdown, SVG and PNG whatever its names are", async ({ page }) => {

@@ -59,6 +59,7 @@ beforeAll(async () => {
   await call("POST", `${STUDY}/check/announce`, { run: "first" });
   for (const action of ["withdraw", "restore"]) await call("POST", `${STUDY}/runs/2/${action}`);
   await call("POST", "/api/v1/restore?replace=true", (await checked("GET", "/api/v1/backup")).bytes);
+  await call("DELETE", `${STUDY}/pins/${(await call("POST", `${STUDY}/pins`, { query: "" })).id}`);
   await call("DELETE", "/api/v1/mappings/ours");
   await call("POST", "/api/v1/studies/doomed/imports?name=a.jsonl", '{"model": "m"}');
   await call("DELETE", "/api/v1/studies/doomed", { confirm: "doomed" });

@@ -76,7 +76,7 @@ function RecentPins({ study, pins }: { study: string; pins: PinSummary[] }) {
   );
 }
 
-export default function PinDialog({ view, onClose }: { view: View; onClose: () => void }) {
+export function PinDialog({ view, onClose }: { view: View; onClose: () => void }) {
   const { slug } = useStudy();
   const [url, setUrl] = useState<string | null>(null);
   // A pin does not advance the study's sequence, so this list cannot be cached under it.

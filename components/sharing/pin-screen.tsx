@@ -20,9 +20,11 @@ import { coordinatesLabel } from "@/lib/core/labels";
 import { heatmapLink } from "@/lib/core/links";
 import type { ChangeKind } from "@/lib/core/study";
 import { displayLine, displayText } from "@/lib/core/text";
+import type { Numbers } from "@/lib/core/view";
 import { pivot } from "@/lib/heatmap/pivot";
 import { usageRange } from "@/lib/heatmap/usage";
 import { pinMarkdown } from "@/lib/sharing/markdown";
+import { passMarksText } from "@/lib/sharing/pass-marks";
 import {
   type CellPair,
   hasMoved,
@@ -35,6 +37,7 @@ import {
   type Shift,
   shiftText,
 } from "@/lib/sharing/pin";
+import { DeletePin } from "./delete-pin";
 
 function Total({ cell }: { cell: Cell }) {
   const { estimate, at } = cell;
@@ -46,7 +49,9 @@ function Total({ cell }: { cell: Cell }) {
   );
 }
 
-function Side({ name, totals, children }: { name: string; totals: Cell[]; children: ReactNode }) {
+function Side({ name, numbers, children }: { name: string; numbers: Numbers; children: ReactNode }) {
+  const { totals, cells } = numbers;
+  const marks = passMarksText(cells);
   return (
     <section aria-label={name} className="space-y-2 rounded-lg border p-4">
       <div className="flex flex-wrap items-baseline justify-between gap-x-3">
@@ -57,6 +62,7 @@ function Side({ name, totals, children }: { name: string; totals: Cell[]; childr
         <Total key={cell.at.mode} cell={cell} />
       ))}
       {totals.length === 0 && <p className="text-muted">No trials.</p>}
+      {marks && <p className="text-muted">With {marks}.</p>}
     </section>
   );
 }
@@ -64,10 +70,10 @@ function Side({ name, totals, children }: { name: string; totals: Cell[]; childr
 function PinFigures({ pin, status }: { pin: PinReport; status: string }) {
   return (
     <div className="grid gap-3 sm:grid-cols-2">
-      <Side name="As pinned" totals={pin.pinned.totals}>
+      <Side name="As pinned" numbers={pin.pinned}>
         <p className="text-muted">{formatTime(pin.createdAt)}</p>
       </Side>
-      <Side name="Now" totals={pin.current.totals}>
+      <Side name="Now" numbers={pin.current}>
         <p role="status" className="font-medium">
           {status}
         </p>
@@ -185,8 +191,11 @@ function Line({ what, author, detail, shift }: { what: string; author: string | 
 }
 
 function MoveLine({ move, nameCells }: { move: Move; nameCells: boolean }) {
+  const { named } = useNames();
   const where =
-    move.cellsMoved > move.cells.length ? plural(move.cellsMoved, "cell") : move.cells.map(coordinatesLabel).join("; ");
+    move.cellsMoved > move.cells.length
+      ? plural(move.cellsMoved, "cell")
+      : move.cells.map((at) => coordinatesLabel(named(at))).join("; ");
   const detail = formatTime(move.createdAt) + (nameCells ? ` · in ${where}` : "");
   return <Line what={move.summary} author={move.author} detail={detail} shift={move.shift} />;
 }
@@ -240,6 +249,7 @@ function PinChanges({ runs, nameCells }: { runs: MoveRun[] | null; nameCells: bo
 
 export function PinScreen({ study, pin }: { study: string; pin: PinReport }) {
   const { view } = pin;
+  const namer = useNames();
   const pairs = useMemo(() => pairsOf(pin), [pin]);
   const moved = pairs.filter(hasMoved);
   const several = pairs.length > 1;
@@ -261,9 +271,13 @@ export function PinScreen({ study, pin }: { study: string; pin: PinReport }) {
         </div>
         <div className="flex flex-wrap gap-2">
           <CopyLink path={pinLink(study, pin.id)} />
-          <CopyButton icon={<ClipboardCopy />} text={() => pinMarkdown({ origin: window.location.origin, study }, pin)}>
+          <CopyButton
+            icon={<ClipboardCopy />}
+            text={() => pinMarkdown({ origin: window.location.origin, study, namer }, pin)}
+          >
             Copy as Markdown
           </CopyButton>
+          <DeletePin study={study} pin={pin} />
           <Link className="button button-primary" href={heatmapLink(study, live)}>
             Open the live view <ArrowRight />
           </Link>

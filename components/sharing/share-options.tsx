@@ -1,17 +1,21 @@
 import { ClipboardCopy, Pin } from "lucide-react";
 import { Popover } from "radix-ui";
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
+import { useNames } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
-import { useLiveData, useSave } from "@/components/studies/use-live-data";
-import { CopyButton } from "@/components/ui/copy-button";
-import { ErrorText } from "@/components/ui/notice";
-import { send } from "@/components/ui/request";
+import { useLiveData } from "@/components/studies/use-live-data";
+import { CopyButton, CopyLink } from "@/components/ui/copy-button";
+import { ErrorText, Notice } from "@/components/ui/notice";
+import { send, useAction } from "@/components/ui/request";
 import { SaveChart } from "@/components/ui/save-chart";
 import { saveFile } from "@/components/ui/save-file";
-import { apiLink, uiLink } from "@/lib/core/links";
+import { apiLink, heatmapLink, uiLink } from "@/lib/core/links";
 import { carried, type Numbers, type View, withoutList } from "@/lib/core/view";
 import { markdownLine, markdownTable } from "@/lib/sharing/markdown";
 import { EXPORT_FORMATS, exportLink, narrowsTrials } from "@/lib/trials/trial";
+import { PinDialog } from "./pin-dialog";
+
+export { PinDialog } from "./pin-dialog";
 
 const withFormat = (url: string, format: string) => `${url}${url.includes("?") ? "&" : "?"}format=${format}`;
 
@@ -24,12 +28,13 @@ const FORMAT_NAMES = { jsonl: "JSON Lines", "flat-csv": "Flat CSV", csv: "CSV" }
 const ITEM = "button w-full border-transparent px-1.5";
 
 function CopyMarkdown({ view }: { view: View }) {
-  const { slug } = useStudy();
+  const { slug, failure } = useStudy();
+  const namer = useNames();
   // Fetched ahead, because a browser lets a page write to the clipboard only during the click.
   const { data, error, isLoading } = useLiveData<Numbers>(uiLink(slug, "numbers", view));
   const label = `Copy ${view.cell ? "cell" : "view"} as Markdown`;
-  if (error) return <ErrorText>{error.message}</ErrorText>;
-  if (!data || isLoading) {
+  if (error && !failure) return <ErrorText>{error.message}</ErrorText>;
+  if (!data || isLoading || error) {
     return (
       <button disabled className={ITEM}>
         <ClipboardCopy /> {label}
@@ -41,7 +46,7 @@ function CopyMarkdown({ view }: { view: View }) {
     <CopyButton
       className={ITEM}
       icon={<ClipboardCopy />}
-      text={() => write({ origin: window.location.origin, study: slug }, view, data)}
+      text={() => write({ origin: window.location.origin, study: slug, namer }, view, data)}
     >
       {label}
     </CopyButton>
@@ -57,18 +62,33 @@ function Formats({ label, children }: { label: string; children: ReactNode }) {
   );
 }
 
-export default function ShareOptions({ view, onPin }: { view: View; onPin: (view: View) => void }) {
-  const { slug } = useStudy();
-  const { save, saving, error } = useSave();
+export function ShareOptions({ view, onPin }: { view: View; onPin: (view: View) => void }) {
+  const { slug, failure, refresh } = useStudy();
+  const { run: save, running: saving, error } = useAction();
+  // A browser that is offline stops polling, so only asking shows whether the server is there.
+  const ask = useEffectEvent(refresh);
+  useEffect(() => void ask(), []);
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => list.current?.querySelector("button")?.focus(), []);
   // The heatmap draws its rows and columns whatever `by` says, and what is shared is what is drawn.
   const drawn = { ...withoutList(view), by: null };
   const whole = carried(drawn);
   const cells = apiLink(slug, "cells/export", whole);
+  const shares = view.cell ? [drawn, whole] : [whole];
+  if (failure) {
+    return (
+      <div className="space-y-1.5">
+        <Notice>{failure.message} Pins and exports are not possible just now.</Notice>
+        <CopyLink path={heatmapLink(slug, view)} />
+        {shares.map((shared) => (
+          <CopyMarkdown key={shared.cell ? "cell" : "view"} view={shared} />
+        ))}
+      </div>
+    );
+  }
   return (
     <div ref={list}>
-      {(view.cell ? [drawn, whole] : [whole]).map((shared) => (
+      {shares.map((shared) => (
         <div key={shared.cell ? "cell" : "view"} className="mb-1 border-b pb-1">
           <Popover.Close className={ITEM} onClick={() => onPin(shared)}>
             <Pin /> Pin this {shared.cell ? "cell" : "view"}…

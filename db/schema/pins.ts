@@ -3,7 +3,7 @@ import type { Numbers, Split } from "@/lib/core/view";
 import { anyText, createdAt, jsonText, key } from "./columns";
 import { ownedByStudy } from "./studies";
 
-/** Appended, never updated. */
+/** Never updated. */
 export const pins = pgTable(
   "pins",
   {

@@ -40,6 +40,7 @@ export const NEEDS = {
   review: [
     ...each("POST", S, ["/trials/[id]/flags", "/flags/[id]/events", "/batches", "/batches/[id]/undo", "/pins"]),
     ...each("POST", UI, ["/batch-preview", "/trials/[id]/confirm"]),
+    `DELETE ${S}/pins/[id]`,
   ],
   import: [
     "PAGE /import",

@@ -1,10 +1,12 @@
+import { may, type Visitor } from "@/lib/access/visitor";
 import type { Cell, Counts } from "@/lib/core/cell";
 import { compareCoordinates, type Coordinates, coordinatesKey, type Dimension } from "@/lib/core/condition";
 import { formatAccuracy, formatCount, formatTime, plural } from "@/lib/core/format";
-import { viewLabel } from "@/lib/core/labels";
+import { namedView, type Namer, viewLabel } from "@/lib/core/labels";
 import { pageLink } from "@/lib/core/links";
 import type { ChangeKind } from "@/lib/core/study";
 import type { Numbers, Split, View } from "@/lib/core/view";
+import { passMarksOf, passMarksText } from "./pass-marks";
 
 export interface PinSummary {
   id: string;
@@ -106,6 +108,14 @@ export const hasMoved = ({ pinned, current }: CellPair) => COUNTS.some((name) =>
 export const pairsOf = ({ pinned, current, split, runs }: PinReport) =>
   pairCells(pinned.cells, current.cells, split.by, runs);
 
+/** The same counts under another pass mark are not the same result. */
+export const markChanged = ({ pinned, current }: PinReport) =>
+  passMarksOf(pinned.cells).length > 0 && passMarksText(pinned.cells) !== passMarksText(current.cells);
+
+/** Names are unique where people sign in. Where nobody does, everyone may manage. */
+export const mayDeletePin = (visitor: Visitor, { author }: Pick<PinSummary, "author">) =>
+  may(visitor, "manage") || (may(visitor, "review") && visitor.person?.name === author);
+
 export const isSimulated = ({ pinned, current }: PinReport) => pinned.simulated || current.simulated;
 
 /** Totals in words, each under its mode unless the needle is simply present. */
@@ -115,12 +125,13 @@ export function totalsText(totals: Cell[]): string {
   return parts.join("; ") || "no trials";
 }
 
-export function pinTitle(study: string, pin: PinReport) {
+export function pinTitle(study: string, pin: PinReport, namer: Namer) {
   const { view, pinned, current } = pin;
   const moved = pairsOf(pin).filter(hasMoved).length;
   const now = moved === 0 ? ", unchanged" : ` → now ${totalsText(current.totals)}`;
-  const numbers = `${isSimulated(pin) ? "Simulated: " : ""}${viewLabel(view)}: pinned ${totalsText(pinned.totals)}${now}`;
-  const how = `Exact ${view.level}% bounds, ${view.verdict} verdict, in the study ${study}`;
+  const numbers = `${isSimulated(pin) ? "Simulated: " : ""}${viewLabel(namedView(view, namer))}: pinned ${totalsText(pinned.totals)}${now}`;
+  const marks = passMarksText(pinned.cells);
+  const how = `Exact ${view.level}% bounds, ${view.verdict} verdict, ${marks && `${marks}, `}in the study ${study}`;
   const since = `${plural(moved, "cell")} moved since ${formatTime(pin.createdAt)}`;
   return {
     title: `${numbers} · ${study}`,

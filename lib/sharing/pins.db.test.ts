@@ -3,7 +3,7 @@ import { raiseFlag } from "@/lib/review/flags.service";
 import { useDatabase } from "@/test/database";
 import { testStudy, viewOf } from "@/test/studies";
 import { exportView } from "./figures.service";
-import { createPin, pinReply } from "./pins.service";
+import { createPin, deletePin, pinReply } from "./pins.service";
 
 const database = useDatabase();
 const row = (fields = {}) => ({ model: "a", probe: "p", length: 5000, outcome: "pass", ...fields });
@@ -95,4 +95,19 @@ it("exports a formula as text, and says what is simulated", async () => {
   expect(await s.exported("csv", "by=model")).toMatch(/^model,n,.*\n'=1\+1,1,1,0,0,1,0\.02\d+,1,95,reviewed,true\n$/);
   expect(JSON.parse(await s.exported("json"))).toMatchObject({ simulated: true, cells: await s.cells() });
   expect(await s.exported("svg", "by=")).toContain("Simulated data");
+});
+
+it("lets only its author or an admin delete a pin, and no other pin with it", async () => {
+  const s = await studyOf([row()]);
+  const remove = async (id, name, ...can) => deletePin(s.db, await s.study(), id, { person: name && { name }, can });
+  const own = await s.pin("", { author: "one" });
+  const unsigned = await s.pin("");
+  await expect(remove(own, "two", "review")).rejects.toMatchObject({ code: "forbidden" });
+  await expect(remove(unsigned, null, "review")).rejects.toMatchObject({ code: "forbidden" });
+  await remove(own, "one", "review");
+  await expect(s.read(own)).rejects.toThrow(/may have been deleted/);
+  await expect(remove(own, "one", "review")).rejects.toMatchObject({ code: "not_found" });
+  expect(await s.read(unsigned)).toMatchObject({ id: unsigned });
+  await remove(unsigned, "two", "manage");
+  await expect(s.read(unsigned)).rejects.toMatchObject({ code: "not_found" });
 });

@@ -23,6 +23,10 @@ export async function findPin(db: Db, studyId: number, pinId: string) {
   return pin && { ...pin, createdAt: pin.createdAt.toISOString() };
 }
 
+export async function removePin(db: Db, studyId: number, pinId: string): Promise<void> {
+  await db.delete(pins).where(and(eq(pins.studyId, studyId), eq(id, pinId)));
+}
+
 export async function recentPins(db: Db, studyId: number, limit: number): Promise<PinSummary[]> {
   const rows = await db
     .select(summary)

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Db } from "@/db/connection";
+import type { Visitor } from "@/lib/access/visitor";
 import { UserError } from "@/lib/core/errors";
 import { MAX_AUTHOR_LENGTH, MAX_NOTE_LENGTH } from "@/lib/core/flag";
 import { formatCount } from "@/lib/core/format";
@@ -12,8 +13,8 @@ import { printView, requireView } from "@/lib/core/url";
 import { withLatestRun } from "@/lib/core/view";
 import { requireStudy, studyValues, viewValues } from "@/lib/studies/studies.service";
 import { inSnapshot, numbersOf, splitOf } from "./figures.service";
-import { canTraceMoves, foldMoves, isSimulated, pinLink, type PinReport } from "./pin";
-import { findPin, insertPin, movesSince, recentPins } from "./pins.queries";
+import { canTraceMoves, foldMoves, isSimulated, mayDeletePin, pinLink, type PinReport } from "./pin";
+import { findPin, insertPin, movesSince, recentPins, removePin } from "./pins.queries";
 
 /** A pin's cells are stored in one row, and sent whole. */
 const MAX_PINNED_CELLS = 50_000;
@@ -72,9 +73,19 @@ export async function lookUpPin(db: Db, study: Study, id: string): Promise<PinRe
   }));
 }
 
+const noSuchPin = (study: Study, id: string) =>
+  new UserError("not_found", `The study "${study.slug}" has no pin "${id}". It may have been deleted.`);
+
+export async function deletePin(db: Db, study: Study, id: string, visitor: Visitor): Promise<void> {
+  const pin = isId(id) ? await findPin(db, study.id, id) : undefined;
+  if (!pin) throw noSuchPin(study, id);
+  if (!mayDeletePin(visitor, pin)) throw new UserError("forbidden", "Only its author or an admin can delete a pin.");
+  await removePin(db, study.id, id);
+}
+
 export async function pinReply(db: Db, study: Study, id: string) {
   const pin = await lookUpPin(db, study, id);
-  if (!pin) throw new UserError("not_found", `The study "${study.slug}" has no pin "${id}".`);
+  if (!pin) throw noSuchPin(study, id);
   const { view, split, pinned, current, runs: _, ...rest } = pin;
   return {
     ...rest,

@@ -5,7 +5,7 @@ import { recordChange } from "@/db/ledger/record-change";
 import { displayNames } from "@/db/schema/studies";
 import { PAPER_PROBES } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
-import { paperTitles } from "@/lib/core/labels";
+import { type Namer, namerOf, paperTitles } from "@/lib/core/labels";
 import { type DisplayName, MAX_NAME_LENGTH, NAMEABLE, type Study } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import { perSequence } from "./cache.service";
@@ -50,6 +50,10 @@ async function paperProbesIn(db: Db, studyId: number): Promise<string[]> {
 }
 
 export const probeTitlesOf = perSequence(async (db, study) => paperTitles(await paperProbesIn(db, study.id)));
+
+export async function studyNamer(db: Db, study: Study): Promise<Namer> {
+  return namerOf(await listNames(db, study.id), await probeTitlesOf(db, study));
+}
 
 export const displayNameSchema = z.strictObject({
   factor: z.enum(NAMEABLE),

@@ -78,28 +78,47 @@ export async function loadFlags(db: Db, studyId: number, where: SQL | undefined)
   return [...byId.values()];
 }
 
-async function decisionsOf(db: Db, studyId: number, id: string, reading: string): Promise<TrialDetail["decisions"]> {
+/** Oldest first, of each trial's current reading. */
+async function decisionsOf(db: Db, studyId: number, ids: string[]) {
   const { scorer, version, outcome, rule, reason, spans, unsure, partial, credit, createdAt } = decisions;
   const rows = await db
-    .select({ scorer, version, outcome, rule, reason, spans, unsure, partial, credit, createdAt })
+    .select({
+      id: decisions.trialId,
+      decision: { scorer, version, outcome, rule, reason, spans, unsure, partial, credit, createdAt },
+    })
     .from(decisions)
-    .where(and(eq(decisions.studyId, studyId), eq(decisions.trialId, id), eq(decisions.reading, reading)))
+    .innerJoin(
+      trialStates,
+      and(
+        eq(trialStates.studyId, studyId),
+        eq(trialStates.trialId, decisions.trialId),
+        eq(trialStates.reading, decisions.reading),
+      ),
+    )
+    .where(and(eq(decisions.studyId, studyId), among(decisions.trialId, ids)))
     .orderBy(asc(decisions.number));
-  return rows.map((row) => ({ ...row, credit: row.credit ?? undefined, createdAt: row.createdAt.toISOString() }));
+  return rows.map(({ id, decision }) => ({
+    id,
+    decision: { ...decision, credit: decision.credit ?? undefined, createdAt: decision.createdAt.toISOString() },
+  }));
 }
 
-function sourcesOf(db: Db, studyId: number, id: string) {
+function sourcesOf(db: Db, studyId: number, ids: string[]) {
   return db
-    .select({ file: imports.path, line: importTrials.line, format: imports.format })
+    .select({
+      id: importTrials.trialId,
+      source: { file: imports.path, line: importTrials.line, format: imports.format },
+    })
     .from(importTrials)
     .innerJoin(imports, and(eq(imports.studyId, studyId), eq(imports.id, importTrials.importId)))
-    .where(and(eq(importTrials.studyId, studyId), eq(importTrials.trialId, id), eq(imports.status, "published")))
+    .where(and(eq(importTrials.studyId, studyId), among(importTrials.trialId, ids), eq(imports.status, "published")))
     .orderBy(desc(imports.publishedAt));
 }
 
-export async function findTrial(db: Db, studyId: number, id: string): Promise<TrialDetail | undefined> {
+/** In the order of `ids`, leaving out any that is not visible. Whole answers are loaded, so ask for few. */
+export async function findTrials(db: Db, studyId: number, ids: string[]): Promise<TrialDetail[]> {
   const { seed, question, answer, truncated, gold, error, contextHash, collectedAt, record } = trials;
-  const [row] = await db
+  const rows = await db
     .select({
       ...summaryColumns,
       seed,
@@ -111,7 +130,7 @@ export async function findTrial(db: Db, studyId: number, id: string): Promise<Tr
       contextHash,
       collectedAt,
       record,
-      stored: { reading: trials.reading, score: trials.score, scoreMin: trials.scoreMin, scoreMax: trials.scoreMax },
+      stored: { score: trials.score, scoreMin: trials.scoreMin, scoreMax: trials.scoreMax },
       excluded: trialStates.excluded,
       cost: trialStates.cost,
       costEstimated: trialStates.estimated,
@@ -122,21 +141,25 @@ export async function findTrial(db: Db, studyId: number, id: string): Promise<Tr
     .from(trialStates)
     .innerJoin(trials, stateTrial)
     .innerJoin(conditions, stateCondition)
-    .where(and(visible(studyId), eq(trialStates.trialId, id)));
-  if (!row) return undefined;
-  const { stored, ...trial } = row;
+    .where(and(visible(studyId), among(trialStates.trialId, ids)));
   const [decided, raised, sources] = await Promise.all([
-    decisionsOf(db, studyId, id, stored.reading),
-    loadFlags(db, studyId, eq(flags.trialId, id)),
-    sourcesOf(db, studyId, id),
+    decisionsOf(db, studyId, ids),
+    loadFlags(db, studyId, among(flags.trialId, ids)),
+    sourcesOf(db, studyId, ids),
   ]);
-  return {
-    ...trial,
-    score: scoreOf(stored),
-    cost: trial.cost === null ? null : trial.cost / DOLLAR,
-    collectedAt: trial.collectedAt?.toISOString() ?? null,
-    decisions: decided,
-    flags: raised,
-    sources,
-  };
+  return rows
+    .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
+    .map(({ stored, ...trial }) => ({
+      ...trial,
+      score: scoreOf(stored),
+      cost: trial.cost === null ? null : trial.cost / DOLLAR,
+      collectedAt: trial.collectedAt?.toISOString() ?? null,
+      decisions: decided.filter(({ id }) => id === trial.id).map(({ decision }) => decision),
+      flags: raised.filter(({ trialId }) => trialId === trial.id),
+      sources: sources.filter(({ id }) => id === trial.id).map(({ source }) => source),
+    }));
+}
+
+export async function findTrial(db: Db, studyId: number, id: string): Promise<TrialDetail | undefined> {
+  return (await findTrials(db, studyId, [id]))[0];
 }

@@ -5,6 +5,7 @@ import { loadStudy, type StudyPageProps } from "@/app/s/[study]/load";
 import { PinScreen } from "@/components/sharing/pin-screen";
 import { pinTitle } from "@/lib/sharing/pin";
 import { lookUpPin } from "@/lib/sharing/pins.service";
+import { studyNamer } from "@/lib/studies/names.service";
 
 type Props = StudyPageProps<{ id: string }>;
 
@@ -15,7 +16,8 @@ const loadPin = cache(async (slug: string, id: string) => {
 
 export async function generateMetadata({ params }: Props): Promise<Metadata> {
   const { study, id } = await params;
-  const { title, description } = pinTitle(study, await loadPin(study, id));
+  const loaded = await loadStudy(study);
+  const { title, description } = pinTitle(study, await loadPin(study, id), await studyNamer(loaded.db, loaded.study));
   return { title, description, openGraph: { title, description } };
 }
 
