@@ -7,7 +7,16 @@ const config: NextConfig = {
   agentRules: false,
   poweredByHeader: false,
   devIndicators: false,
-  redirects: () => [{ source: "/s/:study/data", destination: "/s/:study/runs", permanent: true }],
+  redirects: () => [
+    { source: "/s/:study/data", destination: "/s/:study/runs", permanent: true },
+    {
+      source: "/s/:study/findings/budget",
+      has: [{ type: "query", key: "window" }],
+      destination: "/s/:study/findings?curve=window",
+      permanent: true,
+    },
+    { source: "/s/:study/findings/budget", destination: "/s/:study/findings", permanent: true },
+  ],
   rewrites: () => [{ source: "/api/v1/openapi.json", destination: "/openapi.json" }],
   // For `forbidden()`.
   experimental: { authInterrupts: true },

@@ -34,18 +34,3 @@ test("a curve leads to its evidence, and a point opens its cell by keyboard", as
   for (const key of ["ArrowDown", "ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
   await expect(page.getByRole("gridcell", { selected: true })).toHaveAccessibleName(/64k · end.*10 of 40/);
 });
-
-test("the budget gives shares of a typed window, and none where there is no budget", async ({ page }) => {
-  await visit(page, `${server().url}/s/s/findings/budget`);
-  await expect(page.getByRole("row", { name: "broken" })).toContainText("fails already at the shortest length");
-  await expect(page.getByRole("row", { name: "once" })).toContainText("needs at least two lengths");
-  const field = page.getByLabel("Window in tokens");
-  await field.fill("lots");
-  await field.press("Enter");
-  await expect(page.getByText("Give a whole number of tokens")).toBeVisible();
-  await field.fill("100k");
-  await field.press("Enter");
-  await expect(page).toHaveURL(/window=/);
-  await reload(page);
-  await expect(page.getByRole("row", { name: "falls" })).toContainText(/8k tokens, 8% of the window.*1k tokens, 1% of/);
-});

@@ -30,7 +30,7 @@ function releasedLinks({ tables, paper }) {
     "/s/kept/findings?margin=10&verdict=logged": "Curly",
     "/s/kept/findings/series?cell=model:sim-curly,probe:A&margin=10": "Curly",
     "/s/kept/findings/curves?curve=position&page=1": "Curly",
-    "/s/kept/findings/budget?window=sim-curly:128k": "16% of the window",
+    "/s/kept/findings/budget?window=sim-curly:128k": "Share of the model's window",
     "/s/kept/findings/compare?a=model:sim-steady&b=model:sim-curly": "62 of 72",
     "/s/tables/findings/compare?with=export-jsonl&a=model:plain&b=model:counted": "5 of 6",
     "/s/kept/findings/precision?margin=10": "Curly",

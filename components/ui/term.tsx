@@ -35,6 +35,8 @@ const GLOSSARY = {
   drop: "Accuracy at the shortest length less that at a longer one, with Newcombe’s interval. Of all lengths, this is the one whose drop could be largest.",
   margin: "The largest drop that still counts as flat.",
   arm: "Where the needle is. Of depths, up to 10% is front, only 100% is end, and the rest is mid.",
+  safeLength:
+    "The longest tested length up to which the lower 95% bound always reaches the target, and no single probe is shown to be below it. It rests on single questions, so a long conversation may fail sooner.",
   effectiveLength:
     "The longest tested length up to which every length keeps 85% of the shortest length’s accuracy, with positions pooled.",
   assuredLength:

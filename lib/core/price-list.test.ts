@@ -1,7 +1,7 @@
 import { calcPrice } from "@pydantic/genai-prices";
 import { expect, it } from "vitest";
 import { DOLLAR, type Prices } from "./cost";
-import { type Call, costsFor } from "./price-list";
+import { type Call, costsFor, PriceList } from "./price-list";
 
 const JUNE = Date.UTC(2026, 5, 17);
 
@@ -56,4 +56,14 @@ it("puts the log before the team's price, and that before the list's", async () 
   const prices = { "gpt-4o": { input: 1, output: 2 } };
   expect(await priced({ cost: 0 }, prices)).toEqual({ cost: 0, estimated: false });
   expect(await priced({}, prices)).toEqual({ cost: 1_200_000, estimated: true });
+});
+
+it("knows a listed model's window, and not that of a name which only resembles it", async () => {
+  const list = await PriceList.load();
+  expect(["gpt-4o", "openai/gpt-4o", "gpt-4o-ours", "ours"].map((model) => list.windowOf(model))).toEqual([
+    128_000,
+    128_000,
+    null,
+    null,
+  ]);
 });

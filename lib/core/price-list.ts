@@ -45,19 +45,24 @@ export class PriceList {
   priceOf(model: string, inputTokens: number, time: number | null): Price | null {
     const at = time ?? Math.floor(Date.now() / DAY) * DAY + DAY / 2;
     const key = `${Math.floor(at / HALF_HOUR)} ${model}`;
-    if (!this.found.has(key)) this.found.set(key, this.lookUp(model, new Date(at)));
+    if (!this.found.has(key)) this.found.set(key, this.lookUp(model, new Date(at))?.model_price ?? null);
     const rates = this.found.get(key);
     const input = rateAt(rates?.input_mtok, inputTokens);
     const output = rateAt(rates?.output_mtok, inputTokens);
     return input === undefined || output === undefined ? null : { input, output };
   }
 
-  private lookUp(model: string, timestamp: Date): Library.ModelPrice | null {
+  /** The model's context window in tokens, where the list has it. */
+  windowOf(model: string): number | null {
+    return this.lookUp(model, new Date())?.model.context_window ?? null;
+  }
+
+  private lookUp(model: string, timestamp: Date): Library.PriceCalculationResult {
     const whole = model.trim().toLowerCase();
     const [, providerId, name = whole] = PROVIDED.exec(whole) ?? [];
     const listed = this.library.calcPrice({}, name, { providerId, timestamp });
     if (!listed || (providerId !== undefined && listed.provider.id !== providerId)) return null;
-    return isNameOf(name, listed.model) ? listed.model_price : null;
+    return isNameOf(name, listed.model) ? listed : null;
   }
 }
 

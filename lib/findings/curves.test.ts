@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { BUDGET_PARAMS, printWindows, windowIn } from "./curve-params";
 import { curveOf } from "./curves";
 
 const cell = (length, position) => ({
@@ -33,13 +32,4 @@ test("many depths pool into arms, with the end stressed", () => {
     [1, 12, ["25", "50", "99"]],
     ["stressed", 4, ["100"]],
   ]);
-});
-
-test("windows survive the URL, and unclear ones are refused", () => {
-  const windows = [
-    ["llama3:8b, q4\\", 8192],
-    ["m", 1e6],
-  ];
-  expect(BUDGET_PARAMS.read(new URLSearchParams({ window: printWindows(windows) }), "window")).toEqual(windows);
-  expect(["128k", "200,000", "1,5k", "0", "128.5", ""].map(windowIn)).toEqual([128000, 200000, null, null, null, null]);
 });

@@ -1,25 +1,14 @@
-import { costPerPass, type Estimate } from "@/lib/core/cell";
-import { MISSING, numberIn } from "@/lib/core/condition";
-import { formatAccuracy, formatDollars } from "@/lib/core/format";
-import { groupBy } from "@/lib/core/group";
-import { valueLabel } from "@/lib/core/labels";
+import type { Estimate } from "@/lib/core/cell";
+import { formatAccuracy } from "@/lib/core/format";
 import { element, fittedText, text, textWidth, tooltip } from "@/lib/core/svg";
-import { lengthsOf, lengthText, targetText, usualLength } from "./figures";
+import { lengthText, targetText } from "./figures";
+import { type Against, type Panel, panelsOf, type Trace } from "./panels";
 import type { ModelRow, Point, Summary } from "./types";
 
-export const CHART_KINDS = ["length", "window", "cost"] as const;
-export type ChartKind = (typeof CHART_KINDS)[number];
-
-export interface ChartOptions {
-  /** What accuracy is drawn against. */
-  kind?: ChartKind;
+export interface ChartOptions extends Against {
   width?: number;
   /** `auto` follows the page's `color-scheme`. The others are plain colours, for a file. */
   theme?: Theme;
-  /** The length at which costs are compared. */
-  length?: string;
-  /** Each model's context window in tokens. */
-  windows?: ReadonlyMap<string, number>;
   /** Where a point leads. */
   linkTo?: (row: ModelRow, point: Point) => string;
 }
@@ -48,6 +37,7 @@ const LOOKS: Look[] = [
   { colour: ["#a8508a", "#e3a0c8"], dash: "2 4", shape: "M0-4.5L4.2 3H-4.2Z" },
   { colour: INK, dash: "9 3 2 3", shape: "M0 4.5L4.2-3H-4.2Z" },
   { colour: ["#8f7400", "#e6d750"], dash: "4 3", shape: "M-3-4.2L4.5 0L-3 4.2Z" },
+  { colour: ["#5b3fc4", "#a99bff"], dash: "12 3", shape: "M3-4.2L-4.5 0L3 4.2Z" },
 ];
 
 /** For the rows beyond those that colours can tell apart. */
@@ -62,98 +52,7 @@ const AXIS = 44;
 /** Below this width the names go under the chart. */
 const NARROW = 640;
 
-interface Trace {
-  row: ModelRow;
-  look: Look;
-  points: { x: number; point: Point }[];
-}
-
-interface Panel {
-  title: string;
-  /** Those that matter most come first, as a tick that would collide with an earlier one is dropped. */
-  ticks: { x: number; label: string }[];
-  traces: Trace[];
-}
-
-type Placing = (row: ModelRow, point: Point) => number | null;
-
-function tracesOf(rows: ModelRow[], place: Placing): Trace[] {
-  const placed = rows.map((row) => ({
-    row,
-    points: row.curve.flatMap((point) => {
-      const x = place(row, point);
-      return x === null ? [] : [{ x, point }];
-    }),
-  }));
-  return placed
-    .filter(({ points }) => points.length > 0)
-    .map((trace, index) => ({
-      ...trace,
-      look: LOOKS[rows.length > LOOKS.length ? index : rows.indexOf(trace.row)] ?? CROWD,
-    }));
-}
-
-function lengthPanel(rows: ModelRow[], unit: string): Panel {
-  const lengths = lengthsOf(rows);
-  const logged = lengths.every((length) => numberIn(length));
-  const scale = new Map(lengths.map((length, rank) => [length, logged ? Math.log2(Number(length)) : rank]));
-  const ticks = [...scale].map(([length, x]) => ({ x, label: valueLabel("length", length) }));
-  const name = unit === MISSING || unit === "label" ? "Context length" : `Context length in ${unit}`;
-  return {
-    title: lengths.length > 1 ? `${name} (${logged ? "log scale" : "evenly spaced"})` : name,
-    ticks: [...ticks.slice(-1), ...ticks.slice(0, -1)],
-    traces: tracesOf(rows, (_, { length }) => scale.get(length) ?? null),
-  };
-}
-
-/** A log axis with ticks at 1, 2 and 5 times the powers of ten, which reach just past the data. */
-function logPanel(title: string, traces: Trace[], label: (value: number) => string): Panel {
-  const xs = traces.flatMap(({ points }) => points.map(({ x }) => x));
-  const low = Math.min(...xs);
-  const high = Math.max(...xs);
-  const values: number[] = [];
-  for (let power = Math.floor(low); power <= Math.ceil(high); power++)
-    values.push(...[1, 2, 5].map((step) => Number(`${step}e${power}`)));
-  const first = values.findLastIndex((value) => Math.log10(value) <= low);
-  const last = values.findIndex((value) => Math.log10(value) >= high);
-  const ticks = values.slice(first, last + 1).map((value) => ({ x: Math.log10(value), label: label(value) }));
-  return { title, ticks, traces };
-}
-
-const logOf = (value: number | null) => (value ? Math.log10(value) : null);
-
-/** A length as a share of its model's window, where both are in tokens and known. */
-export function windowShare({ at }: ModelRow, length: string, windows: ChartOptions["windows"]): number | null {
-  const window = windows?.get(at.model);
-  const tokens = at.unit === "tokens" ? numberIn(length) : null;
-  return window && tokens !== null ? tokens / window : null;
-}
-
-function panelsOf({ rows }: Summary, { kind = "length", length = usualLength(rows), windows }: ChartOptions): Panel[] {
-  if (kind === "length") return [...groupBy(rows, ({ at }) => at.unit)].map(([unit, own]) => lengthPanel(own, unit));
-  if (kind === "window") {
-    const traces = tracesOf(rows, (row, point) => logOf(windowShare(row, point.length, windows)));
-    return [
-      logPanel(
-        "Share of the model's window (log scale)",
-        traces,
-        (share) => `${Number((share * 100).toPrecision(2))}%`,
-      ),
-    ];
-  }
-  const traces = tracesOf(rows, (_, point) => (point.length === length ? logOf(costPerPass(point)) : null));
-  const estimated = traces.some(({ points }) => points.some(({ point }) => point.spend?.estimated));
-  const where = length === MISSING ? "" : ` at ${valueLabel("length", length)}`;
-  return [
-    logPanel(`Dollars per right answer${where} (${estimated ? "estimated, " : ""}log scale)`, traces, formatDollars),
-  ];
-}
-
-/** The rows that a chart of this kind has no place for. */
-export function undrawnRows(summary: Summary, options: ChartOptions): ModelRow[] {
-  const drawn = new Set(panelsOf(summary, options).flatMap(({ traces }) => traces.map(({ row }) => row)));
-  return summary.rows.filter((row) => !drawn.has(row));
-}
+const lookOf = ({ place }: Trace) => LOOKS[place] ?? CROWD;
 
 /** The plot's edges, and where values fall in it. */
 interface Frame {
@@ -225,7 +124,9 @@ function stroke(look: Look, d: string): string {
 const inColour = ({ colour }: Look, theme: Theme) => ({ color: paint(colour, theme), fill: "currentColor" });
 
 /** `shift` moves it sideways by a few pixels, so that equal lines do not hide each other's markers. */
-function drawTrace({ row, look, points }: Trace, frame: Frame, shift: number, linkTo: ChartOptions["linkTo"]): string {
+function drawTrace(trace: Trace, frame: Frame, shift: number, linkTo: ChartOptions["linkTo"]): string {
+  const { row, points } = trace;
+  const look = lookOf(trace);
   const along = (figure: keyof Estimate) =>
     points.map(({ x, point }) => `${(frame.x(x) + shift).toFixed(1)} ${frame.y(point.estimate[figure]).toFixed(1)}`);
   const outline = `M${[...along("upper"), ...along("lower").reverse()].join("L")}Z`;
@@ -260,9 +161,9 @@ interface Label {
 
 function labelsOf({ traces }: Panel, target: number): Label[] {
   const end = ({ points }: Trace) => points.at(-1)?.point.estimate.accuracy ?? 0;
-  const crowd = traces.filter(({ look }) => look === CROWD);
-  const named = crowd.length > 1 ? traces.filter(({ look }) => look !== CROWD) : traces;
-  const labels: Label[] = named.map((trace) => ({ words: trace.row.name, look: trace.look, accuracy: end(trace) }));
+  const crowd = traces.filter((trace) => lookOf(trace) === CROWD);
+  const named = crowd.length > 1 ? traces.filter((trace) => lookOf(trace) !== CROWD) : traces;
+  const labels: Label[] = named.map((trace) => ({ words: trace.row.name, look: lookOf(trace), accuracy: end(trace) }));
   if (crowd.length > 1)
     labels.push({ words: `${crowd.length} others`, look: CROWD, accuracy: Math.min(...crowd.map(end)) });
   labels.push({ words: `Target ${targetText(target)}`, look: null, accuracy: target });
@@ -315,10 +216,10 @@ function drawPanel(panel: Panel, target: number, width: number, { theme = "light
         labels.map(({ accuracy }) => frame.y(accuracy)),
         bottom,
       );
-  const coloured = panel.traces.filter(({ look }) => look !== CROWD).length;
+  const coloured = panel.traces.filter((trace) => lookOf(trace) !== CROWD).length;
   const gap = panel.ticks.length === 1 ? 16 : panel.ticks.length > 15 ? 0 : 5;
   const traces = panel.traces.map((trace, index) =>
-    drawTrace(trace, frame, trace.look === CROWD ? 0 : (index - (coloured - 1) / 2) * gap, linkTo),
+    drawTrace(trace, frame, lookOf(trace) === CROWD ? 0 : (index - (coloured - 1) / 2) * gap, linkTo),
   );
   const markup = [
     drawAxes(panel, frame),

@@ -5,16 +5,14 @@ import { groupBy } from "@/lib/core/group";
 import { valueLabel } from "@/lib/core/labels";
 import type { Verdict } from "@/lib/core/trial";
 import type { View } from "@/lib/core/view";
-import type { FindingKind } from "../types";
-import type { Limit, ModelCurve, ModelRow, Point, ProbeScore, Score, Summary } from "./types";
+import type { Limit, ModelCurve, ModelRow, ModelScore, Point, ProbeScore, Summary } from "./types";
 
 // What the page, the command, the chart and the report read off a summary's rows. It runs in a browser too.
-
-export const getsWorse = (finding: FindingKind | null) => finding === "rot" || finding === "declines";
 
 export const listOf = (words: string[]) => new Intl.ListFormat("en-GB").format(words);
 
 const MOST_NAMED = 3;
+const MOST_LACKS_NAMED = 8;
 
 /** "a, b and c", or "a, b and 5 more". */
 export function fewOf(words: string[]): string {
@@ -47,14 +45,15 @@ export function lengthsOf(rows: ModelCurve[]): string[] {
 
 export const pointAt = ({ curve }: ModelCurve, length: string) => curve.find((point) => point.length === length);
 
-/** The length to compare at until the reader chooses: the longest that most rows have, or else the commonest. */
+/** The length to compare at until the reader chooses: past the shortest, the longest that most rows have. */
 export function usualLength(rows: ModelCurve[]): string {
   const having = groupBy(
     rows.flatMap(({ curve }) => curve),
     ({ length }) => length,
   );
   const count = (length: string) => having.get(length)?.length ?? 0;
-  const lengths = lengthsOf(rows);
+  const all = lengthsOf(rows);
+  const lengths = all.length > 1 ? all.slice(1) : all;
   const most = lengths.reduce((highest, length) => Math.max(highest, count(length)), 0);
   const enough = Math.min(most, Math.floor(rows.length / 2) + 1);
   return lengths.findLast((length) => count(length) >= enough) ?? MISSING;
@@ -101,7 +100,7 @@ export function safeText(summary: Summary, row: ModelRow): { value: string; why:
   return { value: value ?? "Not shown", why: firstBelow ? `${unsure}; ${below(firstBelow)}` : unsure };
 }
 
-export function costText(score: Score): string {
+export function costText(score: ModelScore): string {
   const each = costPerPass(score);
   if (each !== null) return formatDollars(each, score.spend?.estimated);
   return totalCost(score) === null ? "unknown" : "no right answer";
@@ -112,7 +111,7 @@ export function probesText(summary: Summary, { probes, missingProbes }: ModelRow
   const lacks = missingProbes.map((probe) => probeName(summary, probe));
   return {
     value: `${probes.length} of ${summary.probes.length}`,
-    why: lacks.length > 0 ? `lacks ${fewOf(lacks)}` : "",
+    why: lacks.length > 0 ? `lacks ${lacks.length > MOST_LACKS_NAMED ? fewOf(lacks) : listOf(lacks)}` : "",
   };
 }
 

@@ -4,10 +4,10 @@ import { groupBy } from "@/lib/core/group";
 import { clopperPearson } from "@/lib/core/stats/clopper-pearson";
 import { adjustTogether, conclude, measureSeries } from "../analyse";
 import { type Observation, pooled, seriesKey } from "../series";
-import type { Finding } from "../types";
-import { getsWorse } from "./figures";
-import type { ModelCurve, Point, ProbeScore, Score } from "./types";
+import type { Finding, FindingKind } from "../types";
+import type { Decline, ModelCurve, ModelScore, Point, ProbeScore } from "./types";
 
+const getsWorse = (finding: FindingKind | null) => finding === "rot" || finding === "declines";
 const rowKey = (at: Coordinates) => seriesKey({ ...at, probe: MISSING });
 const lengthOf = ({ at }: Cell) => at.length ?? MISSING;
 const probeOf = ({ at }: Cell) => at.probe ?? MISSING;
@@ -16,7 +16,7 @@ function distinct(dimension: Dimension, values: string[]): string[] {
   return [...new Set(values)].sort((a, b) => compareValues(dimension, a, b));
 }
 
-function pooledSpend(scores: Score[]): Score["spend"] {
+function pooledSpend(scores: ModelScore[]): ModelScore["spend"] {
   if (scores.every(({ spend }) => !spend)) return undefined;
   return {
     dollars: scores.reduce((sum, { spend }) => sum + (spend?.dollars ?? 0), 0),
@@ -55,6 +55,23 @@ function sharedCurve(cells: Cell[], probes: string[]): Pick<ModelCurve, "curve" 
   return { curve, lengthsLeftOut };
 }
 
+function fallOf({ lengths, fall }: Finding): Decline["fall"] {
+  const from = lengths[0]?.estimate.accuracy;
+  const to = lengths.find(({ length }) => length === fall?.length)?.estimate.accuracy;
+  return from !== undefined && to !== undefined && to < from ? { from, to } : null;
+}
+
+function declineOf(whole: Finding, parts: Finding[]): Decline | null {
+  const falling = parts.filter(({ finding }) => getsWorse(finding));
+  const probes = distinct(
+    "probe",
+    falling.map(({ at }) => at.probe),
+  );
+  if (falling[0] && falling.length === 1) return { probes: parts.length > 1 ? probes : [], fall: fallOf(falling[0]) };
+  if (getsWorse(whole.finding)) return { probes: [], fall: fallOf(whole) };
+  return falling.length > 0 ? { probes, fall: null } : null;
+}
+
 export interface Measured {
   /** The needle-present trials, split by series and length. */
   cells: Cell[];
@@ -88,16 +105,16 @@ export function measureModels({ cells, observations, series }: Measured, chosen?
   adjustTogether(models.map(({ whole }) => whole.endTrend));
   adjustTogether(models.map(({ whole }) => whole.pooledTrend));
   return models.map(({ known, whole, parts }) => {
-    const { finding, endTrend, pooledTrend, drop } = conclude(whole);
+    const concluded = conclude(whole);
+    const { finding, endTrend, pooledTrend, drop } = concluded;
     const kinds = [finding, ...parts.map((part) => part.finding)];
-    const falling = parts.filter((part) => getsWorse(part.finding)).map(({ at }) => at.probe);
     return {
       ...known,
       endTrend,
       pooledTrend,
       drop,
       finding: kinds.includes("rot") ? "rot" : kinds.includes("declines") ? "declines" : finding,
-      falling: distinct("probe", falling),
+      decline: declineOf(concluded, parts),
     };
   });
 }

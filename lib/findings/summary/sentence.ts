@@ -1,8 +1,8 @@
 import { MISSING } from "@/lib/core/condition";
-import { plural } from "@/lib/core/format";
+import { percent, plural } from "@/lib/core/format";
 import { groupBy } from "@/lib/core/group";
 import type { BrokenControl } from "../trust/controls";
-import { fewOf, getsWorse, lengthText, listOf, pointAt, probeName, targetText } from "./figures";
+import { fewOf, lengthText, pointAt, probeName, targetText } from "./figures";
 import type { ModelRow, Summary } from "./types";
 
 type Known = Omit<Summary, "sentence" | "cautions">;
@@ -19,8 +19,9 @@ const IS: Claim["verb"] = ["is", "are"];
 const HAS: Claim["verb"] = ["has", "have"];
 const HOLDS = 0;
 
-/** Past this many clauses, nobody could repeat the sentence, so it counts the rows instead. */
+/** Past these, nobody could repeat the sentence, so it counts the rows instead. */
 const MOST_CLAUSES = 4;
+const MOST_LETTERS = 320;
 
 /** " on counting", where only some of the row's probes are meant. */
 function onProbes(summary: Known, row: ModelRow, probes: string[]): string {
@@ -29,11 +30,11 @@ function onProbes(summary: Known, row: ModelRow, probes: string[]): string {
 }
 
 function claimOf(summary: Known, row: ModelRow): Claim {
-  const { at, curve, finding, safeLength, limit, firstBelow } = row;
+  const { at, curve, finding, decline, safeLength, limit, firstBelow } = row;
   const target = targetText(summary.target);
   const text = (length: string) => lengthText({ length, unit: at.unit });
   const [shortest] = curve;
-  if (!shortest && !getsWorse(finding)) return { order: 5, verb: HAS, rest: "no length that all probes share" };
+  if (!shortest && !decline) return { order: 5, verb: HAS, rest: "no length that all probes share" };
 
   let below = "";
   if (firstBelow) {
@@ -43,9 +44,11 @@ function claimOf(summary: Known, row: ModelRow): Claim {
     const whole = (pointAt(row, length)?.estimate.upper ?? 1) < summary.target;
     below = `below ${target}${whole ? "" : onProbes(summary, row, probes)}${where}`;
   }
-  if (getsWorse(finding)) {
-    const standing = safeLength === null ? below : `safe up to ${text(safeLength)}`;
-    const rest = `worse with length${onProbes(summary, row, row.falling)}${standing && ` (${standing})`}`;
+  if (decline) {
+    const { probes, fall } = decline;
+    const size = fall ? `, from ${percent(fall.from, 0)}% to ${percent(fall.to, 0)}%` : "";
+    const safe = safeLength !== null && safeLength !== "0" ? ` (safe up to ${text(safeLength)})` : "";
+    const rest = `worse with length${onProbes(summary, row, probes)}${size}${safe}`;
     return { order: 2, verb: ["gets", "get"], rest };
   }
   if (shortest && curve.length === 1 && !limit) {
@@ -83,41 +86,37 @@ function clauses(summary: Known): string[] {
   });
 }
 
-/** Of many rows: who goes furthest, where they can be ranked, and how many fare how. */
-function overview({ rows, target, comparable }: Known): string[] {
+/** How far the rows stay safe. Names are given only where the rows can be ranked. */
+function reachRemark({ rows, target, comparable }: Known): string {
   const goal = targetText(target);
+  const spans = rows.some(({ curve }) => curve.length > 1);
+  const safe = rows.filter(({ curve: [shortest], safeLength, limit }) =>
+    spans ? safeLength !== null && safeLength !== shortest?.length : shortest && !limit,
+  );
+  const [best] = safe;
+  if (spans && comparable && best?.safeLength) {
+    const names = safe.filter(({ safeLength }) => safeLength === best.safeLength).map(({ name }) => name);
+    const reach = lengthText({ length: best.safeLength, unit: best.at.unit });
+    return `${fewOf(names)} ${names.length > 1 ? "are" : "is"} safe the longest: above ${goal} up to ${reach}.`;
+  }
+  const claim = spans ? `stay above ${goal} past the shortest length` : `meet ${goal}`;
+  const unsure = rows.filter((row) => !safe.includes(row) && row.limit?.reason === "underpowered").length;
+  const who = best ? plural(safe.length, "is", "are") : "None is";
+  return `${who} shown to ${claim}${unsure > 0 ? `, and ${plural(unsure, "has", "have")} too few trials to tell` : ""}.`;
+}
+
+/** Of many rows, how many get worse and how far any is safe. */
+function overview(summary: Known): string[] {
+  const { rows } = summary;
   const models = new Set(rows.map(({ at }) => at.model)).size;
   const all = plural(rows.length, models === rows.length ? "model" : "model setting");
-  const count = (test: (row: ModelRow) => boolean, one: string, many: string) => {
-    const { length } = rows.filter(test);
-    return length > 0 ? [plural(length, one, many)] : [];
-  };
-  const meets = ({ curve, safeLength, limit }: ModelRow) => safeLength !== null || (curve.length > 0 && !limit);
-  const start = rows.some(({ curve }) => curve.length > 1) ? " at the shortest length" : "";
-  const standings = [
-    ...count(meets, `meets ${goal}${start}`, `meet ${goal}${start}`),
-    ...count(
-      (row) => !meets(row) && row.limit?.reason === "below",
-      `is below ${goal} from the start`,
-      `are below ${goal} from the start`,
-    ),
-    ...count(
-      (row) => !meets(row) && row.limit?.reason !== "below",
-      "has too few trials to tell",
-      "have too few trials to tell",
-    ),
-  ];
-  const worse = count(({ finding }) => getsWorse(finding), "gets worse with length", "get worse with length");
-  const said = worse[0] ? [`Of ${all}, ${worse[0]}.`, `${listOf(standings)}.`] : [`Of ${all}, ${listOf(standings)}.`];
-
-  const [best] = rows;
-  if (!comparable || !best || best.safeLength === null) return said;
-  const furthest = rows.filter(({ safeLength }) => safeLength === best.safeLength).map(({ name }) => name);
-  const reach = lengthText({ length: best.safeLength, unit: best.at.unit });
-  return [
-    `${fewOf(furthest)} ${furthest.length > 1 ? "stay" : "stays"} above ${goal} the longest, up to ${reach}.`,
-    ...said,
-  ];
+  const declines = rows.flatMap(({ decline }) => decline ?? []);
+  if (declines.length === 0) return [`Of ${all}, none is shown to get worse with length.`, reachRemark(summary)];
+  const falls = declines.flatMap(({ fall }) => fall ?? []);
+  const [worst] = falls.toSorted((a, b) => b.from - b.to - (a.from - a.to));
+  const lead = declines.length > 1 ? "the worst " : "";
+  const size = worst ? `, ${lead}from ${percent(worst.from, 0)}% to ${percent(worst.to, 0)}%` : "";
+  return [`Of ${all}, ${plural(declines.length, "gets", "get")} worse with length${size}.`, reachRemark(summary)];
 }
 
 function lengthRemark(rows: ModelRow[]): string[] {
@@ -150,9 +149,10 @@ function controlRemarks({ rows }: Known, broken: BrokenControl[]): string[] {
 export function summarySentence(summary: Known, broken: BrokenControl[]): string {
   if (summary.rows.length === 0) return "No trial with the needle present has been scored.";
   const each = clauses(summary);
+  const tooLong = each.length > MOST_CLAUSES || (each.length > 2 && each.join(" ").length > MOST_LETTERS);
   return [
     ...(summary.simulated ? ["Simulated data."] : []),
-    ...(each.length > MOST_CLAUSES ? overview(summary) : each),
+    ...(tooLong ? overview(summary) : each),
     ...lengthRemark(summary.rows),
     ...controlRemarks(summary, broken),
   ].join(" ");

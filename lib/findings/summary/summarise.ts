@@ -1,5 +1,4 @@
 import { compareValues, MISSING, pickCoordinates, rankOf } from "@/lib/core/condition";
-import { plural } from "@/lib/core/format";
 import { groupBy } from "@/lib/core/group";
 import { type Namer, seriesLabel, valueLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
@@ -71,15 +70,16 @@ function differences(rows: ModelRow[]): string[] {
 }
 
 function omissions(rows: ModelRow[], unscored: string[]): string[] {
-  const gaps = groupBy(
-    rows.filter(({ lengthsLeftOut }) => lengthsLeftOut.length > 0),
-    ({ lengthsLeftOut }) => fewOf(lengthsLeftOut.map((length) => valueLabel("length", length))),
-  );
-  const parts = [...gaps].map(([lengths, own]) => `${lengths} for ${fewOf(own.map(({ name }) => name))}`);
-  const listed =
-    parts.length > 2 ? `some lengths for ${plural([...gaps.values()].flat().length, "model")}` : parts.join("; ");
+  const gapped = rows.filter(({ curve, lengthsLeftOut }) => curve.length > 0 && lengthsLeftOut.length > 0);
+  const lengths = [...new Set(gapped.flatMap(({ lengthsLeftOut }) => lengthsLeftOut))]
+    .sort((a, b) => compareValues("length", a, b))
+    .map((length) => valueLabel("length", length));
+  const names = (some: ModelRow[]) => fewOf(some.map(({ name }) => name));
+  const apart = rows.filter(({ curve }) => curve.length === 0);
   return [
-    parts.length > 0 && `Left out, as a probe has no scored trial there: ${listed}.`,
+    gapped.length > 0 &&
+      `Lengths at which a probe has no scored trial are left out (${fewOf(lengths)}) for ${names(gapped)}.`,
+    apart.length > 0 && `The probes of ${names(apart)} share no length, so they cannot be pooled. Choose one probe.`,
     unscored.length > 0 && `Left out, with no scored trial in this view: ${fewOf(unscored)}.`,
   ].filter((text) => text !== false);
 }

@@ -26,7 +26,7 @@ describeShared("the summary of the paper's logs", () => {
   it("says what the paper found, and that the models cannot be ranked", async () => {
     const { sentence, notices } = await reply("");
     expect(sentence).toBe(
-      "gpt-5.5 and gpt-5.4 hold to 150k tokens, within about 3 points. gpt-5.4-mini gets worse with length on counting (safe up to 20k tokens). claude-sonnet-4-6 has too few trials to show 90%.",
+      "gpt-5.5 and gpt-5.4 hold to 150k tokens, within about 3 points. gpt-5.4-mini gets worse with length on counting, from 93% to 83% (safe up to 20k tokens). claude-sonnet-4-6 has too few trials to show 90%.",
     );
     expect(notices).toEqual([expect.stringContaining("not all given the same probes")]);
   });

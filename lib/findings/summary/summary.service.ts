@@ -1,6 +1,7 @@
 import type { Db } from "@/db/connection";
 import { namerOf } from "@/lib/core/labels";
 import { listFilterNotices, unknownValueNotices } from "@/lib/core/notices";
+import { PriceList } from "@/lib/core/price-list";
 import type { Study } from "@/lib/core/study";
 import type { Verdict } from "@/lib/core/trial";
 import { SERIES_DIMENSIONS, type View } from "@/lib/core/view";
@@ -15,6 +16,7 @@ import { brokenControls } from "../trust/controls";
 import { controlsOf } from "../trust/trust.service";
 import { summaryJson } from "./json";
 import { measureModels } from "./measure";
+import type { Windows } from "./params";
 import { summarise } from "./summarise";
 import type { Summary } from "./types";
 
@@ -56,4 +58,14 @@ export async function summaryReply(db: Db, study: Study, view: View) {
     ...idleFilterNotices(view.filters),
     ...listFilterNotices(view),
   ]);
+}
+
+/** The context windows that the price list knows. A simulated model has none. */
+export async function listedWindows({ rows, simulated }: Summary): Promise<Windows> {
+  if (simulated) return [];
+  const list = await PriceList.load();
+  return [...new Set(rows.map(({ at }) => at.model))].flatMap((model): Windows => {
+    const tokens = list.windowOf(model);
+    return tokens === null ? [] : [[model, tokens]];
+  });
 }

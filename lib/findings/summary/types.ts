@@ -4,14 +4,14 @@ import type { Verdict } from "@/lib/core/trial";
 import type { Finding, FindingKind } from "../types";
 
 /** What some trials scored and cost. Bounds are at 95%. */
-export interface Score extends Pick<Counts, "n" | "passed" | "errors" | "unscored" | "spend"> {
+export interface ModelScore extends Pick<Counts, "n" | "passed" | "errors" | "unscored" | "spend"> {
   estimate: Estimate;
 }
 
-export type ProbeScore = Score & { probe: string };
+export type ProbeScore = ModelScore & { probe: string };
 
 /** One length of a model, with its probes pooled. */
-export interface Point extends Score {
+export interface Point extends ModelScore {
   length: string;
   probes: ProbeScore[];
 }
@@ -29,8 +29,15 @@ export interface ModelCurve extends Pick<Finding, "endTrend" | "pooledTrend" | "
   /** The other lengths that it was asked at. */
   lengthsLeftOut: string[];
   finding: FindingKind | null;
-  /** The probes that get worse with length on their own. */
-  falling: string[];
+  /** Null unless it gets worse with length. */
+  decline: Decline | null;
+}
+
+export interface Decline {
+  /** The probes that it is found in. None, where it is told of the model as a whole. */
+  probes: string[];
+  /** The accuracy at the shortest length and where it is most surely lower. Null where several probes each have theirs. */
+  fall: { from: number; to: number } | null;
 }
 
 /** The first length that is not safe. `probes` are those shown to be below the target there. */

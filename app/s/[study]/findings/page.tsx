@@ -1,54 +1,65 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { Suspense } from "react";
 import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
-import { FindingsFrame, MarginSelect } from "@/components/findings/findings-frame";
-import { FindingsSummary } from "@/components/findings/findings-summary";
+import { FindingsFrame } from "@/components/findings/findings-frame";
+import { FindingsLink } from "@/components/findings/findings-link";
+import { SummaryScreen } from "@/components/findings/summary-screen";
 import { ReportLinks } from "@/components/sharing/report-links";
-import { carried } from "@/lib/core/view";
-import { findingsOf } from "@/lib/findings/findings.service";
-import { findingsParams } from "@/lib/findings/params";
+import { plural } from "@/lib/core/format";
+import type { Verdict } from "@/lib/core/trial";
+import { usualLength } from "@/lib/findings/summary/figures";
+import { SUMMARY_PARAMS } from "@/lib/findings/summary/params";
+import { listedWindows, summaryOf } from "@/lib/findings/summary/summary.service";
+import type { Point, Summary } from "@/lib/findings/summary/types";
 import { concernsOf } from "@/lib/findings/trust/trust.service";
-import type { Concern } from "@/lib/findings/types";
+import { type Concern, DEFAULT_MARGIN } from "@/lib/findings/types";
 import { viewValues } from "@/lib/studies/studies.service";
+export const generateMetadata = titled("Summary");
 
-export const generateMetadata = titled("Findings");
+/** The browser needs each probe's score only at the length that the table shows. */
+function trimmed(summary: Summary, length: string): Summary {
+  const trim = (point: Point) => (point.length === length ? point : { ...point, probes: [] });
+  return { ...summary, rows: summary.rows.map((row) => ({ ...row, curve: row.curve.map(trim) })) };
+}
 
-/** The checks read every trial several times. Past this, the findings go ahead and the checks stream in after them. */
-const PATIENCE_MS = 700;
-
-export default async function FindingsPage(props: StudyPageProps) {
-  const { db, study, view, query, problems } = await loadView(props, findingsParams.names);
-  const margin = findingsParams.read(query, "margin", problems);
-  const [findings, values] = await Promise.all([
-    findingsOf(db, study, view, margin / 100),
-    viewValues(db, study, view),
-  ]);
-  const summary = (concerns: Concern[]) => (
-    <FindingsSummary
-      {...{ findings, margin, study: study.slug, verdict: view.verdict }}
-      view={carried(view)}
-      concerns={concerns}
-    />
-  );
-  const checked = concernsOf(db, study, view).then(summary);
-  const inTime = await Promise.race([checked, sleep(PATIENCE_MS, null)]);
-  const unchecked = (
-    <>
-      {summary([])}
-      <p role="status" className="floating fixed right-4 bottom-4 px-3 py-1.5 text-muted">
-        Checking whether these can be trusted…
-      </p>
-    </>
-  );
-  const tools = (
-    <>
-      <MarginSelect label="Flat within" margin={margin} />
-      <ReportLinks study={study.slug} view={view} margin={margin} />
-    </>
-  );
+/** The checks read every trial several times, so they stream in after the summary. */
+async function Checks({ concerns, verdict }: { concerns: Promise<Concern[]>; verdict: Verdict }) {
+  const { length } = await concerns;
   return (
-    <FindingsFrame title="Findings" values={values} problems={problems} ownParams={findingsParams.names} tools={tools}>
-      <Suspense fallback={unchecked}>{inTime ?? checked}</Suspense>
+    <FindingsLink page="findings/trust" view={{ verdict }}>
+      {length > 0 ? `The checks found ${plural(length, "reason")} for caution` : "See the checks"}
+    </FindingsLink>
+  );
+}
+
+export default async function SummaryPage(props: StudyPageProps) {
+  const { db, study, view, query, problems } = await loadView(props, SUMMARY_PARAMS.names);
+  const [summary, values] = await Promise.all([summaryOf(db, study, view), viewValues(db, study, view)]);
+  const kind = SUMMARY_PARAMS.read(query, "curve", problems);
+  const typed = SUMMARY_PARAMS.read(query, "window", problems);
+  const length = SUMMARY_PARAMS.read(query, "atLength", problems) ?? usualLength(summary.rows);
+  const strangers = typed
+    .filter(([model]) => !values.model.includes(model))
+    .map(([model]) => `A window is given for "${model}", which is no model of this study.`);
+  return (
+    <FindingsFrame
+      title="Summary"
+      values={values}
+      problems={[...problems, ...strangers]}
+      ownParams={SUMMARY_PARAMS.names}
+      tools={<ReportLinks study={study.slug} view={view} margin={DEFAULT_MARGIN * 100} />}
+    >
+      <SummaryScreen
+        summary={trimmed(summary, length)}
+        probes={values.probe}
+        kind={kind}
+        length={length}
+        listed={kind === "window" ? await listedWindows(summary) : []}
+        typed={typed}
+      >
+        <Suspense fallback="Checking whether this can be trusted…">
+          <Checks concerns={concernsOf(db, study, view)} verdict={view.verdict} />
+        </Suspense>
+      </SummaryScreen>
     </FindingsFrame>
   );
 }

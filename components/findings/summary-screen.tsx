@@ -1,0 +1,207 @@
+"use client";
+
+import { ChevronDown } from "lucide-react";
+import { type ReactNode, useCallback, useState } from "react";
+import { useNames } from "@/components/studies/names";
+import { useStudy } from "@/components/studies/study-context";
+import { useView, type ViewControl } from "@/components/studies/use-view";
+import { TargetField } from "@/components/studies/view-controls";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Notice } from "@/components/ui/notice";
+import { Popover } from "@/components/ui/popover";
+import { SaveChart } from "@/components/ui/save-chart";
+import { Segmented } from "@/components/ui/segmented";
+import { Select } from "@/components/ui/select";
+import { Term } from "@/components/ui/term";
+import { valueLabel } from "@/lib/core/labels";
+import { answersLink } from "@/lib/core/links";
+import { displayLine } from "@/lib/core/text";
+import { linkedView } from "@/lib/findings/series";
+import { summaryChart } from "@/lib/findings/summary/chart";
+import { answersOf, columnsOf, fewOf, lengthsOf } from "@/lib/findings/summary/figures";
+import { type Against, CHART_KINDS, type ChartKind, undrawnRows } from "@/lib/findings/summary/panels";
+import { printWindows, SUMMARY_PARAMS, type Windows } from "@/lib/findings/summary/params";
+import type { ModelRow, Point, Summary } from "@/lib/findings/summary/types";
+import { SummaryTable } from "./summary-table";
+
+const KIND_LABELS: Record<ChartKind, string> = { length: "By length", window: "By share of window", cost: "By cost" };
+
+function chooseProbes({ view, go }: ViewControl, chosen: string[] | null) {
+  const { probe, ...others } = view.filters;
+  go({ filters: chosen ? { ...others, probe: chosen } : others });
+}
+
+/** With no filter every probe is pooled, so every box is ticked. */
+function ProbeChoice({ control, probes }: { control: ViewControl; probes: string[] }) {
+  const { label, title } = useNames();
+  const chosen = probes.filter((probe) => control.view.filters.probe?.includes(probe) ?? true);
+  function toggle(probe: string) {
+    const next = probes.filter((each) => chosen.includes(each) !== (each === probe));
+    chooseProbes(control, next.length === probes.length ? null : next);
+  }
+  const trigger = (
+    <button className="button">
+      <span className="text-muted">Probes</span>
+      {chosen.length === probes.length ? "all" : `${chosen.length} of ${probes.length}`} <ChevronDown />
+    </button>
+  );
+  return (
+    <Popover label="Probes" trigger={trigger}>
+      {probes.map((probe) => {
+        const name = displayLine(`${label("probe", probe)} ${title("probe", probe) ?? ""}`.trim());
+        return (
+          <div key={probe} className="flex min-w-52 items-center gap-2 rounded pl-2 hover:bg-hover">
+            <label className="flex min-h-7 flex-1 cursor-pointer items-center gap-2 wrap-anywhere">
+              <input
+                type="checkbox"
+                checked={chosen.includes(probe)}
+                disabled={chosen.length === 1 && chosen.includes(probe)}
+                onChange={() => toggle(probe)}
+              />
+              {name}
+            </label>
+            <button
+              className="button button-quiet"
+              aria-label={`Only ${name}`}
+              onClick={() => chooseProbes(control, [probe])}
+            >
+              only
+            </button>
+          </div>
+        );
+      })}
+    </Popover>
+  );
+}
+
+/** Drawn afresh for its width, so that its text keeps its size. */
+function Chart({ summary, against }: { summary: Summary; against: Against }) {
+  const { slug } = useStudy();
+  const { shown } = useView();
+  const [width, setWidth] = useState(1120);
+  const follow = useCallback((box: HTMLDivElement) => {
+    const observer = new ResizeObserver(() => setWidth(box.clientWidth));
+    observer.observe(box);
+    return () => observer.disconnect();
+  }, []);
+  const linkTo = (row: ModelRow, { length }: Point) =>
+    answersLink(slug, linkedView(shown, answersOf(row, summary.verdict, length)));
+  return (
+    <div
+      ref={follow}
+      className="[&_.trace:hover_.band]:[fill-opacity:0.25] [&_svg]:h-auto [&_svg]:w-full [&_svg:has(.trace:hover)_.trace:not(:hover)]:opacity-25"
+      // summaryChart escapes all text.
+      dangerouslySetInnerHTML={{ __html: summaryChart(summary, { ...against, width, theme: "auto", linkTo }) ?? "" }}
+    />
+  );
+}
+
+interface Props {
+  summary: Summary;
+  /** All of the study's. */
+  probes: string[];
+  kind: ChartKind;
+  length: string;
+  /** The windows that the price list knows, and those that the reader gave. */
+  listed: Windows;
+  typed: Windows;
+  /** What the checks found. */
+  children: ReactNode;
+}
+
+export function SummaryScreen({ summary, probes, kind, length, listed, typed, children }: Props) {
+  const { slug } = useStudy();
+  const control = useView(SUMMARY_PARAMS.names);
+  const { view, go } = control;
+  const { rows } = summary;
+  if (rows.length === 0) {
+    return (
+      <EmptyState title="Nothing to summarise">
+        <p>No scored trial with the needle present matches this view. Remove a filter, or try another verdict.</p>
+      </EmptyState>
+    );
+  }
+
+  const windows = new Map([...listed, ...typed]);
+  const against = { kind, length, windows };
+  const undrawn = undrawnRows(summary, against);
+  const unplaced = undrawn.filter(({ curve }) => curve.length > 0).map(({ name }) => name);
+  const lengths = lengthsOf(rows);
+  const offered: Record<ChartKind, boolean> = {
+    length: true,
+    window: rows.some(({ at, curve }) => at.unit === "tokens" && curve.length > 0),
+    cost: columnsOf(summary).cost,
+  };
+  const kinds = CHART_KINDS.filter((each) => offered[each] || each === kind);
+  const shared = summary.probes
+    .map(({ probe }) => probe)
+    .filter((probe) => rows.every((row) => row.probes.includes(probe)));
+
+  function setWindow(model: string, tokens: number | null) {
+    const next = typed.filter(([other]) => other !== model);
+    if (tokens !== null) next.push([model, tokens]);
+    go({}, { window: next.length > 0 ? printWindows(next) : null });
+  }
+
+  return (
+    <div className="mx-auto w-full max-w-6xl space-y-4 px-4 py-5">
+      <h2 className="max-w-5xl text-lg leading-snug font-medium tracking-tight wrap-anywhere">{summary.sentence}</h2>
+      <div className="flex flex-wrap items-center gap-2">
+        <TargetField value={view.target} onChange={(target) => go({ target })} />
+        {probes.length > 1 && <ProbeChoice control={control} probes={probes} />}
+        {(lengths.length > 1 || lengths.some((each) => each !== length)) && (
+          <Select
+            label="Compare at"
+            options={lengths.includes(length) ? lengths : [...lengths, length]}
+            value={length}
+            render={(each) => valueLabel("length", each)}
+            onChange={(atLength) => go({}, { atLength })}
+          />
+        )}
+        <div className="flex flex-wrap items-center gap-2 md:ml-auto">
+          {kinds.length > 1 && (
+            <Segmented
+              label="Chart"
+              options={kinds}
+              value={kind}
+              render={(each) => KIND_LABELS[each]}
+              onChange={(curve) => go({}, { curve: curve === "length" ? null : curve })}
+            />
+          )}
+          {undrawn.length < rows.length && (
+            <SaveChart name={`${slug}-summary`} svg={() => summaryChart(summary, against) ?? ""} />
+          )}
+        </div>
+      </div>
+      <Chart summary={summary} against={against} />
+      {unplaced.length > 0 && (
+        <p className="wrap-anywhere text-muted">
+          Not drawn: {fewOf(unplaced)}.{" "}
+          {kind === "window"
+            ? "A share needs lengths in tokens, and a window, which you can type in the table."
+            : "A model needs a right answer at this length, and a known cost above 0."}
+        </p>
+      )}
+      {summary.cautions.length > 0 && (
+        <Notice>
+          {summary.cautions.join(" ")}{" "}
+          {shared.length > 0 && rows.some((row) => row.probes.length > shared.length) && (
+            <button className="font-medium underline underline-offset-2" onClick={() => chooseProbes(control, shared)}>
+              Use the probes that they share
+            </button>
+          )}
+        </Notice>
+      )}
+      <SummaryTable
+        summary={summary}
+        length={length}
+        windows={kind === "window" ? windows : undefined}
+        onWindow={setWindow}
+        onProbes={(chosen) => chooseProbes(control, chosen)}
+      />
+      <p className="text-muted">
+        In brackets are exact 95% <Term name="bounds">bounds</Term>. {children}
+      </p>
+    </div>
+  );
+}

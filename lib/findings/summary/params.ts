@@ -1,0 +1,34 @@
+import { canonicalNumber, canonicalValue } from "@/lib/core/condition";
+import { checkName, oneOf, optional, ownParams, refuse, single } from "@/lib/core/params";
+import { CHART_KINDS, type ChartKind } from "./panels";
+
+/** A window as people type it: "128k", "1M" or "200,000". Null unless it is a whole number of tokens above 0. */
+export function windowIn(text: string): number | null {
+  const plain = /^\d{1,3}(,\d{3})+$/.test(text.trim()) ? text.replaceAll(",", "") : text;
+  const tokens = Number(canonicalNumber(plain));
+  return Number.isInteger(tokens) && tokens > 0 ? tokens : null;
+}
+
+export type Windows = [model: string, tokens: number][];
+
+export function printWindows(windows: Windows): string {
+  return windows.map(([model, tokens]) => `${model.replace(/[\\,]/g, "\\$&")}:${tokens}`).join(",");
+}
+
+/** `model:128k,other:1M`, with a backslash before a comma or backslash in a name. */
+function parseWindows(text: string): Windows {
+  const windows = new Map<string, number>();
+  for (const part of text.match(/(?:\\.|[^,])+/gs) ?? []) {
+    const [, name = "", size = ""] = /^(.*):([^:]*)$/s.exec(part) ?? [];
+    const model = checkName(name.replace(/\\(.)/gs, "$1"));
+    if (windows.has(model)) refuse(`"${model}" is given twice`);
+    windows.set(model, windowIn(size) ?? refuse(`"${part}" is not model:tokens`));
+  }
+  return [...windows];
+}
+
+export const SUMMARY_PARAMS = ownParams<{ curve: ChartKind; atLength: string | null; window: Windows }>({
+  curve: [oneOf(CHART_KINDS), "length"],
+  atLength: [optional(single((text) => canonicalValue("length", checkName(text)), String)), null],
+  window: [single(parseWindows, printWindows), []],
+});
