@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "react";
 import { Segmented } from "@/components/ui/segmented";
 import { Select } from "@/components/ui/select";
 import { Term } from "@/components/ui/term";
@@ -7,6 +8,38 @@ import type { ViewControl } from "./use-view";
 
 export function LevelSelect({ value, onChange }: { value: Level; onChange: (level: Level) => void }) {
   return <Select label="Bounds" options={LEVELS} value={value} render={(level) => `${level}%`} onChange={onChange} />;
+}
+
+/** The accuracy that the reader needs, in percent. It applies on Enter, and when the field is left. */
+export function TargetField({ value, onChange }: { value: number; onChange: (target: number) => void }) {
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (field.current) field.current.value = String(value);
+  }, [value]);
+  function apply(input: HTMLInputElement) {
+    if (input.reportValidity() && input.valueAsNumber !== value) onChange(input.valueAsNumber);
+  }
+  return (
+    <label className="button gap-1 outline-accent has-focus-visible:outline-2">
+      <span className="text-muted">Target</span>
+      <input
+        ref={field}
+        type="number"
+        required
+        min={0.01}
+        max={100}
+        step={0.01}
+        defaultValue={value}
+        className="field-sizing-content max-w-12 [appearance:textfield] text-right outline-none [&::-webkit-inner-spin-button]:appearance-none"
+        onKeyDown={({ key, currentTarget }) => key === "Enter" && apply(currentTarget)}
+        onBlur={({ currentTarget }) => {
+          if (currentTarget.validity.valid) apply(currentTarget);
+          else currentTarget.value = String(value);
+        }}
+      />
+      %
+    </label>
+  );
 }
 
 export function VerdictSwitch({ control: { view, go } }: { control: ViewControl }) {
