@@ -29,6 +29,7 @@ export const KEPT_TABLES = [
   "batches",
   "confirmations",
   "pins",
+  "texts",
   "people",
   "credentials",
   "invitations",
