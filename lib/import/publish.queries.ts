@@ -8,6 +8,7 @@ import { trialStates } from "@/db/schema/states";
 import { UserError } from "@/lib/core/errors";
 import type { OwnFactor } from "@/lib/core/factors";
 import { Tally } from "@/lib/core/tally";
+import { recountTranscripts } from "@/lib/transcripts/store.queries";
 import { splitBySettings } from "./factors/factors.queries";
 import type { Settled } from "./factors/settings";
 import { type ImportKey, type ImportRow, theImport } from "./imports.queries";
@@ -133,6 +134,7 @@ export async function withdrawImports(change: Change, importIds: number[]): Prom
   await tx.update(imports).set({ status: "withdrawn", withdrawnAt: change.sequence }).where(theImports(set));
   const staying = await trialsHeldElsewhere(tx, set);
   await restate(change, [...staying.map(({ id }) => id), ...(await slotRivals(tx, set))]);
+  await recountTranscripts(change, importIds);
 }
 
 /**
@@ -154,4 +156,5 @@ export async function restoreImports(change: Change, importIds: number[]): Promi
   const changed = await trialsTakenOver(tx, set);
   await restate(change, [...changed.map(({ id }) => id), ...(await slotRivals(tx, set))]);
   await splitBySettings(change);
+  await recountTranscripts(change, importIds);
 }

@@ -8,6 +8,7 @@ const FEATURES = [
   "heatmap",
   "review",
   "scoring",
+  "transcripts",
   "import",
   "findings",
   "sharing",
