@@ -72,6 +72,7 @@ test("a sample of passes gives the scorer's error rate", async ({ page }) => {
     await expect(page.getByText(`wrong on 0 of ${count} reviewed`)).toBeVisible();
   }
   await expect(page.getByText("[0, 84.2]")).toBeVisible();
+  await page.getByRole("navigation", { name: "Review" }).getByRole("link", { name: "Flags" }).click();
   await page.getByRole("link", { name: "What to read" }).click();
   await expect(page.getByRole("link", { name: "All 159" })).toBeVisible();
 });

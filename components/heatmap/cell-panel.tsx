@@ -16,7 +16,7 @@ import { Segmented } from "@/components/ui/segmented";
 import { Term } from "@/components/ui/term";
 import type { Level } from "@/lib/core/cell";
 import { compareCellLink } from "@/lib/core/compare-url";
-import { costPerPassText, formatCount, latencyText, meanScoreText, percent } from "@/lib/core/format";
+import { costPerPassText, formatCount, latencyText, meanScoreText, percent, scoreText } from "@/lib/core/format";
 import { viewTitle } from "@/lib/core/labels";
 import { answersLink, uiLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
@@ -40,12 +40,12 @@ function CellFigures({ cell, level, showMode }: { cell: CellSummary; level: Leve
               {percent(precision.failureCeiling)}% <span className="text-muted">one-sided</span>
             </Fact>
             <Fact name={<Term name="detectableDrop">Detectable drop</Term>}>
-              {percent(precision.detectableDrop)} points
+              {precision.detectableDrop === null ? null : `${percent(precision.detectableDrop)} points`}
             </Fact>
             <Fact name="Mean score">
               {cell.score && `${meanScoreText(cell.score)}, of ${formatCount(cell.score.graded)}`}
             </Fact>
-            <Fact name="Pass mark">{cell.passMark}</Fact>
+            <Fact name="Pass mark">{typeof cell.passMark === "number" ? scoreText(cell.passMark) : null}</Fact>
             <Fact name="Cost">{costPerPassText(cell)}</Fact>
             <Fact name="Latency">{latencyText(cell)}</Fact>
           </Facts>

@@ -4,7 +4,7 @@ import { Notice } from "@/components/ui/notice";
 import { Term } from "@/components/ui/term";
 import { type Cell, trialsIn } from "@/lib/core/cell";
 import { MODES } from "@/lib/core/condition";
-import { formatBounds, formatCount, percent, plural, uncounted } from "@/lib/core/format";
+import { formatBounds, formatCount, percent, plural, scoreText, uncounted } from "@/lib/core/format";
 import { answersLink, heatmapLink, pageLink } from "@/lib/core/links";
 import { carried, type View } from "@/lib/core/view";
 
@@ -30,7 +30,7 @@ function ModeTotal({ cell, view }: { cell: Cell; view: View }) {
             <Link className="link" href={`${pageLink(slug, "runs")}#grading`}>
               {cell.passMark === null
                 ? "a pass mark for each scale"
-                : `pass mark ${cell.passMark} on ${cell.score.min}–${cell.score.max}`}
+                : `pass mark ${scoreText(cell.passMark)} on ${cell.score.min}–${cell.score.max}`}
             </Link>
           </>
         )}

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { OutcomeMark } from "@/components/trials/outcome-mark";
 import { Notice } from "@/components/ui/notice";
 import { BLANK_CONDITION, DIMENSIONS } from "@/lib/core/condition";
-import { formatCount, plural } from "@/lib/core/format";
+import { formatCount, plural, scoreText } from "@/lib/core/format";
 import { groupBy } from "@/lib/core/group";
 import { valueLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
@@ -73,7 +73,8 @@ function SampleTable({ rows }: { rows: SampleRow[] }) {
                 <td key={name}>{displayLine(valueLabel(name, row.condition[name]))}</td>
               ))}
               {texts.map((name) => {
-                const text = displayLine(String(row[name] ?? ""));
+                const value = row[name] ?? "";
+                const text = typeof value === "number" ? scoreText(value) : displayLine(value);
                 return (
                   <td key={name} title={text} className="max-w-56 truncate font-mono text-xs">
                     {text}

@@ -10,7 +10,7 @@ import { UndoBatch } from "./undo-batch";
 
 export function BatchesScreen({ batches }: { batches: Batch[] }) {
   return (
-    <ReviewFrame control={useView()}>
+    <ReviewFrame control={useView()} title="Batches">
       {batches.length === 0 ? (
         <EmptyState title="No batches yet">
           <p>

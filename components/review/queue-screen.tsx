@@ -47,13 +47,15 @@ function QueueTools({ queue: { counts, authors }, state, author, control }: Prop
         onChange={(chosen) => control.go({}, { state: chosen === "open" ? null : chosen, after: null })}
         render={(name) => `${name} ${formatCount(name === "all" ? all : counts[name])}`}
       />
-      <Select
-        label="Author"
-        options={[...new Set(["", ...authors, author ?? ""])]}
-        value={author ?? ""}
-        render={(name) => displayLine(name) || "anyone"}
-        onChange={(name) => control.go({}, { author: name || null, after: null })}
-      />
+      {(authors.length > 1 || author !== null) && (
+        <Select
+          label="Author"
+          options={[...new Set(["", ...authors, author ?? ""])]}
+          value={author ?? ""}
+          render={(name) => displayLine(name) || "anyone"}
+          onChange={(name) => control.go({}, { author: name || null, after: null })}
+        />
+      )}
     </>
   );
 }
@@ -87,7 +89,17 @@ export function QueueScreen(props: Props & { listKey: string }) {
       control={control}
       filterable={filterable}
       tools={<QueueTools {...props} control={control} />}
-      keys={<Shortcuts keys={keys} />}
+      keys={
+        <>
+          <Link className="link" href={pageLink(slug, "review/suggested", carried(control.shown))}>
+            What to read
+          </Link>
+          <Link className="link mx-2" href={pageLink(slug, "review/batches", carried(control.shown))}>
+            Batches
+          </Link>
+          <Shortcuts keys={keys} />
+        </>
+      }
     >
       {selected ? (
         <Workbench label="Flags" items={items} selection={selection} footer={footer}>
@@ -100,9 +112,6 @@ export function QueueScreen(props: Props & { listKey: string }) {
       ) : (
         <EmptyState title={`No ${state === "all" ? "" : `${state} `}flags here`}>
           <p>A flag says that an answer is mis-scored. It changes no number until someone upholds it.</p>
-          <Link className="button" href={pageLink(slug, "review/suggested")}>
-            See what to read
-          </Link>
         </EmptyState>
       )}
     </ReviewFrame>

@@ -12,33 +12,30 @@ import { unknownValueNotices } from "@/lib/core/notices";
 import type { FactorValues } from "@/lib/core/study";
 import { carried, pickFilters, type View } from "@/lib/core/view";
 
-const PAGES = {
-  review: "Flags",
-  "review/suggested": "What to read",
-  "review/sample": "Sample of passes",
-  "review/batches": "Batches",
-};
+const PAGES = { review: "Flags", "review/sample": "Audit", scorers: "Scorers" };
 
 export interface Filterable {
   values: FactorValues;
   problems: string[];
 }
 
-/** On the page that samples passes, `seed` draws the sample and is no filter. */
+/** On the Audit page, `seed` draws the sample and is no filter. */
 const withoutSeed = (view: View): View => ({ ...view, filters: pickFilters(view.filters, (name) => name !== "seed") });
 
 interface Props {
   control: ViewControl;
+  /** Of a page that is reached from Flags, and has no tab. */
+  title?: string;
   filterable?: Filterable;
   tools?: ReactNode;
   keys?: ReactNode;
   children: ReactNode;
 }
 
-export function ReviewFrame({ control, filterable, tools, keys, children }: Props) {
+export function ReviewFrame({ control, title, filterable, tools, keys, children }: Props) {
   const { slug } = useStudy();
-  const links = Object.entries(PAGES).map(([page, title]) => ({
-    title,
+  const links = Object.entries(PAGES).map(([page, name]) => ({
+    title: name,
     href: pageLink(slug, page, carried(page === "review/sample" ? withoutSeed(control.shown) : control.shown)),
   }));
   return (
@@ -48,6 +45,7 @@ export function ReviewFrame({ control, filterable, tools, keys, children }: Prop
       <div className="space-y-2 border-b px-4 py-2.5">
         <div className="flex flex-wrap items-center gap-2">
           <SubNav label="Review" links={links} />
+          {title && <h2 className="mr-3 border-l pl-4 font-semibold">{title}</h2>}
           {tools}
           {filterable && <Filters control={control} values={filterable.values} />}
           <div className="ml-auto flex items-center gap-2">{keys}</div>

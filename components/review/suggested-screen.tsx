@@ -16,7 +16,7 @@ export function SuggestedScreen({ suggestions, filterable }: { suggestions: Sugg
   const control = useView();
   const from: Origin = { page: "review/suggested", query: printView(control.shown) };
   return (
-    <ReviewFrame control={control} filterable={filterable}>
+    <ReviewFrame control={control} title="What to read" filterable={filterable}>
       <div className="mx-auto w-full max-w-4xl space-y-7 px-4 py-6">
         {suggestions.map(({ title, why, view, answers }) => (
           <section key={title} className="space-y-2">

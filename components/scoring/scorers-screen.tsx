@@ -2,19 +2,16 @@
 
 import { clsx } from "clsx";
 import { ArrowLeft, Download, Eye } from "lucide-react";
-import { Filters } from "@/components/studies/filters";
+import { type Filterable, ReviewFrame } from "@/components/review/review-frame";
 import { useStudy } from "@/components/studies/study-context";
 import { useView } from "@/components/studies/use-view";
 import { OutcomeMark } from "@/components/trials/outcome-mark";
 import { CopyLink } from "@/components/ui/copy-button";
 import { Link } from "@/components/ui/link";
-import { LoadingBar } from "@/components/ui/loading-bar";
-import { Notices } from "@/components/ui/notice";
 import { PageSection } from "@/components/ui/page-section";
 import { PAPER_PROBES } from "@/lib/core/condition";
 import { formatCount, plural } from "@/lib/core/format";
 import { answersLink, apiLink, pageLink } from "@/lib/core/links";
-import type { FactorValues } from "@/lib/core/study";
 import { type Outcome, OUTCOMES } from "@/lib/core/trial";
 import { carried, type View } from "@/lib/core/view";
 import { type Agreement, PREVIEW_PARAM, withPreview } from "@/lib/scoring/comparison";
@@ -124,72 +121,67 @@ function AgreementTable({ agreement, view }: { agreement: Agreement[]; view: Vie
 
 interface Props {
   agreement: Agreement[];
-  values: FactorValues;
   hasCases: boolean;
   /** The alternative scorer that the URL asks to preview. */
   preview: string | null;
-  notices: string[];
+  filterable: Filterable;
 }
 
-export function ScorersScreen({ agreement, values, hasCases, preview, notices }: Props) {
+export function ScorersScreen({ agreement, hasCases, preview, filterable }: Props) {
   const { slug } = useStudy();
   const control = useView([PREVIEW_PARAM]);
   const here = pageLink(slug, "scorers", carried(control.shown));
-  const filters = <Filters control={control} values={values} />;
   return (
-    <main className="mx-auto w-full max-w-7xl space-y-4 px-4 py-5">
-      <h1 className="sr-only">Scorers of {slug}</h1>
-      {control.pending && <LoadingBar />}
-      <Notices texts={notices} />
-      {preview === null ? (
-        <div className="grid gap-x-12 gap-y-8 lg:grid-cols-2">
-          <div className="min-w-0 space-y-8">
-            <PageSection
-              title="Logged against rescored"
-              about="What the files said, and what our scorers say. A count opens its answers."
-            >
-              <div className="flex flex-wrap gap-2">{filters}</div>
-              <AgreementTable agreement={agreement} view={control.shown} />
-            </PageSection>
-            <ScorerList previewLink={(scorer) => withPreview(here, scorer)} />
-          </div>
-          <div className="min-w-0 space-y-8">
-            <TryScorer />
-            <RescorePanel />
-            <PageSection
-              title="Test cases from review"
-              about="An answer that an upheld flag passes or fails is a test case for the next version of its scorer."
-            >
-              {hasCases ? (
-                <a download href={apiLink(slug, "scorer-cases")} className="button">
-                  <Download /> Download as JSON Lines
-                </a>
-              ) : (
-                <p>
-                  There are none yet. Flag an answer, then uphold the flag in{" "}
-                  <Link className="link" href={pageLink(slug, "review")}>
-                    Review
-                  </Link>
-                  .
-                </p>
-              )}
-            </PageSection>
-          </div>
-        </div>
-      ) : (
-        <>
-          <div className="flex flex-wrap items-center gap-2">
-            <Link href={here} className="button">
-              <ArrowLeft /> All scorers
-            </Link>
-            {filters}
-            <div className="ml-auto">
-              <CopyLink path={withPreview(pageLink(slug, "scorers", control.shown), preview)} />
+    <ReviewFrame control={control} filterable={filterable}>
+      <div className="mx-auto w-full max-w-7xl space-y-4 px-4 py-5">
+        {preview === null ? (
+          <div className="grid gap-x-12 gap-y-8 lg:grid-cols-2">
+            <div className="min-w-0 space-y-8">
+              <PageSection
+                title="Logged against rescored"
+                about="What the files said, and what our scorers say. A count opens its answers."
+              >
+                <AgreementTable agreement={agreement} view={control.shown} />
+              </PageSection>
+              <ScorerList previewLink={(scorer) => withPreview(here, scorer)} />
+            </div>
+            <div className="min-w-0 space-y-8">
+              <TryScorer />
+              <RescorePanel />
+              <PageSection
+                title="Test cases from review"
+                about="An answer that an upheld flag passes or fails is a test case for the next version of its scorer."
+              >
+                {hasCases ? (
+                  <a download href={apiLink(slug, "scorer-cases")} className="button">
+                    <Download /> Download as JSON Lines
+                  </a>
+                ) : (
+                  <p>
+                    There are none yet. Flag an answer, then uphold the flag in{" "}
+                    <Link className="link" href={pageLink(slug, "review")}>
+                      Flags
+                    </Link>
+                    .
+                  </p>
+                )}
+              </PageSection>
             </div>
           </div>
-          <AlternativePreview name={preview} control={control} />
-        </>
-      )}
-    </main>
+        ) : (
+          <>
+            <div className="flex flex-wrap items-center gap-2">
+              <Link href={here} className="button">
+                <ArrowLeft /> All scorers
+              </Link>
+              <div className="ml-auto">
+                <CopyLink path={withPreview(pageLink(slug, "scorers", control.shown), preview)} />
+              </div>
+            </div>
+            <AlternativePreview name={preview} control={control} />
+          </>
+        )}
+      </div>
+    </ReviewFrame>
   );
 }

@@ -18,7 +18,6 @@ const PAGES = [
   { page: "trials", title: "Answers" },
   { page: "findings", title: "Findings" },
   { page: "review", title: "Review" },
-  { page: "scorers", title: "Scorers" },
   { page: "runs", title: "Runs" },
 ];
 
@@ -39,8 +38,9 @@ function Stale({ failure }: { failure: Error }) {
 
 export function StudyHeader() {
   const study = useStudy();
-  const current = useSelectedLayoutSegment() ?? "";
-  // On the page that samples passes, `seed` draws the sample and is no filter.
+  const segment = useSelectedLayoutSegment() ?? "";
+  const current = segment === "scorers" ? "review" : segment;
+  // On the Audit page, `seed` draws the sample and is no filter.
   const { shown } = useView(usePathname().endsWith("/review/sample") ? ["seed"] : undefined);
   return (
     <TopBar>

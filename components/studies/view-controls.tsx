@@ -3,7 +3,8 @@ import { Segmented } from "@/components/ui/segmented";
 import { Select } from "@/components/ui/select";
 import { Term } from "@/components/ui/term";
 import { type Level, LEVELS } from "@/lib/core/cell";
-import { VERDICTS } from "@/lib/core/trial";
+import { DEFAULT_VERDICT, VERDICTS } from "@/lib/core/trial";
+import { useStudy } from "./study-context";
 import type { ViewControl } from "./use-view";
 
 export function LevelSelect({ value, onChange }: { value: Level; onChange: (level: Level) => void }) {
@@ -42,7 +43,10 @@ export function TargetField({ value, onChange }: { value: number; onChange: (tar
   );
 }
 
+/** Shown only where it would change a number, or the URL has chosen another verdict. */
 export function VerdictSwitch({ control: { view, go } }: { control: ViewControl }) {
+  const { verdictsDiffer } = useStudy();
+  if (!verdictsDiffer && view.verdict === DEFAULT_VERDICT) return null;
   return (
     <div className="flex items-center gap-2">
       <span className="text-muted">

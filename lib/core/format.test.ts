@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { paintShare } from "@/lib/heatmap/colour";
-import { percent } from "./format";
+import { percent, scoreText } from "./format";
 import { displayText } from "./text";
 
 it.each([
@@ -20,4 +20,14 @@ it.each(["light", "dark"])("paints 2 of 2, 120 of 120 and 99.6%% differently in 
 
 it("shows control characters without moving the text after them", () => {
   expect(displayText("a\0\x1b[2J\ud800\u202e\r\nb")).toBe("a␀␛[2J\ufffd\ufffd\r\nb");
+});
+
+it.each([
+  [80 / 11, "7.27"],
+  [0.1 + 0.2, "0.3"],
+  [1 / 30, "0.0333"],
+  [9.999, "9.999"],
+  [7, "7"],
+])("prints the score %d as %s", (score, text) => {
+  expect(scoreText(score)).toBe(text);
 });

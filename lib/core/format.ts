@@ -46,6 +46,12 @@ export function formatAccuracy(
 /** In UTC, so that the server's HTML and every reader's browser agree. */
 export const formatTime = (iso: string) => `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
 
+/** One score or pass mark, to two decimals or three digits. A near miss of a whole number gains digits. */
+export function scoreText(score: number): string {
+  const short = Number(Math.abs(score) < 1 ? score.toPrecision(3) : score.toFixed(2));
+  return String(Number.isInteger(short) ? Number(score.toFixed(6)) : short);
+}
+
 /** A mean score in three digits, or more where they would round a near miss up to full marks. */
 export function formatScore({ mean, max }: { mean: number; max: number }): string {
   const short = Number(mean.toPrecision(3));

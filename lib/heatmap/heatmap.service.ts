@@ -58,6 +58,9 @@ export async function heatmapOf(db: Db, study: Study, view: View): Promise<Heatm
   return { axes, grid, totals, values, titles, timed };
 }
 
+/** One failure in 20. */
+const NEARLY_PERFECT = 0.95;
+
 export async function cellPanelOf(db: Db, study: Study, view: View): Promise<CellPanel> {
   const query = { by: ["mode"], filters: scopeOf(view), verdict: view.verdict };
   const [cells, failures, answers] = await Promise.all([
@@ -68,6 +71,9 @@ export async function cellPanelOf(db: Db, study: Study, view: View): Promise<Cel
   const precisionOf = ({ n, passed }: Cell) =>
     n === 0
       ? null
-      : { failureCeiling: failureCeiling(n - passed, n, view.level / 100), detectableDrop: detectableDrop(n) };
+      : {
+          failureCeiling: failureCeiling(n - passed, n, view.level / 100),
+          detectableDrop: passed / n >= NEARLY_PERFECT ? detectableDrop(n) : null,
+        };
   return { summaries: cells.map((cell) => ({ ...cell, precision: precisionOf(cell) })), failures, answers };
 }

@@ -37,8 +37,8 @@ export interface Heatmap {
 }
 
 export interface CellSummary extends Cell {
-  /** Null when no trial passed or failed. */
-  precision: { failureCeiling: number; detectableDrop: number } | null;
+  /** Null when no trial passed or failed. A detectable drop is a fall from 100%, so a cell far below that has none. */
+  precision: { failureCeiling: number; detectableDrop: number | null } | null;
 }
 
 export interface CellPanel {

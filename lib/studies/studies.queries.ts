@@ -1,6 +1,6 @@
-import { and, asc, count, eq, inArray, notExists, or, sql } from "drizzle-orm";
+import { and, asc, count, eq, inArray, ne, notExists, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { bucketCondition, total, visible } from "@/db/ledger/scope";
+import { bucketCondition, isScored, total, visible } from "@/db/ledger/scope";
 import { flags } from "@/db/schema/flags";
 import { imports } from "@/db/schema/imports";
 import { rollup, trialStates } from "@/db/schema/states";
@@ -78,13 +78,17 @@ export async function summariseStudy(db: Db, { id, ...study }: Study): Promise<S
       trials: total(rollup.trials),
       simulatedTrials: total(rollup.trials, sql`${conditions.simulated}`),
       models: sql`count(distinct ${conditions.model})`.mapWith(Number),
+      logged: total(rollup.trials, isScored(rollup.logged)),
+      rescored: total(rollup.trials, ne(rollup.logged, rollup.rescored)),
+      reviewed: total(rollup.trials, ne(rollup.rescored, rollup.reviewed)),
     })
     .from(rollup)
     .innerJoin(conditions, bucketCondition)
     .where(eq(rollup.studyId, id));
-  const { trials = 0, simulatedTrials = 0, models = 0 } = counts ?? {};
+  const { trials = 0, simulatedTrials = 0, models = 0, logged = 0, rescored = 0, reviewed = 0 } = counts ?? {};
   const openFlags = await countOpenFlags(db, id);
-  return { ...study, trials, models, simulated: simulatedTrials > 0, simulatedTrials, openFlags };
+  const verdictsDiffer = (logged > 0 && rescored > 0) || reviewed > 0;
+  return { ...study, trials, models, simulated: simulatedTrials > 0, simulatedTrials, openFlags, verdictsDiffer };
 }
 
 const PURGE_BATCH = 2000;

@@ -1,6 +1,6 @@
 import type { TrialDetail } from "@/lib/core/answer";
 import { winningFlag } from "@/lib/core/flag";
-import { formatTime } from "@/lib/core/format";
+import { formatTime, scoreText } from "@/lib/core/format";
 import type { Json, Verdict } from "@/lib/core/trial";
 
 function fieldsOf(value: Json | undefined): Record<string, Json> {
@@ -28,7 +28,7 @@ function loggedReason({ outcomes, score, record, sources, answer, error }: Trial
     return "the answer is empty, and is counted as a failed call";
   if (outcomes.logged === "error") return "the call failed, so it is neither a pass nor a failure";
   if (outcomes.logged === "unscored") return "the file gives no outcome";
-  if (score) return `the file gives a score of ${score.value}, on a scale of ${score.min} to ${score.max}`;
+  if (score) return `the file gives a score of ${scoreText(score.value)}, on a scale of ${score.min} to ${score.max}`;
   if (sources[0]?.format === "rotmap-run") return "what our scorer said when the trial was run";
   const detail = sources[0]?.format === "rot-tax" ? paperDetail(record) : null;
   return detail ? `the run’s own scorer ${detail}` : "what the file says, with no reason given";

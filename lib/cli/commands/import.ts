@@ -2,7 +2,7 @@ import { openAsBlob } from "node:fs";
 import { Command } from "commander";
 import { DIMENSIONS, MISSING } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
-import { formatAccuracy, formatCount, plural } from "@/lib/core/format";
+import { formatAccuracy, formatCount, plural, scoreText } from "@/lib/core/format";
 import { coordinatesLabel, valueLabel } from "@/lib/core/labels";
 import { heatmapLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
@@ -39,7 +39,7 @@ function layoutText({ file, mapping, sample }: FileReport, own: string[]): strin
     ...given.map((name) => clipped(valueLabel(name, condition[name] ?? MISSING))),
     clipped(answer),
     clipped(gold),
-    score === null ? outcome : `${outcome} (${score})`,
+    score === null ? outcome : `${outcome} (${scoreText(score)})`,
   ]);
   return [
     `\n${displayLine(file)} is read as:`,

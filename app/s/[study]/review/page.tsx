@@ -4,7 +4,7 @@ import { queueOf } from "@/lib/review/flags.service";
 import { queueParams } from "@/lib/review/review";
 import { viewValues } from "@/lib/studies/studies.service";
 
-export const generateMetadata = titled("Review");
+export const generateMetadata = titled("Flags");
 
 export default async function ReviewPage(props: StudyPageProps) {
   const { db, study, view, query, problems } = await loadView(props, queueParams.names);

@@ -1,7 +1,6 @@
 import type { Metadata } from "next";
 import { loadView, type StudyPageProps } from "@/app/s/[study]/load";
 import { ScorersScreen } from "@/components/scoring/scorers-screen";
-import { unknownValueNotices } from "@/lib/core/notices";
 import { PREVIEW_PARAM } from "@/lib/scoring/comparison";
 import { findScorer } from "@/lib/scoring/registry";
 import { scorerOverview } from "@/lib/scoring/scorers.service";
@@ -22,10 +21,9 @@ export default async function ScorersPage(props: StudyPageProps) {
   return (
     <ScorersScreen
       agreement={agreement}
-      values={values}
       hasCases={hasCases}
       preview={query.get(PREVIEW_PARAM) || null}
-      notices={[...problems, ...unknownValueNotices(view, values)]}
+      filterable={{ values, problems }}
     />
   );
 }

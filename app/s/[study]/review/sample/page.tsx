@@ -4,7 +4,7 @@ import { sampleParams } from "@/lib/review/review";
 import { sampleOfPasses } from "@/lib/review/review.service";
 import { viewValues } from "@/lib/studies/studies.service";
 
-export const generateMetadata = titled("Sample of passes");
+export const generateMetadata = titled("Audit");
 
 export default async function SamplePage(props: StudyPageProps) {
   const { db, study, view, query, problems } = await loadView(props, sampleParams.names);
