@@ -1,6 +1,6 @@
 import { ArrowUp, ChevronDown } from "lucide-react";
 import { Popover } from "@/components/ui/popover";
-import { type Dimension, FACTORS, MISSING, TRIAL_DIMENSIONS } from "@/lib/core/condition";
+import { type Dimension, FACTORS, TRIAL_DIMENSIONS } from "@/lib/core/condition";
 import { dimensionLabel } from "@/lib/core/labels";
 import { type FactorValues, ownFactorsIn, valuesIn } from "@/lib/core/study";
 import type { Axes } from "@/lib/core/view";
@@ -15,10 +15,9 @@ interface Props {
 /** Chooses and orders the factors of one axis. A factor that is chosen here leaves the other axis. */
 export function AxisPicker({ axis, axes, values, onChange }: Props) {
   const chosen = axes[axis];
-  const offered = [
-    ...FACTORS.filter((factor) => values[factor].some((value) => value !== MISSING)),
-    ...[...ownFactorsIn(values), ...TRIAL_DIMENSIONS].filter((name) => valuesIn(values, name).length > 1),
-  ];
+  const offered = [...FACTORS, ...ownFactorsIn(values), ...TRIAL_DIMENSIONS].filter(
+    (name) => valuesIn(values, name).length > 1 || name === "model",
+  );
   const others = offered.filter((name) => !chosen.includes(name));
   const title = axis === "rows" ? "Rows" : "Columns";
 

@@ -1,54 +1,51 @@
 import { clsx } from "clsx";
-import { formatAccuracy, meanScoreText, plural, points } from "@/lib/core/format";
-import type { Colouring } from "@/lib/core/view";
-import { cellText, paintCell } from "@/lib/heatmap/colour";
+import type { Estimate } from "@/lib/core/cell";
+import { cellText, describeCell, detailOf, drawsInterval, isPartlyScored } from "@/lib/heatmap/cell-text";
+import { type Look, paintCell } from "@/lib/heatmap/colour";
 import type { MapCell } from "@/lib/heatmap/heatmap";
-import { isUsage, type Range, usageCellWidth, USAGES } from "@/lib/heatmap/usage";
+import { isUsage, type Range, usageCellWidth } from "@/lib/heatmap/usage";
 import type { CellDrawing } from "./heatmap-grid";
-import { paintStyle } from "./legend";
+import { paintStyle, type Variables } from "./legend";
 
-export function CellFace({ cell, colouring, dense }: { cell: MapCell; colouring: Colouring; dense: boolean }) {
-  const { estimate } = cell;
-  const { figure, n, below, stressed } = cellText(cell, colouring);
+/** The most characters that the narrowest cell holds in its usual type. */
+const FIGURE_CHARACTERS = 4;
+
+function intervalStyle({ lower, upper }: Pick<Estimate, "lower" | "upper">): Variables {
+  return { "--from": `${(lower * 100).toFixed(1)}%`, "--to": `${(upper * 100).toFixed(1)}%` };
+}
+
+function CellWords({ cell, look, detailed }: { cell: MapCell; look: Look; detailed: boolean }) {
+  const { figure, n, below, stressed } = cellText(cell, look);
+  const tight = !detailed && figure.length > FIGURE_CHARACTERS;
   return (
     <>
-      {!dense && (
+      <div className={clsx("cell-figure", stressed && "failing", tight && "tight")}>{figure}</div>
+      {cell.estimate && drawsInterval(look.color) && (
+        <div className="cell-interval" style={intervalStyle(cell.estimate)} />
+      )}
+      {detailed && (
         <>
-          <div className={clsx("cell-figure", stressed && "failing")}>{figure}</div>
           <div>{below}</div>
           <div>{n}</div>
         </>
       )}
-      {!dense && estimate && !isUsage(colouring) && (
-        <span
-          className="cell-interval"
-          style={{
-            left: `${(estimate.lower * 100).toFixed(1)}%`,
-            right: `${(100 - estimate.upper * 100).toFixed(1)}%`,
-          }}
-        />
-      )}
-      {cell.flagged > 0 && <span className="cell-flag" />}
-      {estimate && cell.errors + cell.unscored > 0 && <span className="cell-uncounted" />}
     </>
   );
 }
 
 /** How the heatmap draws a cell. `range` is the scale of a cost or a latency. */
-export function accuracyDrawing(colouring: Colouring, range: Range | null = null): CellDrawing<MapCell> {
+export function accuracyDrawing(look: Look, range: Range | null = null): CellDrawing<MapCell> {
   return {
-    paint: (cell) => paintStyle((theme) => paintCell(cell, colouring, theme, range)),
-    narrowest: isUsage(colouring) ? usageCellWidth(colouring, range) : undefined,
-    face: (cell, dense) => <CellFace cell={cell} colouring={colouring} dense={dense} />,
-    describe: (cell) =>
-      [
-        formatAccuracy(cell),
-        cell.score && `mean score ${meanScoreText(cell.score)}`,
-        isUsage(colouring) && (USAGES[colouring].describe(cell) ?? `${colouring} unknown`),
-        cell.change && `${points(cell.change)} points against the other verdict`,
-        cell.flagged > 0 && plural(cell.flagged, "flagged answer"),
-      ]
-        .filter(Boolean)
-        .join("; "),
+    paint: (cell) => paintStyle((theme) => paintCell(cell, look, theme, range)),
+    narrowest: isUsage(look.color) ? usageCellWidth(look.color, range) : undefined,
+    detail: detailOf(look),
+    face: (cell, dense, detailed) => (
+      <>
+        {!dense && <CellWords cell={cell} look={look} detailed={detailed} />}
+        {cell.flagged > 0 && <span className="cell-flag" />}
+        {isPartlyScored(cell) && <span className="cell-uncounted" />}
+      </>
+    ),
+    describe: (cell) => describeCell(cell, look.color),
   };
 }

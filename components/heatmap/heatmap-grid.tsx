@@ -4,36 +4,40 @@ import { clsx } from "clsx";
 import { type CSSProperties, memo, type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } from "react";
 import { useNames } from "@/components/studies/names";
 import type { Coordinates } from "@/lib/core/condition";
-import { coordinatesLabel, type Namer, namerOf, type ProbeTitles, valueLabel } from "@/lib/core/labels";
-import { type GridLayout, layOut, sameCoordinates } from "@/lib/heatmap/grid-layout";
-import type { Grid, Header } from "@/lib/heatmap/pivot";
+import { coordinatesLabel, dimensionLabel, namerOf, type ProbeTitles } from "@/lib/core/labels";
+import { type Detail, type GridLayout, type LabelledHeader, layOut, sameCoordinates } from "@/lib/heatmap/grid-layout";
+import type { Grid } from "@/lib/heatmap/pivot";
 import type { Variables } from "./legend";
 import { elementAt, type Place, placeAttribute, placeOf, useGridKeys } from "./use-grid-keys";
 
 interface HeaderProps {
   layout: GridLayout;
-  namer: Namer;
   selected: Coordinates | null;
 }
 
-function headerProps({ at, dimension, value }: Header, selected: Coordinates | null) {
+function headerProps({ at, dimension, name, label }: LabelledHeader, selected: Coordinates | null) {
   const isSelected = selected !== null && sameCoordinates(at, selected);
   return {
     tabIndex: -1,
-    title: `${dimension} ${valueLabel(dimension, value)}`,
+    title: `${dimensionLabel(dimension)} ${name}`,
+    "aria-label": label === name ? undefined : name,
     "aria-selected": isSelected || undefined,
   };
 }
 
-function ColumnHeaders({ layout, namer, selected }: HeaderProps) {
-  const { columnHeaders, rowHeaders, columnGroups } = layout;
+function ColumnHeaders({ layout, selected }: HeaderProps) {
+  const { columnHeaders, rowTitles, sideWidths, columnGroups } = layout;
   return (
     <thead>
       {columnHeaders.map((headers, depth) => (
         <tr key={depth}>
-          {depth === 0 && rowHeaders.length > 0 && (
-            <th className="corner" colSpan={rowHeaders.length} rowSpan={columnHeaders.length}>
-              <span className="sr-only">{rowHeaders.map(([first]) => first?.dimension).join(" and ")}</span>
+          {depth === 0 && rowTitles.length > 0 && (
+            <th className="corner" colSpan={rowTitles.length} rowSpan={columnHeaders.length}>
+              {rowTitles.map((title, index) => (
+                <span key={index} style={{ width: sideWidths[index] }}>
+                  {title}
+                </span>
+              ))}
             </th>
           )}
           {headers.map((header) => (
@@ -50,8 +54,7 @@ function ColumnHeaders({ layout, namer, selected }: HeaderProps) {
               {...headerProps(header, selected)}
             >
               <span>
-                {namer.label(header.dimension, header.value)}{" "}
-                <span className="font-normal text-muted">{namer.title(header.dimension, header.value)}</span>
+                {header.label} <span className="font-normal text-muted">{header.title}</span>
               </span>
             </th>
           ))}
@@ -62,7 +65,7 @@ function ColumnHeaders({ layout, namer, selected }: HeaderProps) {
 }
 
 /** The headers that begin at one row. */
-function RowHeaders({ layout, namer, selected, row }: HeaderProps & { row: number }) {
+function RowHeaders({ layout, selected, row }: HeaderProps & { row: number }) {
   const { rowHeaders, sideWidths } = layout;
   return rowHeaders.map((headers, depth) => {
     const header = headers.find(({ start }) => start === row);
@@ -77,8 +80,7 @@ function RowHeaders({ layout, namer, selected, row }: HeaderProps & { row: numbe
         style={{ left: sideWidths.slice(0, depth).reduce((sum, width) => sum + width, 0) }}
         {...headerProps(header, selected)}
       >
-        {namer.label(header.dimension, header.value)}{" "}
-        <span className="block font-normal text-muted">{namer.title(header.dimension, header.value)}</span>
+        {header.label} <span className="block font-normal text-muted">{header.title}</span>
       </th>
     );
   });
@@ -129,10 +131,12 @@ function GridTooltip({ table }: { table: RefObject<HTMLTableElement | null> }) {
 export interface CellDrawing<C> {
   /** Undefined where there is nothing to colour by. */
   paint(cell: C): CSSProperties | undefined;
-  face(cell: C, dense: boolean): ReactNode;
+  face(cell: C, dense: boolean, detailed: boolean): ReactNode;
   describe(cell: C): string;
   /** In pixels, for a face that needs more room than an accuracy does. */
   narrowest?: number;
+  /** Left out, the face has three lines wherever it has any. */
+  detail?: Detail;
 }
 
 interface Props<C> {
@@ -169,7 +173,7 @@ function RowCells<C>({ grid, drawing, layout, row, selectedColumn }: CellsProps<
         )}
         style={style}
       >
-        {cell === null ? "·" : drawing.face(cell, layout.dense)}
+        {cell === null ? "·" : drawing.face(cell, layout.dense, layout.detailed)}
       </td>
     );
   });
@@ -177,6 +181,29 @@ function RowCells<C>({ grid, drawing, layout, row, selectedColumn }: CellsProps<
 
 /** Choosing a cell redraws two rows, not the grid. */
 const SteadyRowCells = memo(RowCells<unknown>);
+
+/** In pixels, as in grid.css. */
+const GROUP_GAP = 5;
+const HEAD_HEIGHT = 22;
+const UPRIGHT_HEAD_HEIGHT = 52;
+const CAPTION_HEIGHT = 18;
+
+/** The grid takes its parent's width, and the height that an ancestor offers as `--room`. */
+function sizeStyle(layout: GridLayout, { rows, columns }: { rows: number; columns: number }): Variables {
+  const { cellWidth, cellHeight } = layout;
+  const side = layout.sideWidths.reduce((sum, width) => sum + width, 0);
+  const head = layout.columnHeaders.length * HEAD_HEIGHT + (layout.dense ? UPRIGHT_HEAD_HEIGHT - HEAD_HEIGHT : 0);
+  const widthAt = (width: number) => side + columns * width + layout.columnGroups.size * GROUP_GAP;
+  const spent = CAPTION_HEIGHT + head + layout.rowGroups.size * GROUP_GAP;
+  const filling = `round(down, (var(--room, 0px) - ${spent}px) / ${rows}, 1px)`;
+  return {
+    width: `clamp(${widthAt(cellWidth.min)}px, round(down, 100%, 1px), ${widthAt(cellWidth.max)}px)`,
+    "--row-height": `clamp(${cellHeight.min}px, ${filling}, ${cellHeight.max}px)`,
+    "--column-width": `calc((100cqw - ${side}px) / ${columns})`,
+    "--side-total": `${side}px`,
+    "--head-total": `${head + 4}px`,
+  };
+}
 
 export function HeatmapGrid<C extends { at: Coordinates }>({
   grid,
@@ -188,7 +215,10 @@ export function HeatmapGrid<C extends { at: Coordinates }>({
 }: Props<C>) {
   const { names } = useNames();
   const namer = useMemo(() => namerOf(names, titles), [names, titles]);
-  const layout = useMemo(() => layOut(grid, titles, names, drawing.narrowest), [grid, titles, names, drawing]);
+  const layout = useMemo(
+    () => layOut(grid, namer, drawing.detail ?? "unless-dense", drawing.narrowest),
+    [grid, namer, drawing],
+  );
   const table = useRef<HTMLTableElement>(null);
   const size = { rows: grid.rows.lines.length, columns: grid.columns.lines.length };
 
@@ -207,14 +237,7 @@ export function HeatmapGrid<C extends { at: Coordinates }>({
     table.current?.querySelector('[aria-selected="true"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, []);
 
-  const side = layout.sideWidths.reduce((sum, width) => sum + width, 0);
-  const widthAt = (cellWidth: number) => side + size.columns * cellWidth + layout.columnGroups.size * 5;
-  const style: Variables = {
-    width: `clamp(${widthAt(layout.cellWidth.min)}px, round(down, 100%, 1px), ${widthAt(layout.cellWidth.max)}px)`,
-    "--side-total": `${side}px`,
-    "--head-total": `${layout.columnHeaders.length * 24 + (layout.dense ? 30 : 0)}px`,
-  };
-  const headers = { layout, namer, selected };
+  const headers = { layout, selected };
   return (
     <>
       <table
@@ -222,13 +245,14 @@ export function HeatmapGrid<C extends { at: Coordinates }>({
         role="grid"
         aria-label={label}
         className={clsx("heatmap", layout.dense && "dense")}
-        style={style}
+        style={sizeStyle(layout, size)}
         onClick={({ target }) => {
           const element = elementAt(target);
           if (element) open(placeOf(element));
         }}
         {...keys}
       >
+        <caption>{layout.columnTitle}</caption>
         <colgroup>
           {layout.sideWidths.map((width, depth) => (
             <col key={depth} style={{ width }} />

@@ -3,64 +3,47 @@
 import { clsx } from "clsx";
 import { type ReactNode, useEffect, useMemo } from "react";
 import { Filters } from "@/components/studies/filters";
-import { CoordinatesLabel } from "@/components/studies/names";
+import { CoordinatesLabel, useNames } from "@/components/studies/names";
 import { NoTrials } from "@/components/studies/no-trials";
 import { useStudy } from "@/components/studies/study-context";
 import { type Loaded, preloadLiveData } from "@/components/studies/use-live-data";
 import { useView, type ViewControl } from "@/components/studies/use-view";
-import { LevelSelect, VerdictSwitch } from "@/components/studies/view-controls";
+import { VerdictSwitch } from "@/components/studies/view-controls";
 import { ListChips } from "@/components/trials/list-filters";
 import { CopyLink } from "@/components/ui/copy-button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { LoadingBar } from "@/components/ui/loading-bar";
 import { Notices } from "@/components/ui/notice";
-import { Select } from "@/components/ui/select";
 import { Shortcuts } from "@/components/ui/shortcuts";
 import type { Coordinates } from "@/lib/core/condition";
-import { formatAccuracy, formatCount } from "@/lib/core/format";
+import { formatAccuracy, formatCount, plural } from "@/lib/core/format";
 import { dimensionLabel, viewTitle } from "@/lib/core/labels";
 import { heatmapLink, uiLink } from "@/lib/core/links";
 import { unknownValueNotices } from "@/lib/core/notices";
 import { type FactorValues, valuesIn } from "@/lib/core/study";
-import { VERDICTS } from "@/lib/core/trial";
-import { carried, type Colouring, COLOURINGS, scopeOf, withoutList } from "@/lib/core/view";
+import { carried, scopeOf, withoutList } from "@/lib/core/view";
 import { axesOf } from "@/lib/heatmap/axes";
-import { isDense } from "@/lib/heatmap/grid-layout";
-import { type CellPanel as PanelData, type Heatmap, panelView } from "@/lib/heatmap/heatmap";
+import { meetsTarget } from "@/lib/heatmap/colour";
+import { type CellPanel as PanelData, type Heatmap, type MapCell, panelView } from "@/lib/heatmap/heatmap";
+import { unlikeProbesNotices } from "@/lib/heatmap/unlike-probes";
 import { isUsage, usageRange, USAGES } from "@/lib/heatmap/usage";
 import { BoundsBar } from "./accuracy";
 import { AxisPicker } from "./axis-picker";
 import { BandsSwitch } from "./bands-switch";
 import { accuracyDrawing } from "./cell-face";
 import { type CellExtra, CellPanel } from "./cell-panel";
+import { ColourControls } from "./colour-controls";
 import { HeatmapGrid } from "./heatmap-grid";
 import { Legend } from "./legend";
 import { ChangedNotice, StudyTotals } from "./study-totals";
 
-const COLOURING_NAMES: Record<Colouring, string> = {
-  accuracy: "accuracy",
-  lower: "lower bound",
-  change: "verdict change",
-  score: "mean score",
-  cost: "cost per right answer",
-  latency: "latency",
-};
-
-/** Cost and latency are offered only where there are any. */
-function colouringsOf({ totals, timed }: Heatmap, current: Colouring): Colouring[] {
-  const known = { cost: totals.some(({ spend }) => spend), latency: timed };
-  return COLOURINGS.filter((name) => !isUsage(name) || known[name] || name === current);
-}
-
 function HeatmapToolbar({
   control,
   values,
-  colourings,
   children,
 }: {
   control: ViewControl;
   values: FactorValues;
-  colourings: Colouring[];
   children: ReactNode;
 }) {
   const { view, go } = control;
@@ -71,17 +54,6 @@ function HeatmapToolbar({
       <AxisPicker axis="rows" {...picker} />
       <AxisPicker axis="columns" {...picker} />
       <BandsSwitch {...picker} onChange={(axes) => go({ ...axes, cell: null })} />
-      <Select
-        label="Colour"
-        options={colourings}
-        value={view.color}
-        render={(name) => COLOURING_NAMES[name]}
-        onChange={(color) => go({ color })}
-      />
-      {view.color === "change" && (
-        <Select label="From" options={VERDICTS} value={view.against} onChange={(against) => go({ against })} />
-      )}
-      <LevelSelect value={view.level} onChange={(level) => go({ level })} />
       <Filters control={control} values={values} />
       <div className="flex items-center gap-2 lg:ml-auto">{children}</div>
     </div>
@@ -147,21 +119,30 @@ function UndrawnGrid({
 
 const LISTED = 6;
 
-/** What the panel shows until a cell is chosen: the cells that most surely fall short. */
-function WeakestCells({ grid, onSelect }: { grid: Heatmap["grid"]; onSelect: (at: Coordinates) => void }) {
-  const weakest = ("cells" in grid ? grid.cells.flat() : [])
-    .flatMap((cell) =>
-      cell?.estimate && cell.passed < cell.n && cell.at.mode !== "absent" ? [{ ...cell, estimate: cell.estimate }] : [],
-    )
-    .sort((a, b) => a.estimate.upper - b.estimate.upper)
-    .slice(0, LISTED);
+/** What the panel shows until a cell is chosen: the cells that most surely fall short of the target. */
+function WeakestCells({
+  cells,
+  target,
+  onSelect,
+}: {
+  cells: (MapCell | null)[];
+  target: number;
+  onSelect: (at: Coordinates) => void;
+}) {
+  const below = cells
+    .flatMap((cell) => (cell?.estimate && cell.at.mode !== "absent" ? [{ ...cell, estimate: cell.estimate }] : []))
+    .filter(({ estimate }) => !meetsTarget(estimate.accuracy, target))
+    .sort((a, b) => a.estimate.upper - b.estimate.upper);
   return (
     <div className="space-y-4 py-3.5">
       <p className="px-4 text-muted">Choose a cell or a header to read its answers.</p>
-      {weakest.length > 0 && (
+      {below.length > 0 && (
         <section>
-          <h2 className="caption px-4 pb-1">Weakest cells, by upper bound</h2>
-          {weakest.map((cell) => (
+          <h2 className="caption px-4 pb-1">
+            {plural(below.length, "cell is", "cells are")} below the {target}% target
+            {below.length > LISTED && ". The weakest:"}
+          </h2>
+          {below.slice(0, LISTED).map((cell) => (
             <button
               key={JSON.stringify(cell.at)}
               onClick={() => onSelect(cell.at)}
@@ -201,8 +182,13 @@ export function HeatmapScreen({ heatmap, warnings, share, CellExtra, problems, l
   const control = useView();
   const { shown: view, note } = control;
   const { grid, totals, values } = heatmap;
-  const range = useMemo(() => usageRange("cells" in grid ? grid.cells.flat() : [], view.color), [grid, view.color]);
-  const drawing = useMemo(() => accuracyDrawing(view.color, range), [view.color, range]);
+  const { color, target, bounds } = view;
+  const namer = useNames();
+  const cells = useMemo(() => ("cells" in grid ? grid.cells.flat() : []), [grid]);
+  const drawing = useMemo(
+    () => accuracyDrawing({ color, target, bounds }, usageRange(cells, color)),
+    [cells, color, target, bounds],
+  );
 
   function select(cell: Coordinates) {
     // What narrowed one cell's answers does not carry over to another's.
@@ -233,8 +219,8 @@ export function HeatmapScreen({ heatmap, warnings, share, CellExtra, problems, l
           <ChangedNotice totals={totals} view={view} />
         </div>
         {warnings}
-        <Notices texts={[...problems, ...unknownValueNotices(view, values)]} />
-        <HeatmapToolbar control={control} values={values} colourings={colouringsOf(heatmap, view.color)}>
+        <Notices texts={[...problems, ...unknownValueNotices(view, values), ...unlikeProbesNotices(cells, namer)]} />
+        <HeatmapToolbar control={control} values={values}>
           <CopyLink path={heatmapLink(slug, view)} />
           {share}
           <Shortcuts keys={[...GRID_KEYS, { key: "Escape", does: "Close the answers", run: close }]} />
@@ -242,12 +228,17 @@ export function HeatmapScreen({ heatmap, warnings, share, CellExtra, problems, l
       </div>
       {/* The panel's column is reserved, so the grid keeps its width when it is painted before the panel's HTML arrives. */}
       <div className="flex min-h-0 flex-1 flex-col lg:grid lg:grid-cols-[minmax(0,1fr)_22rem] lg:grid-rows-1 2xl:grid-cols-[minmax(0,1fr)_28rem]">
-        <div className={clsx("flex min-w-0 flex-1 flex-col gap-2 px-4 pt-1.5 pb-2", view.cell && "max-lg:pb-[62dvh]")}>
+        <div
+          className={clsx(
+            "flex min-w-0 flex-1 flex-col gap-1.5 px-4 pt-1 pb-2 lg:[container-type:size]",
+            view.cell && "max-lg:pb-[62dvh]",
+          )}
+        >
           {"cells" in grid && grid.cells.length > 0 ? (
             <>
               <div
                 className={clsx(
-                  "isolate min-h-0 overflow-auto max-lg:max-h-[80dvh]",
+                  "isolate min-h-0 overflow-auto max-lg:max-h-[80dvh] lg:[--room:calc(100cqh-3.75rem)]",
                   control.pending && "opacity-60 transition-opacity delay-150",
                 )}
               >
@@ -260,7 +251,8 @@ export function HeatmapScreen({ heatmap, warnings, share, CellExtra, problems, l
                   onSelect={select}
                 />
               </div>
-              <Legend view={view} dense={isDense(grid)} range={range} />
+              <Legend view={view} grid={grid} />
+              <ColourControls heatmap={heatmap} control={control} />
             </>
           ) : (
             <UndrawnGrid heatmap={heatmap} control={control} />
@@ -288,7 +280,7 @@ export function HeatmapScreen({ heatmap, warnings, share, CellExtra, problems, l
               onClose={close}
             />
           ) : (
-            "cells" in grid && <WeakestCells grid={grid} onSelect={select} />
+            "cells" in grid && <WeakestCells cells={cells} target={target} onSelect={select} />
           )}
         </aside>
       </div>

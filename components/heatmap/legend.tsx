@@ -1,9 +1,12 @@
 import type { CSSProperties, ReactNode } from "react";
 import { Term } from "@/components/ui/term";
-import { points } from "@/lib/core/format";
 import type { View } from "@/lib/core/view";
-import { type Paint, paintChange, paintLevel, paintShare, type Theme } from "@/lib/heatmap/colour";
-import { isUsage, legendSteps, type Range, USAGES } from "@/lib/heatmap/usage";
+import { detailOf, drawsInterval } from "@/lib/heatmap/cell-text";
+import type { Paint, Theme } from "@/lib/heatmap/colour";
+import { isDense } from "@/lib/heatmap/grid-layout";
+import type { MapCell } from "@/lib/heatmap/heatmap";
+import { CHANGE_STEPS, legendOf, type Step } from "@/lib/heatmap/legend";
+import type { Grid } from "@/lib/heatmap/pivot";
 
 export type Variables = CSSProperties & Record<`--${string}`, string | undefined>;
 
@@ -15,112 +18,66 @@ export function paintStyle(paint: (theme: Theme) => Paint | null): Variables | u
   return { "--fill": light.fill, "--text": light.ink, "--fill-dark": dark.fill, "--text-dark": dark.ink };
 }
 
-const SHARES = [0, 0.25, 0.5, 0.75, 0.9, 0.99, 1];
-const SHARE_NAMES = { accuracy: "Accuracy", lower: "Lower bound", score: "Mean score, % of its scale" };
-const CHANGES = [-1, -0.5, -0.1, 0, 0.1, 0.5, 1];
-
-function Swatch({ paint, children }: { paint: (theme: Theme) => Paint; children: ReactNode }) {
-  return (
-    <span className="painted min-w-7 px-1 text-center text-[10px] leading-4 tabular-nums" style={paintStyle(paint)}>
-      {children}
-    </span>
-  );
-}
-
-export function LegendEntry({ children }: { children: ReactNode }) {
-  return <li className="flex items-center gap-1.5 whitespace-nowrap">{children}</li>;
-}
-
-export function ChangeScale() {
+function Swatches({ steps }: { steps: Step[] }) {
   return (
     <span className="flex gap-px">
-      {CHANGES.map((change) => (
-        <Swatch key={change} paint={(theme) => paintChange(change, theme)}>
-          {points(change, 0)}
-        </Swatch>
+      {steps.map(({ label, paint }, index) => (
+        <span
+          key={index}
+          className="painted min-w-7 px-1 text-center text-[10px] leading-4 tabular-nums"
+          style={paintStyle(paint)}
+        >
+          {label}
+        </span>
       ))}
     </span>
   );
 }
 
-function Scale({ view, range }: { view: View; range: Range | null }) {
-  if (isUsage(view.color)) {
-    return (
-      <LegendEntry>
-        {USAGES[view.color].name}
-        <span className="flex gap-px">
-          {legendSteps(view.color, range).map(({ level, label }) => (
-            <Swatch key={level} paint={(theme) => paintLevel(level, theme)}>
-              {label}
-            </Swatch>
-          ))}
-        </span>
-      </LegendEntry>
-    );
-  }
-  if (view.color === "change") {
-    return (
-      <LegendEntry>
-        Points, {view.verdict} less {view.against} <ChangeScale />
-      </LegendEntry>
-    );
-  }
+export function LegendEntry({ children }: { children: ReactNode }) {
+  return <li className="flex items-center gap-1.5">{children}</li>;
+}
+
+export const ChangeScale = () => <Swatches steps={CHANGE_STEPS} />;
+
+function Mark({ className, children }: { className: string; children: ReactNode }) {
   return (
     <LegendEntry>
-      {SHARE_NAMES[view.color]}
-      <span className="flex gap-px">
-        {SHARES.map((share) => (
-          <Swatch key={share} paint={(theme) => paintShare(share, 0, theme)}>
-            {share * 100}
-          </Swatch>
-        ))}
+      <span aria-hidden className="relative size-3.5 border">
+        <span className={className} />
       </span>
+      {children}
     </LegendEntry>
   );
 }
 
-const Mark = ({ className }: { className: string }) => (
-  <span aria-hidden className="relative size-3.5 border">
-    <span className={className} />
-  </span>
-);
+const SAMPLE_INTERVAL: Variables = { "--from": "45%", "--to": "85%", width: 28, margin: 0 };
 
-function Contents({ view: { color, level } }: { view: View }) {
-  if (isUsage(color)) return USAGES[color].contents;
-  if (color === "score") return "mean score, n";
-  return (
-    <>
-      accuracy{color === "change" && " or its change"}, <Term name="bounds">{level}% bounds</Term>, n
-    </>
-  );
-}
-
-export function Legend({ view, dense = false, range = null }: { view: View; dense?: boolean; range?: Range | null }) {
+export function Legend({ view, grid }: { view: View; grid: Grid<MapCell> }) {
+  const { name, steps, note, marks } = legendOf(view, grid);
+  const dense = isDense(grid, detailOf(view));
   return (
     <ul aria-label="Legend" className="flex flex-wrap items-center gap-x-4 gap-y-1.5 text-xs text-muted">
-      <Scale view={view} range={range} />
-      {view.color === "accuracy" && (
+      <LegendEntry>
+        {name} <Swatches steps={steps} />
+      </LegendEntry>
+      {!dense && drawsInterval(view.color) && (
         <LegendEntry>
-          <Swatch paint={(theme) => paintShare(1, 0.84, theme)}>100</Swatch> faded: wide bounds
+          <span aria-hidden className="cell-interval text-ink" style={SAMPLE_INTERVAL} />
+          <Term name="bounds">{view.level}% bounds</Term>
         </LegendEntry>
       )}
-      <LegendEntry>
-        <span className="whitespace-normal">
-          {dense ? "On hover or focus" : "In a cell"}: <Contents view={view} />
-        </span>
-      </LegendEntry>
-      <LegendEntry>
-        <span aria-hidden>·</span> not run
-      </LegendEntry>
-      <LegendEntry>
-        <Mark className="hatched absolute inset-0" /> {isUsage(view.color) ? "unknown" : "none scored"}
-      </LegendEntry>
-      <LegendEntry>
-        <Mark className="cell-uncounted" /> some not scored
-      </LegendEntry>
-      <LegendEntry>
-        <Mark className="cell-flag" /> flagged
-      </LegendEntry>
+      {view.color === "accuracy" && <LegendEntry>paler: fewer trials</LegendEntry>}
+      {dense ? <LegendEntry>Numbers show on hover or focus</LegendEntry> : note && <LegendEntry>{note}</LegendEntry>}
+      {marks.notRun && (
+        <LegendEntry>
+          <span aria-hidden>·</span> not run
+        </LegendEntry>
+      )}
+      {marks.blank && <Mark className="hatched absolute inset-0">{marks.blank}</Mark>}
+      {marks.uncounted && <Mark className="cell-uncounted">some not scored</Mark>}
+      {marks.flagged && <Mark className="cell-flag">flagged</Mark>}
+      {marks.unlike && <LegendEntry>* not comparable: the models have different probes</LegendEntry>}
     </ul>
   );
 }

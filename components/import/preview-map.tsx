@@ -9,10 +9,10 @@ import { DEFAULT_VIEW } from "@/lib/core/view";
 import { pivot } from "@/lib/heatmap/pivot";
 import type { ImportPreview } from "@/lib/import/report";
 
-const DRAWING = accuracyDrawing("accuracy");
+const DRAWING = accuracyDrawing(DEFAULT_VIEW);
 
-export function PreviewMap({ preview: { cells, axes, totals, simulated } }: { preview: ImportPreview }) {
-  const grid = useMemo(() => pivot(cells, axes), [cells, axes]);
+export function PreviewMap({ preview: { cells, axes, unit, totals, simulated } }: { preview: ImportPreview }) {
+  const grid = useMemo(() => pivot(cells, axes, [], unit), [cells, axes, unit]);
   const titles = useMemo(() => paperTitles(cells.flatMap(({ at }) => at.probe ?? [])), [cells]);
   if (totals.length === 0) return null;
   return (
@@ -42,7 +42,7 @@ export function PreviewMap({ preview: { cells, axes, totals, simulated } }: { pr
                 onSelect={() => undefined}
               />
             </div>
-            <Legend view={DEFAULT_VIEW} />
+            <Legend view={DEFAULT_VIEW} grid={grid} />
           </>
         )
       )}

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { accuracyDrawing } from "@/components/heatmap/cell-face";
 import { HeatmapGrid } from "@/components/heatmap/heatmap-grid";
 import { Legend } from "@/components/heatmap/legend";
@@ -81,8 +81,6 @@ function FlipList({ preview: { flips, flipped } }: { preview: ScorerPreview }) {
   );
 }
 
-const DRAWING = accuracyDrawing("accuracy");
-
 /** The study as it is, beside the study as an alternative scorer would have it. */
 export function AlternativePreview({ name, control }: { name: string; control: ViewControl }) {
   const { slug } = useStudy();
@@ -90,6 +88,8 @@ export function AlternativePreview({ name, control }: { name: string; control: V
   const whole = usePreview(withPreview(uiLink(slug, "scorer-preview", carried(view)), name));
   const chosen = usePreview(view.cell && withPreview(uiLink(slug, "scorer-preview", withoutList(view)), name));
   const { data } = whole;
+  const { target, bounds } = view;
+  const drawing = useMemo(() => accuracyDrawing({ color: "accuracy", target, bounds }), [target, bounds]);
   const scorer = findScorer(name);
   if (whole.error) return <ErrorText>{displayLine(whole.error)}</ErrorText>;
   if (!data) return <ScanProgressBar progress={whole.progress ?? null} />;
@@ -125,7 +125,7 @@ export function AlternativePreview({ name, control }: { name: string; control: V
                   <HeatmapGrid
                     {...{ grid, label }}
                     titles={data.titles}
-                    drawing={DRAWING}
+                    drawing={drawing}
                     selected={view.cell}
                     onSelect={(cell) => note({ cell })}
                   />
@@ -136,7 +136,7 @@ export function AlternativePreview({ name, control }: { name: string; control: V
             </div>
           ))}
         </div>
-        <Legend view={{ ...view, color: "accuracy" }} />
+        {sides[0] && "cells" in sides[0].grid && <Legend view={{ ...view, color: "accuracy" }} grid={sides[0].grid} />}
       </PageSection>
       <PageSection
         title="Answers that flip"

@@ -21,6 +21,7 @@ import { heatmapLink } from "@/lib/core/links";
 import type { ChangeKind } from "@/lib/core/study";
 import { displayLine, displayText } from "@/lib/core/text";
 import type { Numbers } from "@/lib/core/view";
+import { unitOf } from "@/lib/heatmap/axes";
 import { pivot } from "@/lib/heatmap/pivot";
 import { usageRange } from "@/lib/heatmap/usage";
 import { pinMarkdown } from "@/lib/sharing/markdown";
@@ -88,12 +89,15 @@ function PinGrid({ pin, cellLink }: { pin: PinReport; cellLink: (at: Coordinates
   const router = useRouter();
   const [side, setSide] = useState<(typeof SIDES)[number]>("As pinned");
   const { cells } = side === "Now" ? pin.current : pin.pinned;
-  const grid = useMemo(() => pivot(cells, pin.split.axes, pin.runs), [cells, pin.split.axes, pin.runs]);
+  const grid = useMemo(
+    () => pivot(cells, pin.split.axes, pin.runs, unitOf({}, { unit: pin.split.filters.unit ?? [] })),
+    [cells, pin.split, pin.runs],
+  );
   const { titles } = useNames();
   // A pin keeps one verdict's numbers, so it has no change between verdicts to colour by.
   const color = pin.view.color === "change" ? "accuracy" : pin.view.color;
   const range = useMemo(() => usageRange(cells, color), [cells, color]);
-  const drawing = useMemo(() => accuracyDrawing(color, range), [color, range]);
+  const drawing = useMemo(() => accuracyDrawing({ ...pin.view, color }, range), [pin.view, color, range]);
   return (
     <section className="space-y-2">
       <div className="flex items-center gap-3">
@@ -112,7 +116,7 @@ function PinGrid({ pin, cellLink }: { pin: PinReport; cellLink: (at: Coordinates
               onSelect={(at) => router.push(cellLink(at))}
             />
           </div>
-          <Legend view={{ ...pin.view, color }} range={range} />
+          <Legend view={{ ...pin.view, color }} grid={grid} />
         </>
       ) : (
         <p className="text-muted">{cells.length > 0 ? "This view is too large to draw." : "No trials."}</p>

@@ -52,6 +52,8 @@ export interface Cell extends Counts {
   latency?: { median: number; timed: number };
   /** Absent where no score decides an outcome, and null where the scores are on several scales. */
   passMark?: number | null;
+  /** Present where it pools other probes than the models beside it do: those of theirs that it lacks, if any. */
+  lacks?: string[];
 }
 
 export function trialsIn({ n, errors, unscored }: Counts): number {

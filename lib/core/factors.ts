@@ -16,7 +16,7 @@ export const RESERVED_NAMES: ReadonlySet<string> = new Set(
     // Built-in factors.
     "model probe length position mode composition variant unit run item seed length_band position_band",
     // Query parameters.
-    "verdict level rows columns by color against cell outcome logged rescored reviewed rule text only q sort order",
+    "verdict level rows columns by color bounds against cell outcome logged rescored reviewed rule text only q sort order",
     "limit cursor a b with margin target state author after size like format page curve window pool",
     // Keys of a cell, a trial and a finding.
     "n passed errors unscored accuracy lower upper cost latency id outcomes expected preview flag excluded drop adjusted",

@@ -1,5 +1,4 @@
 import { expect, it } from "vitest";
-import { paintShare } from "@/lib/heatmap/colour";
 import { percent, scoreText } from "./format";
 import { displayText } from "./text";
 
@@ -11,11 +10,6 @@ it.each([
   [2 / 3, 0, "67"],
 ])("prints %d to %d places as %s", (share, digits, text) => {
   expect(percent(share, digits)).toBe(text);
-});
-
-it.each(["light", "dark"])("paints 2 of 2, 120 of 120 and 99.6%% differently in %s", (theme) => {
-  const fills = [paintShare(1, 0.84, theme), paintShare(1, 0.03, theme), paintShare(0.996, 0.03, theme)];
-  expect(new Set(fills.map((paint) => paint.fill)).size).toBe(3);
 });
 
 it("shows control characters without moving the text after them", () => {

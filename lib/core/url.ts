@@ -15,7 +15,7 @@ import { isFactorName } from "./factors";
 import * as param from "./params";
 import type { Study } from "./study";
 import { OUTCOMES, VERDICTS } from "./trial";
-import { COLOURINGS, DEFAULT_VIEW, MARKS, MAX_PAGE_SIZE, SORTS, type View } from "./view";
+import { BOUNDS, COLOURINGS, DEFAULT_VIEW, MARKS, MAX_PAGE_SIZE, SORTS, type View } from "./view";
 
 /** The shortest exact spelling of a value: 150000 is "150k". */
 function printValue(dimension: Dimension, value: string): string {
@@ -78,6 +78,7 @@ const SCHEMA: { [K in Key]: param.Param<View[K]> } = {
   by: axes,
   pool: dimensions,
   color: param.oneOf(COLOURINGS),
+  bounds: param.oneOf(BOUNDS),
   against: param.oneOf(VERDICTS),
   cell: param.optional(coordinates),
   outcome: param.someOf(OUTCOMES),

@@ -6,6 +6,9 @@ import { DEFAULT_VERDICT, type Outcome, type Verdict } from "./trial";
 export const COLOURINGS = ["accuracy", "lower", "change", "score", "cost", "latency"] as const;
 export type Colouring = (typeof COLOURINGS)[number];
 
+/** Whether a cell prints its bounds and n even where that takes more room. */
+export const BOUNDS = ["drawn", "printed"] as const;
+
 export const SORTS = ["outcome", "model", "probe", "length", "position", "item", "measured"] as const;
 export type Sort = (typeof SORTS)[number];
 
@@ -33,6 +36,7 @@ export interface View {
   /** Own factors that findings, and the usual axes, pool instead of keeping apart. */
   pool: Dimension[];
   color: Colouring;
+  bounds: (typeof BOUNDS)[number];
   /** The verdict that `color=change` compares with. */
   against: Verdict;
   cell: Coordinates | null;
@@ -62,6 +66,7 @@ export const DEFAULT_VIEW: View = {
   by: null,
   pool: [],
   color: "accuracy",
+  bounds: "drawn",
   against: "logged",
   cell: null,
   outcome: [],
@@ -92,8 +97,8 @@ export function scopeOf({ filters, cell }: Pick<View, "filters" | "cell">): Filt
 
 /** The same trials, with nothing that only narrows, sorts or pages a list of them. */
 export function withoutList(view: View): View {
-  const { filters, verdict, level, target, rows, columns, by, pool, color, against, cell } = view;
-  return { ...DEFAULT_VIEW, filters, verdict, level, target, rows, columns, by, pool, color, against, cell };
+  const { filters, verdict, level, target, rows, columns, by, pool, color, bounds, against, cell } = view;
+  return { ...DEFAULT_VIEW, filters, verdict, level, target, rows, columns, by, pool, color, bounds, against, cell };
 }
 
 /** What carries over from one page of a study to another. */

@@ -7,6 +7,12 @@ function valuesInScope(dimension: Dimension, scope: Filters, values: FactorValue
   return valuesIn(values, dimension).filter((value) => scope[dimension]?.includes(value) ?? true);
 }
 
+/** The one unit of the lengths that the filters keep, if they have one. */
+export function unitOf(filters: Filters, { unit: units }: Pick<FactorValues, "unit">): string | undefined {
+  const [unit, ...others] = units.filter((value) => value !== MISSING && (filters.unit?.includes(value) ?? true));
+  return others.length === 0 && unit !== "label" ? unit : undefined;
+}
+
 /** Adds the splits that no view may leave out: controls are never pooled, and units never share an axis. */
 export function withRequiredSplits(by: Dimension[], scope: Filters, values: FactorValues, others: Dimension[] = []) {
   const lacks = (dimension: Dimension) => !by.includes(dimension) && !others.includes(dimension);

@@ -14,6 +14,7 @@ import { markedCells } from "@/lib/studies/grading.queries";
 import { viewValues } from "@/lib/studies/studies.service";
 import { axesOf, withRequiredSplits } from "./axes";
 import { type CellQuery, countCells, hasLatencies, medianLatencies } from "./counts.queries";
+import { markUnlikeProbes, unlikeProbesNotices } from "./unlike-probes";
 
 export async function estimateCells(db: Db, study: Study, query: CellQuery, level: Level): Promise<Cell[]> {
   const counts = await countCells(db, study.id, query);
@@ -21,7 +22,7 @@ export async function estimateCells(db: Db, study: Study, query: CellQuery, leve
   const grading = graded ? await gradingOf(db, study.id) : DEFAULT_GRADING;
   const isMarked = graded ? await markedCells(db, study.id, query.by, query.filters) : () => false;
   const runs = query.by.includes("run") ? await runsInOrder(db, study.id) : [];
-  return counts
+  const cells = counts
     .map((cell) =>
       cell.score && isMarked(cell.at)
         ? { ...cell, passMark: cell.score.mixed ? null : passMarkOn(cell.score, grading) }
@@ -29,6 +30,9 @@ export async function estimateCells(db: Db, study: Study, query: CellQuery, leve
     )
     .map((cell) => ({ ...cell, estimate: estimateOf(cell, level) }))
     .sort((a, b) => compareCoordinates(query.by, a.at, b.at, runs));
+  const poolsProbes = !query.by.includes("probe") && query.filters.probe?.length !== 1;
+  if (!poolsProbes || new Set(cells.map(({ at }) => at.model)).size < 2) return cells;
+  return markUnlikeProbes(cells, await countCells(db, study.id, { ...query, by: [...query.by, "probe"] }), query.by);
 }
 
 /** For a study that this request has just read, as only then is its sequence sure to be current. */
@@ -68,8 +72,9 @@ export async function cellsOf(db: Db, study: Study, view: View): Promise<ViewCel
 
 /** What the cells route answers and `rotmap cells --json` prints. */
 export async function cellsReply(db: Db, study: Study, view: View) {
-  const { by, notices } = await cellsOf(db, study, view);
+  const { by, notices: unusable } = await cellsOf(db, study, view);
   const cells = await timedCells(db, study, { by, filters: scopeOf(view), verdict: view.verdict }, view.level);
   const simulated = await currentlySimulated(db, study, scopeOf(view));
+  const notices = [...unusable, ...unlikeProbesNotices(cells)];
   return { cells: cells.map(cellJson), by, verdict: view.verdict, level: view.level, simulated, notices };
 }

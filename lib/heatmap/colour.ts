@@ -1,11 +1,12 @@
 import { interpolateOranges, interpolateOrRd, interpolatePurples } from "d3-scale-chromatic";
-import { costPerPass } from "@/lib/core/cell";
-import { formatDollars, formatScore, formatSeconds, percent, points } from "@/lib/core/format";
-import type { Colouring } from "@/lib/core/view";
+import type { Colouring, View } from "@/lib/core/view";
 import type { MapCell } from "./heatmap";
-import { isUsage, levelOf, type Range, type UsageColouring } from "./usage";
+import { isUsage, levelOf, type Range } from "./usage";
 
 export type Theme = "light" | "dark";
+
+/** The part of a view that says how its cells are drawn. */
+export type Look = Pick<View, "color" | "target" | "bounds">;
 
 export interface Paint {
   fill: string;
@@ -16,8 +17,8 @@ type Rgb = number[];
 
 // Blue against orange stays apart under every common colour blindness, and lightness alone orders the oranges.
 const THEMES = {
-  light: { page: [255, 255, 255], calm: [203, 223, 243], gain: [33, 102, 172], quietInk: "#525d6d" },
-  dark: { page: [17, 19, 23], calm: [27, 54, 84], gain: [110, 175, 240], quietInk: "#a6b2c3" },
+  light: { page: [255, 255, 255], calm: [214, 226, 240], gain: [33, 102, 172], quietInk: "#525d6d" },
+  dark: { page: [17, 19, 23], calm: [33, 50, 72], gain: [110, 175, 240], quietInk: "#a6b2c3" },
 };
 
 const parse = (css: string): Rgb => (css.match(/\d+/g) ?? []).map(Number);
@@ -34,18 +35,26 @@ function painted(rgb: Rgb): Paint {
   return { fill: hex(rgb), ink: luminance(rgb) > 0.179 ? "#000000" : "#ffffff" };
 }
 
-/** The colour of a shortfall from 100%. It rises fastest near 0, where most cells are. */
+/** The colour of a shortfall, from 0 to 1. The least already stands out, and it rises fastest there. */
 function heat(shortfall: number, theme: Theme): Rgb {
   const level = shortfall ** 0.75;
-  if (theme === "light") return parse(interpolateOrRd(0.14 + 0.72 * level));
-  return mix(THEMES.dark.page, parse(interpolateOranges(0.78 - 0.3 * level)), 0.28 + 0.72 * level);
+  if (theme === "light") return parse(interpolateOrRd(0.26 + 0.6 * level));
+  return mix(THEMES.dark.page, parse(interpolateOranges(0.78 - 0.3 * level)), 0.38 + 0.62 * level);
 }
 
-/** Colour fades as the bounds widen, so that 2 of 2 is nearly blank beside 120 of 120. */
-export function paintShare(share: number, width: number, theme: Theme): Paint {
+/** In floating point, 57 of 100 is a hair below 57%. */
+const ROUNDING = 1e-9;
+
+export const meetsTarget = (share: number, target: number) => share * 100 >= target - ROUNDING;
+
+/**
+ * Quiet at or above the target, which is in percent. Colour fades as the bounds widen, so that 2 of 2 is nearly blank
+ * beside 120 of 120.
+ */
+export function paintShare(share: number, width: number, target: number, theme: Theme): Paint {
   const { page, calm, quietInk } = THEMES[theme];
-  if (share === 1) return { fill: hex(mix(page, calm, 0.25 + 0.75 * (1 - width) ** 2.5)), ink: quietInk };
-  return painted(mix(page, heat(1 - share, theme), 1 - 0.6 * width ** 2));
+  if (meetsTarget(share, target)) return { fill: hex(mix(page, calm, 0.3 + 0.7 * (1 - width) ** 2.5)), ink: quietInk };
+  return painted(mix(page, heat(1 - (share * 100) / target, theme), 1 - 0.4 * width ** 2));
 }
 
 export function paintChange(change: number, theme: Theme): Paint {
@@ -60,70 +69,22 @@ export function paintLevel(level: number, theme: Theme): Paint {
   return painted(mix(THEMES.dark.page, [190, 165, 255], 0.14 + 0.81 * level));
 }
 
+/** What a colouring holds against the target. Null where the cell has none, or the colouring has no target. */
+export function shareOf({ estimate, score }: MapCell, color: Colouring): number | null {
+  if (!estimate) return null;
+  if (color === "score") return score && (score.mean - score.min) / (score.max - score.min);
+  return color === "accuracy" || color === "lower" ? estimate[color] : null;
+}
+
 /** Null where the cell has nothing to colour by. `range` is the scale of a cost or a latency. */
-export function paintCell(cell: MapCell, colouring: Colouring, theme: Theme, range: Range | null = null): Paint | null {
-  if (isUsage(colouring)) {
-    const level = levelOf(cell, colouring, range);
+export function paintCell(cell: MapCell, { color, target }: Look, theme: Theme, range: Range | null): Paint | null {
+  if (isUsage(color)) {
+    const level = levelOf(cell, color, range);
     return level === null ? null : paintLevel(level, theme);
   }
-  const { estimate, change, score } = cell;
-  if (!estimate) return null;
-  switch (colouring) {
-    case "accuracy":
-      return paintShare(estimate.accuracy, estimate.upper - estimate.lower, theme);
-    case "lower":
-      return paintShare(estimate.lower, 0, theme);
-    case "score":
-      return score && paintShare((score.mean - score.min) / (score.max - score.min), 0, theme);
-    case "change":
-      return typeof change === "number" ? paintChange(change, theme) : null;
-  }
-}
-
-const compact = new Intl.NumberFormat("en-US", { notation: "compact" });
-
-const shortCount = (count: number) => compact.format(count).replace("K", "k");
-
-/** A bound in few digits. Where rounding would reach 0 or 100, it keeps a decimal and rounds outwards. */
-function shortBound(share: number, outwards: (value: number) => number): string {
-  const text = percent(share, 0);
-  return text.includes(".") ? String(outwards(share * 1000) / 10) : text;
-}
-
-function usageText(cell: MapCell, colouring: UsageColouring) {
-  const { spend, latency, passed, n } = cell;
-  if (colouring === "latency" && latency) {
-    return { figure: formatSeconds(latency.median), below: "median", n: `n ${shortCount(latency.timed)}` };
-  }
-  if (colouring === "latency" || spend?.missing !== 0) return { figure: "–", below: "unknown", n: "" };
-  const each = costPerPass(cell);
-  const figure = each === null ? "–" : formatDollars(each, spend.estimated);
-  return { figure, below: `${shortCount(passed)} right`, n: `n ${shortCount(n)}` };
-}
-
-/** What is written in a cell: its figure, then its bounds, then n. */
-export function cellText(cell: MapCell, colouring: Colouring) {
-  if (isUsage(colouring)) return { ...usageText(cell, colouring), stressed: false };
-  const { estimate, change, n, errors, unscored, score } = cell;
-  if (!estimate) {
-    const below = errors === 0 ? "unscored" : unscored > 0 ? "no score" : errors === 1 ? "error" : "errors";
-    return { figure: shortCount(errors + unscored), n: "", below, stressed: false };
-  }
-  if (colouring === "score" && score) {
-    return {
-      figure: formatScore(score),
-      n: `n ${shortCount(score.graded)}`,
-      below: `of ${score.max}`,
-      stressed: score.mean < score.max,
-    };
-  }
-  if (colouring === "score") return { figure: "–", n: "", below: "no score", stressed: false };
-  const figure = colouring === "change" && change ? points(change, 0) : percent(estimate.accuracy, 0);
-  const bounds = `${shortBound(estimate.lower, Math.floor)}–${shortBound(estimate.upper, Math.ceil)}`;
-  return {
-    figure,
-    n: `n ${shortCount(n)}`,
-    below: bounds,
-    stressed: colouring === "change" ? Boolean(change) : estimate.accuracy < 1,
-  };
+  const { estimate, change } = cell;
+  if (color === "change") return typeof change === "number" ? paintChange(change, theme) : null;
+  const share = shareOf(cell, color);
+  if (share === null || !estimate) return null;
+  return paintShare(share, color === "accuracy" ? estimate.upper - estimate.lower : 0, target, theme);
 }

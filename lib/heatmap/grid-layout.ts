@@ -1,32 +1,59 @@
-import { coordinateEntries, type Coordinates } from "@/lib/core/condition";
-import { type Namer, namerOf, type ProbeTitles } from "@/lib/core/labels";
-import type { DisplayName } from "@/lib/core/study";
-import { type Grid, type Header, headersOf } from "./pivot";
+import { coordinateEntries, type Coordinates, type Dimension, numberIn } from "@/lib/core/condition";
+import { dimensionLabel, type Namer } from "@/lib/core/labels";
+import { type Axis, type Grid, type Header, headersOf } from "./pivot";
+import { shortNames } from "./short-names";
 
-const CHARACTER_WIDTH = 6.7;
-const WIDEST_ROW_HEADER = 220;
-const NARROWEST_CELL = 44;
+const CHARACTER_WIDTH = 6.9;
+const ROW_HEADER_CHARACTERS = 28;
+const LEAST_CHARACTERS = 18;
+const WIDEST_HEADER = 300;
+/** What is left for cells in a window of 1280 pixels. */
+const USUAL_WIDTH = 750;
 
-/** A percent sign is half as wide again as a digit. */
-const widthInCharacters = (text: string) => text.length + (text.includes("%") ? 0.5 : 0);
+/** In pixels, for a cell with no text, with one number, and with its bounds and n too. */
+const SIZES = {
+  dense: { width: { min: 13, max: 40 }, height: { min: 11, max: 28 } },
+  plain: { width: { min: 34, max: 120 }, height: { min: 29, max: 64 } },
+  detailed: { width: { min: 48, max: 280 }, height: { min: 50, max: 150 } },
+};
+
+/** A percent sign is half as wide again as a digit, and East Asian scripts are twice as wide. */
+const widthOf = (text: string) =>
+  (text.length + (text.includes("%") ? 0.5 : 0) + (text.match(/[\u2e80-\ud7ff]/g)?.length ?? 0)) * CHARACTER_WIDTH;
+
+/** When a cell prints more than its one number. */
+export type Detail = "where-room" | "unless-dense" | "always";
+
+export interface LabelledHeader extends Header {
+  name: string;
+  /** The name, cut to fit. */
+  label: string;
+  /** What the paper calls a probe. */
+  title: string | undefined;
+}
+
+interface Extent {
+  min: number;
+  max: number;
+}
 
 export interface GridLayout {
   /** Too many cells to write in. */
   dense: boolean;
-  rowHeaders: Header[][];
-  columnHeaders: Header[][];
-  /** In pixels: each column of row headers, and the least and most for a column of cells. */
+  /** Cells print their bounds and n. */
+  detailed: boolean;
+  rowHeaders: LabelledHeader[][];
+  columnHeaders: LabelledHeader[][];
+  /** One for each column of row headers, and one for all the columns of cells. */
+  rowTitles: string[];
+  columnTitle: string;
+  /** In pixels: each column of row headers, and the least and most for a cell. */
   sideWidths: number[];
-  cellWidth: { min: number; max: number };
+  cellWidth: Extent;
+  cellHeight: Extent;
   /** The lines that start a group under an outer header. */
   rowGroups: Set<number>;
   columnGroups: Set<number>;
-}
-
-function labelWidth(headers: Header[], namer: Namer): number {
-  const lengthOf = ({ dimension, value }: Header) =>
-    Math.max(widthInCharacters(namer.label(dimension, value)), namer.title(dimension, value)?.length ?? 0);
-  return headers.reduce((widest, header) => Math.max(widest, lengthOf(header)), 2) * CHARACTER_WIDTH + 17;
 }
 
 const groupStarts = (levels: Header[][]) =>
@@ -37,26 +64,69 @@ const groupStarts = (levels: Header[][]) =>
       .filter(Boolean),
   );
 
-export const isDense = ({ rows, columns }: Pick<Grid<unknown>, "rows" | "columns">) =>
-  columns.lines.length > 24 && rows.lines.length > 20;
+type Shape = Pick<Grid<unknown>, "rows" | "columns">;
 
-export function layOut(
-  { rows, columns }: Grid<unknown>,
-  titles: ProbeTitles,
-  names: DisplayName[] = [],
-  narrowest = NARROWEST_CELL,
-): GridLayout {
-  const namer = namerOf(names, titles);
-  const dense = isDense({ rows, columns });
-  const rowHeaders = headersOf(rows);
-  const columnHeaders = headersOf(columns);
-  const fitting = Math.min(150, Math.max(narrowest, labelWidth(columnHeaders.at(-1) ?? [], namer)));
+export const isDense = ({ rows, columns }: Shape, detail: Detail) =>
+  detail !== "always" && columns.lines.length > 24 && rows.lines.length > 20;
+
+export function isDetailed(shape: Shape, detail: Detail): boolean {
+  if (detail !== "where-room") return !isDense(shape, detail);
+  return shape.columns.lines.length <= 10 && shape.rows.lines.length <= 9;
+}
+
+function axisTitle(dimension: Dimension, { lines }: Axis, unit: string | undefined): string {
+  if (dimension === "length" || dimension === "length_band") return unit ? `length (${unit})` : "length";
+  if (dimension !== "position" && dimension !== "position_band") return dimensionLabel(dimension);
+  const depths = dimension === "position_band" || lines.some(({ position = "" }) => numberIn(position) !== null);
+  return depths ? "depth (%)" : "position";
+}
+
+function labelled(headers: Header[], namer: Namer, characters: number): LabelledHeader[] {
+  const nameOf = ({ dimension, value }: Header) => namer.label(dimension, value);
+  const short = shortNames(headers.map(nameOf), characters);
+  return headers.map((header) => {
+    const name = nameOf(header);
+    return { ...header, name, label: short.get(name) ?? name, title: namer.title(header.dimension, header.value) };
+  });
+}
+
+const most = (numbers: number[], least: number) => numbers.reduce((a, b) => Math.max(a, b), least);
+
+/** `narrowest` is in pixels, for a figure that needs more room than an accuracy does. */
+export function layOut(grid: Grid<unknown>, namer: Namer, detail: Detail, narrowest = 0): GridLayout {
+  const { rows, columns, unit } = grid;
+  const dense = isDense(grid, detail);
+  const detailed = isDetailed(grid, detail);
+  const { width, height } = SIZES[dense ? "dense" : detailed ? "detailed" : "plain"];
+  const least = dense ? width.min : Math.max(width.min, narrowest);
+  const usual = Math.max(least, Math.min(width.max, USUAL_WIDTH / columns.lines.length));
+
+  const rowHeaders = headersOf(rows).map((headers) => labelled(headers, namer, ROW_HEADER_CHARACTERS));
+  const rowTitles = rows.dimensions.map((dimension) => axisTitle(dimension, rows, unit));
+  const sideWidths = rowHeaders.map((headers, depth) => {
+    const texts = [rowTitles[depth] ?? "", ...headers.flatMap(({ label, title = "" }) => [label, title])];
+    return Math.round(Math.min(WIDEST_HEADER, most(texts.map(widthOf), 0) + 14));
+  });
+
+  const columnHeaders = headersOf(columns).map((headers) => {
+    const span = headers.reduce((fewest, header) => Math.min(fewest, header.span), Infinity);
+    return labelled(headers, namer, Math.max(LEAST_CHARACTERS, Math.floor((span * usual) / CHARACTER_WIDTH) - 2));
+  });
+  // Columns widen until the names above them fit. A dense grid's innermost names stand upright.
+  const wanted = (dense ? columnHeaders.slice(0, -1) : columnHeaders)
+    .flat()
+    .map(({ label, span }) => Math.min(WIDEST_HEADER, widthOf(label) + 6) / span);
+  const fitting = Math.min(dense ? width.max : Infinity, Math.ceil(most(wanted, least)));
   return {
     dense,
+    detailed,
     rowHeaders,
     columnHeaders,
-    sideWidths: rowHeaders.map((headers) => Math.round(Math.min(WIDEST_ROW_HEADER, labelWidth(headers, namer)))),
-    cellWidth: dense ? { min: 16, max: 30 } : { min: fitting, max: Math.max(92, fitting) },
+    rowTitles,
+    columnTitle: columns.dimensions.map((dimension) => axisTitle(dimension, columns, unit)).join(" · "),
+    sideWidths,
+    cellWidth: { min: fitting, max: Math.max(width.max, fitting) },
+    cellHeight: height,
     rowGroups: groupStarts(rowHeaders),
     columnGroups: groupStarts(columnHeaders),
   };

@@ -9,7 +9,7 @@ import { perSequence } from "@/lib/studies/cache.service";
 import { probeTitlesOf } from "@/lib/studies/names.service";
 import { studyValues, viewValues } from "@/lib/studies/studies.service";
 import { listTrials } from "@/lib/trials/list.queries";
-import { axesOf } from "./axes";
+import { axesOf, unitOf } from "./axes";
 import { currentCells, estimateCells, isTimed, withLatencies } from "./cells.service";
 import { countLines, failureGroups } from "./counts.queries";
 import type { CellPanel, Heatmap, MapCell } from "./heatmap";
@@ -35,7 +35,13 @@ const gridOf = perSequence(async (db, study, axes: Axes, { filters, verdict, lev
     against && estimateCells(db, study, { ...query, verdict: against }, level),
   ]);
   const cells = timed ? await withLatencies(db, study, query, counts) : counts;
-  return pivot<MapCell>(others ? withChange(cells, others, query.by) : cells, axes, (await studyValues(db, study)).run);
+  const values = await studyValues(db, study);
+  return pivot<MapCell>(
+    others ? withChange(cells, others, query.by) : cells,
+    axes,
+    values.run,
+    unitOf(filters, values),
+  );
 });
 
 export async function heatmapOf(db: Db, study: Study, view: View): Promise<Heatmap> {

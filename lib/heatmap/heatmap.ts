@@ -50,6 +50,6 @@ export interface CellPanel {
 
 /** The part of a view that its cell panel depends on. */
 export function panelView(view: View): View {
-  const { rows, columns, by, color, against, cursor } = DEFAULT_VIEW;
-  return { ...view, rows, columns, by, color, against, cursor };
+  const { rows, columns, by, color, bounds, target, against, cursor } = DEFAULT_VIEW;
+  return { ...view, rows, columns, by, color, bounds, target, against, cursor };
 }

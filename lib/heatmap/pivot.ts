@@ -23,6 +23,8 @@ export interface Grid<C = Cell> {
   columns: Axis;
   /** By row, then column; null where nothing was run. */
   cells: (C | null)[][];
+  /** What its lengths count, where they all count the same. */
+  unit?: string;
 }
 
 export interface TooLarge {
@@ -45,7 +47,12 @@ function axisOf(cells: { at: Coordinates }[], dimensions: Dimension[], runs?: st
 }
 
 /** `runs` are the study's run labels, oldest first. */
-export function pivot<C extends { at: Coordinates }>(cells: C[], axes: Axes, runs?: string[]): Grid<C> | TooLarge {
+export function pivot<C extends { at: Coordinates }>(
+  cells: C[],
+  axes: Axes,
+  runs?: string[],
+  unit?: string,
+): Grid<C> | TooLarge {
   const rows = axisOf(cells, axes.rows, runs);
   const columns = axisOf(cells, axes.columns, runs);
   if (rows.lines.length * columns.lines.length > MAX_GRID_PLACES) {
@@ -57,6 +64,7 @@ export function pivot<C extends { at: Coordinates }>(cells: C[], axes: Axes, run
   return {
     rows,
     columns,
+    unit,
     cells: rows.lines.map((row) => columns.lines.map((column) => cellAt({ ...row, ...column }))),
   };
 }

@@ -19,7 +19,7 @@ import { estimateOf } from "@/lib/core/stats/clopper-pearson";
 import { NO_VALUES } from "@/lib/core/study";
 import { goldText, meanScore, scaleName, UNIT_SCALE } from "@/lib/core/trial";
 import { DEFAULT_VIEW } from "@/lib/core/view";
-import { axesOf } from "@/lib/heatmap/axes";
+import { axesOf, unitOf } from "@/lib/heatmap/axes";
 import { MAX_GRID_PLACES } from "@/lib/heatmap/pivot";
 import type { MatchedTrial } from "./matching";
 import type { ImportPreview, SampleRow } from "./report";
@@ -148,6 +148,7 @@ export class Preview {
     // One more than can be drawn is enough to say that it cannot.
     return {
       axes,
+      unit: unitOf({}, { unit: of("unit") }),
       cells: cells.slice(0, MAX_GRID_PLACES + 1),
       totals: cellsBy(all, ["mode"]),
       simulated: this.simulated,

@@ -77,6 +77,8 @@ const dimensions = z.array(z.string());
 const previewSchema = z.object({
   axes: z.object({ rows: dimensions, columns: dimensions }),
   cells: z.array(cellSchema),
+  /** Of its lengths, where they share one. */
+  unit: z.string().optional(),
   /** One for each mode. */
   totals: z.array(cellSchema),
   simulated: z.boolean(),

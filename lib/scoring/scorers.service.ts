@@ -4,7 +4,7 @@ import { PAPER_PROBES } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
 import type { FactorValues, Study } from "@/lib/core/study";
 import { type Axes, scopeOf, type View } from "@/lib/core/view";
-import { axesOf } from "@/lib/heatmap/axes";
+import { axesOf, unitOf } from "@/lib/heatmap/axes";
 import { estimateCells } from "@/lib/heatmap/cells.service";
 import { pivot } from "@/lib/heatmap/pivot";
 import { probeTitlesOf } from "@/lib/studies/names.service";
@@ -92,6 +92,7 @@ export async function previewScorer(db: Db, study: Study, request: PreviewReques
       pairs.map((pair) => pair[side]),
       axes,
       values.run,
+      unitOf(scope.filters, values),
     );
   const titles = await probeTitlesOf(db, study);
   return { verdict, scored, flipped, before: grid("before"), after: grid("after"), titles, flips };

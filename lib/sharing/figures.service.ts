@@ -7,7 +7,7 @@ import { unknownValueNotices } from "@/lib/core/notices";
 import type { FactorValues, Study } from "@/lib/core/study";
 import { type Filters, type Numbers, scopeOf, type Split, type View } from "@/lib/core/view";
 import { axesOf, withRequiredSplits } from "@/lib/heatmap/axes";
-import { cellsReply, estimateCells, withLatencies } from "@/lib/heatmap/cells.service";
+import { cellsOf, cellsReply, estimateCells, withLatencies } from "@/lib/heatmap/cells.service";
 import { heatmapOf } from "@/lib/heatmap/heatmap.service";
 import { heatmapSvg } from "@/lib/heatmap/svg";
 import { hasSimulated } from "@/lib/studies/factors.queries";
@@ -72,8 +72,8 @@ function refuseUnknown(notices: string[]): void {
 }
 
 async function viewCsv(db: Db, study: Study, view: View): Promise<string> {
-  const { cells, by, verdict, level, simulated, notices } = await cellsReply(db, study, view);
-  refuseUnknown(notices);
+  const { cells, by, verdict, level, simulated } = await cellsReply(db, study, view);
+  refuseUnknown((await cellsOf(db, study, view)).notices);
   const graded = cells.some((cell) => "meanScore" in cell) ? ["meanScore", "scoreMin", "scoreMax"] : [];
   const figures = ["n", "passed", "errors", "unscored", "accuracy", "lower", "upper", ...graded];
   return stringify(
