@@ -5,17 +5,31 @@ import { Allowed } from "@/components/access/viewer";
 import { GettingStarted, StudyList } from "@/components/studies/study-list";
 import { Link } from "@/components/ui/link";
 import { getAccess } from "@/lib/access/current";
-import { listStudies } from "@/lib/studies/studies.service";
+import { findingOf } from "@/lib/findings/summary/summary.service";
+import { lastRunOf, shownStudies, studySummary } from "@/lib/studies/studies.service";
 import { admit } from "./access";
 
 export const metadata: Metadata = { title: { absolute: "Studies · rotmap" } };
 
 export default async function HomePage() {
-  const studies = await listStudies((await admit("read")).db);
+  const { db } = await admit("read");
+  const shown = await Promise.all(
+    (await shownStudies(db)).map(async (study) => ({
+      study,
+      summary: await studySummary(db, study),
+      lastRun: await lastRunOf(db, study),
+    })),
+  );
+  // One after another, so that a long list of uncached findings leaves the database to other readers.
+  let turn: Promise<string | null> = Promise.resolve(null);
+  const studies = shown.map(({ study, summary, lastRun }) => {
+    turn = turn.then(() => findingOf(db, study)).catch(() => null);
+    return { ...summary, lastRun, finding: turn };
+  });
   return (
     <>
       <TopBar />
-      <main className="mx-auto max-w-3xl space-y-10 px-4 py-10">
+      <main className="mx-auto max-w-3xl space-y-5 px-4 py-10">
         <section className="space-y-4">
           <div className="space-y-1">
             <div className="flex items-center justify-between gap-3">
@@ -26,10 +40,7 @@ export default async function HomePage() {
                 </Link>
               </Allowed>
             </div>
-            <p className="text-muted">
-              Does a model get worse as its context grows? Each study maps its accuracy, with exact bounds and the
-              answers behind every cell.
-            </p>
+            <p className="text-muted">Does a model get worse as its context grows?</p>
           </div>
           <StudyList studies={studies} />
         </section>

@@ -1,17 +1,42 @@
+import { Suspense } from "react";
 import { Command } from "@/components/ui/command";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
-import { plural } from "@/lib/core/format";
-import { heatmapLink } from "@/lib/core/links";
+import { formatTime, plural } from "@/lib/core/format";
+import { heatmapLink, pageLink } from "@/lib/core/links";
 import type { StudySummary } from "@/lib/core/study";
+import { displayLine } from "@/lib/core/text";
 import { SimulatedBadge } from "./simulated-badge";
 
-export function StudyList({ studies }: { studies: StudySummary[] }) {
+interface ListedStudy extends StudySummary {
+  lastRun: { label: string; at: Date } | undefined;
+  /** Null if it could not be worked out. */
+  finding: Promise<string | null>;
+}
+
+async function Finding({ study }: { study: ListedStudy }) {
+  const sentence = await study.finding;
+  return (
+    <p className="wrap-anywhere">
+      <Link href={pageLink(study.slug, "findings")} className="relative hover:underline">
+        {displayLine(sentence ?? "Its finding could not be worked out. Open Findings to try again.")}
+      </Link>
+    </p>
+  );
+}
+
+/** A run that nobody named is labelled with its time, which is not worth saying twice. */
+function lastRunText({ label, at }: { label: string; at: Date }): string {
+  const time = formatTime(at.toISOString());
+  return label.startsWith(time.slice(0, 10)) ? time : `${displayLine(label)}, ${time}`;
+}
+
+export function StudyList({ studies }: { studies: ListedStudy[] }) {
   if (studies.length === 0) {
     return (
       <div className="rounded-lg border">
         <EmptyState title="No studies yet">
-          <p>Load a trial log, and it will be listed here.</p>
+          <p>Import a spreadsheet, an eval tool’s logs or your own script’s output, and it will be listed here.</p>
         </EmptyState>
       </div>
     );
@@ -25,12 +50,16 @@ export function StudyList({ studies }: { studies: StudySummary[] }) {
               {study.title ?? study.slug}
             </Link>
             <SimulatedBadge study={study} />
-            <span className="ml-auto text-muted tabular-nums">
-              {plural(study.trials, "trial")} · {plural(study.models, "model")}
-              {study.openFlags > 0 && ` · ${plural(study.openFlags, "open flag")}`}
-            </span>
           </div>
+          <Suspense fallback={<p className="animate-pulse text-muted">Working out its finding…</p>}>
+            <Finding study={study} />
+          </Suspense>
           {study.description && <p className="text-muted">{study.description}</p>}
+          <p className="text-xs wrap-anywhere text-muted tabular-nums">
+            {plural(study.trials, "trial")} · {plural(study.models, "model")}
+            {study.openFlags > 0 && ` · ${plural(study.openFlags, "open flag")}`}
+            {study.lastRun && ` · last run ${lastRunText(study.lastRun)}`}
+          </p>
         </li>
       ))}
     </ul>
@@ -44,15 +73,8 @@ const EXAMPLE =
 export function GettingStarted({ server }: { server: string | null }) {
   const remote = server ? ` --server ${server}` : "";
   return (
-    <section className="space-y-3">
-      <h2 className="text-base font-semibold">Load your own</h2>
-      <p>
-        <Link href="/import" className="link">
-          Drop your result files or their folder
-        </Link>{" "}
-        on the import page: a spreadsheet, an eval tool’s logs or your own script’s output. It shows how they are read,
-        and the heatmap they give, before it stores anything.
-      </p>
+    <details className="space-y-3">
+      <summary className="text-muted hover:text-ink">Import from a terminal</summary>
       <p>
         From a script, write one trial to a line. Only <code>model</code> is required.
       </p>
@@ -71,6 +93,6 @@ export function GettingStarted({ server }: { server: string | null }) {
       <Command>{`npm run -s rotmap -- import results.jsonl --study my-study${remote}`}</Command>
       <p>The logs of the paper “Is Context Rot Real?” (Jagtap, 2026) load as they are:</p>
       <Command>{`git clone https://github.com/sahiljagtap08/rot-tax ../rot-tax\nnpm run -s rotmap -- import ../rot-tax/results --study context-rot-paper${remote}`}</Command>
-    </section>
+    </details>
   );
 }

@@ -30,6 +30,7 @@ async function reviewedSince(
 }
 
 const MOST_ENTRIES = 24;
+const MOST_STUDIES = 2000;
 
 interface Entry<T> {
   sequence: number;
@@ -46,6 +47,7 @@ type Compute<Args extends unknown[], T> = (db: Db, study: Study, ...args: Args) 
 export function perSequence<Args extends unknown[], T>(
   compute: Compute<Args, T>,
   afterReview?: Compute<[held: T, touched: Filters, ...Args], T>,
+  mostEntries = MOST_ENTRIES,
 ): Compute<Args, T> {
   async function renew(db: Db, study: Study, held: Entry<T> | undefined, args: Args): Promise<T> {
     if (!afterReview || !held || held.sequence > study.sequence) return compute(db, study, ...args);
@@ -65,11 +67,14 @@ export function perSequence<Args extends unknown[], T>(
     // A Map keeps its order, so the first key is the one least lately used.
     cache.delete(key);
     cache.set(key, entry);
-    for (const oldest of cache.keys()) if (cache.size > MOST_ENTRIES) cache.delete(oldest);
+    for (const oldest of cache.keys()) if (cache.size > mostEntries) cache.delete(oldest);
     entry.answer.catch(() => cache.get(key) === entry && cache.delete(key));
     return entry.answer;
   };
 }
+
+/** As `perSequence`, for one small answer about each study, which a list of them all must not push out. */
+export const perStudy = <T>(compute: Compute<[], T>) => perSequence<[], T>(compute, undefined, MOST_STUDIES);
 
 /**
  * As `perSequence`, for rows that each rest on the trials of one model and probe alone. After a review, only the

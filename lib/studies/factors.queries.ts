@@ -1,4 +1,4 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, desc, eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import {
   bucketCondition,
@@ -21,6 +21,17 @@ import type { Filters } from "@/lib/core/view";
 export async function runsInOrder(db: Db, studyId: number): Promise<string[]> {
   const rows = await db.select({ label: runs.label }).from(runs).where(countedRuns(studyId)).orderBy(runs.at, runs.id);
   return rows.map(({ label }) => label);
+}
+
+/** The latest run that has counted trials. */
+export async function lastRun(db: Db, studyId: number): Promise<{ label: string; at: Date } | undefined> {
+  const [run] = await db
+    .select({ label: runs.label, at: runs.at })
+    .from(runs)
+    .where(countedRuns(studyId))
+    .orderBy(desc(runs.at), desc(runs.id))
+    .limit(1);
+  return run;
 }
 
 const inOrder = (dimension: Dimension, values: string[]) => values.sort((a, b) => compareValues(dimension, a, b));

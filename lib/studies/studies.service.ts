@@ -14,8 +14,8 @@ import {
 } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import type { View } from "@/lib/core/view";
-import { perSequence } from "./cache.service";
-import { factorValues, knownAmong, valuesHolding } from "./factors.queries";
+import { perSequence, perStudy } from "./cache.service";
+import { factorValues, knownAmong, lastRun, valuesHolding } from "./factors.queries";
 import {
   allStudies,
   deletedStudies,
@@ -39,16 +39,19 @@ export async function requireStudy(db: Db, slug: string): Promise<Study> {
   throw new UserError("not_found", `There is no study "${slug}".`);
 }
 
+export const shownStudies = async (db: Db) => (await allStudies(db)).filter((study) => study.sequence > 0);
+
 export async function listStudies(db: Db): Promise<StudySummary[]> {
-  const shown = (await allStudies(db)).filter((study) => study.sequence > 0);
-  return Promise.all(shown.map((study) => summariseStudy(db, study)));
+  return Promise.all((await shownStudies(db)).map((study) => summariseStudy(db, study)));
 }
+
+export const lastRunOf = perStudy((db, study) => lastRun(db, study.id));
 
 // Nearly every request needs these, and each reads the study's whole rollup.
 
 export const studyValues = perSequence((db, study) => factorValues(db, study));
 
-export const studySummary = perSequence(summariseStudy);
+export const studySummary = perStudy(summariseStudy);
 
 export const findValues = perSequence((db, study, name: "item" | "seed", text: string) =>
   valuesHolding(db, study.id, name, text),

@@ -4,9 +4,9 @@ import { listFilterNotices, unknownValueNotices } from "@/lib/core/notices";
 import { PriceList } from "@/lib/core/price-list";
 import type { Study } from "@/lib/core/study";
 import type { Verdict } from "@/lib/core/trial";
-import { SERIES_DIMENSIONS, type View } from "@/lib/core/view";
+import { DEFAULT_VIEW, SERIES_DIMENSIONS, type View } from "@/lib/core/view";
 import { currentCells, currentlySimulated } from "@/lib/heatmap/cells.service";
-import { perSequence } from "@/lib/studies/cache.service";
+import { perSequence, perStudy } from "@/lib/studies/cache.service";
 import { listNames, probeTitlesOf } from "@/lib/studies/names.service";
 import { studyValues, viewValues } from "@/lib/studies/studies.service";
 import { conclude } from "../analyse";
@@ -69,3 +69,6 @@ export async function listedWindows({ rows, simulated }: Summary): Promise<Windo
     return tokens === null ? [] : [[model, tokens]];
   });
 }
+
+/** The summary's sentence under the usual view, for the list of studies. */
+export const findingOf = perStudy(async (db, study) => (await summaryOf(db, study, DEFAULT_VIEW)).sentence);
