@@ -7,6 +7,7 @@ import { expectAccessible, jsonLines, mustRun, scratchFile, useServer } from "./
 const rows = [1000, 8000].flatMap((length) =>
   Array.from({ length: 30 }, (_, item) => ({
     ...{ model: "made-up", probe: "recall", position: "end", length, item: `i${item}`, simulated: true },
+    answer: `<b>answer ${item}</b>`,
     outcome: length === 1000 || item < 10 ? "pass" : "fail",
   })),
 );
@@ -24,9 +25,26 @@ test("the HTML file is written before the check fails, and needs nothing else", 
   const requests = [];
   page.on("request", (request) => requests.push(request.url()));
   await page.goto(pathToFileURL(file).href);
-  await expect(page.getByRole("img", { name: "made-up · recall: accuracy against length" })).toBeVisible();
+  await expect(page.getByRole("img", { name: /^Accuracy of each model/ })).toBeVisible();
   expect(requests).toEqual([pathToFileURL(file).href]);
   await expectAccessible(page);
+});
+
+test("a bundle opens a cell's answers from disk, by keyboard, under the author's conclusion", async ({ page }) => {
+  const file = path.join(server().dataDir, "bundle.html");
+  const conclusion = scratchFile(server(), "conclusion.txt", "\ufeffCompact <b>early</b>.\r\n");
+  await mustRun(server(), "report", "--study", "s", "--format", "bundle", "--out", file, "--conclusion-file", conclusion);
+  await page.goto(pathToFileURL(file).href);
+  await expect(page.getByText("Compact <b>early</b>.")).toBeVisible();
+  await page.getByRole("button", { name: /· 1k/ }).focus();
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("Enter");
+  const answers = page.getByRole("dialog").getByRole("listitem");
+  await expect(answers).toHaveCount(30);
+  await expect(answers.first()).toContainText(/^Fail.*<b>answer \d+<\/b>.*Fail as logged: /);
+  await expectAccessible(page);
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("button", { name: /· 8k/ })).toBeFocused();
 });
 
 test("the route, the CLI through the server and the CLI alone write the same report", async ({ request }) => {

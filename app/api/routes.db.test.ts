@@ -60,6 +60,7 @@ beforeAll(async () => {
   for (const action of ["withdraw", "restore"]) await call("POST", `${STUDY}/runs/2/${action}`);
   await call("POST", "/api/v1/restore?replace=true", (await checked("GET", "/api/v1/backup")).bytes);
   await call("DELETE", `${STUDY}/pins/${(await call("POST", `${STUDY}/pins`, { query: "" })).id}`);
+  for (const route of ["report", "report/check"]) await call("POST", `${STUDY}/${route}`, { conclusion: "Use it." });
   await call("DELETE", "/api/v1/mappings/ours");
   await call("POST", "/api/v1/studies/doomed/imports?name=a.jsonl", '{"model": "m"}');
   await call("DELETE", "/api/v1/studies/doomed", { confirm: "doomed" });

@@ -35,6 +35,7 @@ export const NEEDS = {
     ...each("GET", S, ["/check", "/runs", "/runs/[id]"]),
     `GET ${UI}/history`,
     ...each("GET", UI, ["/numbers", "/panel", "/scorer-preview", "/search", "/sequence", "/trials/[id]", "/values"]),
+    ...each("POST", S, ["/report", "/report/check"]),
     "POST /api/auth/password",
   ],
   review: [

@@ -1,7 +1,9 @@
 import { factorsJson } from "@/lib/core/json";
 import { findingJson } from "@/lib/findings/json";
+import { summaryJson } from "@/lib/findings/summary/json";
 import type { Control } from "@/lib/findings/trust/controls";
 import { phraseText } from "@/lib/findings/types";
+import { passMarksOf } from "../pass-marks";
 import type { Report } from "./model";
 import type { Accuracy, AccuracyTable } from "./tables";
 
@@ -35,11 +37,14 @@ export function reportJson(report: Report) {
   return {
     study: study.slug,
     title: study.title,
+    summary: summaryJson(report.summary, []),
+    conclusion: report.conclusion || null,
     sequence: study.sequence,
     simulated,
     verdict,
     level: 95,
     margin,
+    passMarks: passMarksOf(report.cells),
     filters,
     pool,
     total: accuracyJson(report.total),

@@ -1,46 +1,33 @@
-import { coordinateEntries, MISSING } from "@/lib/core/condition";
-import { formatAccuracy, formatCount, percent, plural, uncounted } from "@/lib/core/format";
-import { coordinatesLabel, filtersLabel, type ProbeTitles, seriesLabel, titleOf, valueLabel } from "@/lib/core/labels";
+import { coordinateEntries, type Coordinates, MISSING } from "@/lib/core/condition";
+import { formatAccuracy, formatCount, plural, uncounted } from "@/lib/core/format";
+import { groupBy } from "@/lib/core/group";
+import { coordinatesLabel, filtersLabel, namedView, type Namer, seriesLabel, valueLabel } from "@/lib/core/labels";
 import type { Verdict } from "@/lib/core/trial";
 import * as say from "@/lib/findings/sentences";
+import { targetText } from "@/lib/findings/summary/figures";
 import { type Control, CONTROL_MODES, CONTROL_NAMES, type ControlMode } from "@/lib/findings/trust/controls";
-import { isBroken } from "@/lib/findings/trust/types";
-import { type Phrase, phraseText, type StudyFinding } from "@/lib/findings/types";
+import { CHECK_TEXTS } from "@/lib/findings/trust/report";
+import { type Concern, type FindingKind, type Phrase, phraseText } from "@/lib/findings/types";
+import { passMarksText } from "../pass-marks";
 import { type Block, type Entry, heading, paragraph, type Report } from "./model";
 import { type Accuracy, accuracyOf, type AccuracyTable, decimals } from "./tables";
 
-function controlEntry(control: Control): Entry {
-  const { status, mode, chance } = control;
-  if (status === "not run") return { text: status };
-  const basis = mode === "absent" && chance === null ? " (chance unknown)" : "";
-  return { text: status + basis, detail: formatAccuracy(control), stressed: isBroken(control) };
+const MOST_NAMED = 6;
+
+/** "a, b and 5 more". The JSON names them all. */
+function placesText(places: Coordinates[], namer: Namer): string {
+  const names = [...new Set(places.map((at) => seriesLabel(namer.named(at))))];
+  const more = names.length > MOST_NAMED ? ` and ${formatCount(names.length - MOST_NAMED)} more` : "";
+  return names.slice(0, MOST_NAMED).join(", ") + more;
 }
 
-function summary(controls: Control[], mode: ControlMode): string {
+function controlSentence(controls: Control[], mode: ControlMode): string {
   const name = `The ${CONTROL_NAMES[mode]} control`;
   const run = controls.filter(({ status }) => status !== "not run");
   if (run.length === 0) return `${name} was not run, which is not a pass.`;
-  const pairs = plural(controls.length, "pair");
-  return `${name} was run for ${run.length} of ${pairs} of model and probe: ${formatAccuracy(accuracyOf(run))}.`;
-}
-
-function controlBlocks({ controls }: Report): Block[] {
-  const of = (mode: ControlMode) => controls.map((pair) => pair[mode]);
-  const run = controls.filter((pair) => CONTROL_MODES.some((mode) => pair[mode].status !== "not run"));
-  const unchecked = controls.filter((pair) => !run.includes(pair)).map(({ at }) => seriesLabel(at));
-  const rest = unchecked.length > 0 ? [paragraph(`Neither control was run for ${unchecked.join("; ")}.`)] : [];
-  const table: Block = {
-    type: "table",
-    name: "Controls",
-    head: ["Model and probe", "No needle", "Counterfactual"],
-    rows: run.map((pair) => [{ text: seriesLabel(pair.at) }, ...CONTROL_MODES.map((mode) => controlEntry(pair[mode]))]),
-  };
-  return [
-    heading(2, "Controls"),
-    paragraph("With no needle, a model should stay at chance. With a counterfactual needle, it should follow it."),
-    paragraph(CONTROL_MODES.map((mode) => summary(of(mode), mode)).join(" ")),
-    ...(run.length > 0 ? [table, ...rest] : []),
-  ];
+  const holding = run.filter(({ status }) => status === "holds").length;
+  const pairs = `${run.length} of ${plural(controls.length, "pair")} of model and probe`;
+  return `${name} was run for ${pairs}, and holds for ${holding}: ${formatAccuracy(accuracyOf(run))}.`;
 }
 
 /** What fits across a printed page. A wider table continues below. */
@@ -56,14 +43,14 @@ function accuracyEntry(cell: Accuracy | null): Entry {
   return { text: decimals(estimate.accuracy), detail, stressed: passed < n };
 }
 
-const probeName = (probe: string, titles: ProbeTitles) =>
-  [valueLabel("probe", probe), titleOf(titles, "probe", probe)].filter(Boolean).join(" ");
+const probeName = (probe: string, { label, title }: Namer) =>
+  [label("probe", probe), title("probe", probe)].filter(Boolean).join(" ");
 
 function tableName(
   { across, set, at: { probe = MISSING, variant, unit, ...own } }: AccuracyTable,
-  titles: ProbeTitles,
+  namer: Namer,
 ): string {
-  const subject = probe === MISSING ? "Accuracy" : `${probeName(probe, titles)}: accuracy`;
+  const subject = probe === MISSING ? "Accuracy" : `${probeName(probe, namer)}: accuracy`;
   const name =
     across === "probe"
       ? `${set ? `The ${set} set: accuracy` : "Accuracy"} by model and probe`
@@ -73,13 +60,13 @@ function tableName(
     .join(", ");
 }
 
-function blocksOf(table: AccuracyTable, titles: ProbeTitles): Block[] {
-  const name = tableName(table, titles);
+function blocksOf(table: AccuracyTable, namer: Namer): Block[] {
+  const name = tableName(table, namer);
   const byProbe = table.across === "probe";
-  const head = table.columns.map((value) => (byProbe ? probeName(value, titles) : valueLabel("length", value)));
+  const head = table.columns.map((value) => (byProbe ? probeName(value, namer) : valueLabel("length", value)));
   if (byProbe) head.push("Overall", "n");
   const rows = table.rows.map(({ model, cells, overall }) => ({
-    model: { text: model },
+    model: { text: namer.label("model", model) },
     entries: [
       ...cells.map(accuracyEntry),
       ...(byProbe ? [accuracyEntry(overall), { text: formatCount(overall.n) }] : []),
@@ -99,14 +86,13 @@ function blocksOf(table: AccuracyTable, titles: ProbeTitles): Block[] {
   return [heading(3, name), ...blocks];
 }
 
-export function tableBlocks(tables: AccuracyTable[], titles: ProbeTitles): Block[] {
+export function tableBlocks(tables: AccuracyTable[], namer: Namer): Block[] {
   if (tables.length === 0) return [];
   return [
-    heading(2, "Accuracy"),
     paragraph(
       "With the needle present: accuracy, its bounds, and passed/n. Positions and compositions are pooled. Each probe that has a failure is also shown by length.",
     ),
-    ...tables.flatMap((table) => blocksOf(table, titles)),
+    ...tables.flatMap((table) => blocksOf(table, namer)),
   ];
 }
 
@@ -119,94 +105,109 @@ const VERDICT_MEANINGS: Record<Verdict, string> = {
 export const reportTitle = ({ study, simulated }: Report) =>
   `Context rot report: ${study.title ?? study.slug}${simulated ? " (simulated data)" : ""}`;
 
-function opening(report: Report): Block[] {
-  const { study, verdict, filters, pool, total, simulated, margin } = report;
-  const scope = filtersLabel(filters);
+/** What the numbers are of, and how they were counted. */
+function basis({ study, verdict, filters, pool, total, cells, summary, namer }: Report): string {
+  const scope = filtersLabel(namedView({ cell: null, filters }, namer).filters);
   const pooled = pool.length > 0 ? `, with ${pool.join(" and ")} pooled` : "";
+  const marks = passMarksText(cells);
+  return [
+    `Safe up to: the longest length up to which accuracy is shown to be at least ${targetText(summary.target)}.`,
+    `Study ${study.slug}${scope && `, only ${scope}`}${pooled}: ${formatAccuracy(total)}, with the needle present.`,
+    ...(marks ? [`Scores are judged by ${marks}.`] : []),
+    `Verdict: ${verdict} (${VERDICT_MEANINGS[verdict]}). Bounds are exact and at 95%.`,
+  ].join(" ");
+}
+
+function opening(report: Report): Block[] {
+  const { simulated, summary, conclusion } = report;
   const warning: Block = { type: "warning", text: "Simulated data. Simulated trials say nothing of any real model." };
+  const quote: Block = { type: "quote", text: conclusion };
   return [
     heading(1, reportTitle(report)),
     ...(simulated ? [warning] : []),
-    paragraph(
-      `Study ${study.slug}${scope && `, only ${scope}`}${pooled}. With the needle present: ${formatAccuracy(total)}.`,
-    ),
-    paragraph(
-      `Verdict: ${verdict} (${VERDICT_MEANINGS[verdict]}). Bounds are exact, two-sided and at 95%. A series is flat when a drop of more than ${percent(margin)} points is excluded. P values are adjusted over ${filters.run ? "every series of these runs" : "the whole study"}.`,
-    ),
+    { type: "lead", text: summary.sentence },
+    { type: "summary" },
+    ...summary.cautions.map(paragraph),
+    { type: "note", text: basis(report) },
+    ...(conclusion ? [heading(2, "The author’s conclusion"), quote] : []),
   ];
 }
 
-/** A file has no answers to open, so it leaves out the invitation to. */
+/** A report has no link to the answers, so it leaves out the invitation to read them. */
 const printed = (phrase: Phrase) => phraseText(phrase).replace("Read the answers that changed. ", "").trim();
 
-function findingBlocks({ findings, verdict }: Report): Block[] {
-  if (findings.length === 0)
-    return [paragraph("No trial with the needle present passed or failed, so there is no finding.")];
-  const told = findings.map((series) => ({
-    series,
-    more: [say.positionSentence(series, verdict), say.verdictSentence(series)].filter((phrase) => phrase !== null),
+const MOST_TOLD = 10;
+
+/** The series that matter most have a sentence each, and the others are counted. */
+function findingBlocks({ findings, verdict, margin, namer }: Report): Block[] {
+  if (findings.length === 0) return [];
+  const told = findings
+    .filter((series) => say.isAlarm(series.finding) || say.positionSentence(series, verdict))
+    .slice(0, MOST_TOLD);
+  const items = told.map((series) => ({
+    subject: seriesLabel(namer.named(series.at)),
+    tag: series.finding ? say.KIND_NAMES[series.finding] : undefined,
+    alarm: say.isAlarm(series.finding),
+    text: [say.findingSentence(series, verdict), say.positionSentence(series, verdict) ?? []]
+      .map(printed)
+      .join(" ")
+      .trim(),
   }));
-  const items = told
-    .filter(({ series, more }) => series.finding !== "underpowered" || more.length > 0)
-    .map(({ series, more }) => ({
-      subject: seriesLabel(series.at),
-      tag: series.finding ? say.KIND_NAMES[series.finding] : "No finding",
-      alarm: say.isAlarm(series.finding),
-      text: [say.findingSentence(series, verdict), ...more].map(printed).join(" "),
-    }));
-  const weak = findings.filter(({ finding }) => finding === "underpowered");
-  const names = weak.map(({ at }) => seriesLabel(at)).join("; ");
-  const summary = { subject: "Too few trials", text: `${say.underpoweredSummary(weak)} Series: ${names}.` };
-  return [{ type: "list", items: [...items, ...(weak.length > 0 ? [summary] : [])] }];
+  const rest = groupBy(
+    findings.filter((series) => !told.includes(series)),
+    ({ finding }) => finding,
+  );
+  const counted = [...rest].map(([kind, series]) => {
+    const places = `${placesText(
+      series.map(({ at }) => at),
+      namer,
+    )}.`;
+    const meanings: Partial<Record<FindingKind, string>> = {
+      flat: `None is more than ${say.pointsText(margin)} worse at a longer length.`,
+      underpowered: "This is not evidence that there is no rot.",
+    };
+    const more = told.some(({ finding }) => finding === kind) ? " more" : "";
+    return {
+      subject: `${kind ? say.KIND_NAMES[kind] : "No trend to test"} (${formatCount(series.length)}${more})`,
+      text: [places, kind && meanings[kind]].filter(Boolean).join(" "),
+    };
+  });
+  return [heading(2, "Findings"), { type: "list", items: [...items, ...counted] }];
 }
 
-function concernBlocks({ concerns }: Report): Block[] {
-  // A finding that depends on the verdict has said so already.
-  const items = concerns
-    .filter(({ kind }) => kind !== "verdict")
-    .map(({ at, phrase }) => ({
-      subject: coordinateEntries(at).length > 0 ? seriesLabel(at) : "The whole study",
-      text: phraseText(phrase),
-    }));
-  return items.length > 0 ? [heading(2, "Concerns"), { type: "list", items }] : [];
+/** Each kind of concern once, with where it holds. Where its figures differ from place to place, the first stands for all. */
+function concernText(concerns: Concern[], namer: Namer): string {
+  const sentences = [...new Set(concerns.map(({ phrase }) => printed(phrase)))];
+  const places = concerns.map(({ at }) => at).filter((at) => coordinateEntries(at).length > 0);
+  if (places.length === 0) return sentences.join(" ");
+  const [first = ""] = sentences;
+  if (sentences.length === 1) return `${placesText(places, namer)}: ${first}`;
+  return `${placesText(places.slice(0, 1), namer)}: ${first} Also in ${placesText(places.slice(1), namer)}.`;
 }
 
-function lengthRow(series: StudyFinding) {
-  const { at, finding, lengths, effectiveLength, assuredLength } = series;
-  const [shortest] = lengths;
-  const longest = lengths.at(-1)?.length;
-  if (!finding || !shortest) return [];
-  const reach = (length: string | null) =>
-    length === null
-      ? { text: "none" }
-      : { text: say.lengthLabel(at, length), detail: length === longest ? "(longest tested)" : undefined };
-  const start = accuracyEntry({ ...shortest, errors: 0, unscored: 0 });
-  const named = [{ text: seriesLabel(at) }, { text: say.KIND_NAMES[finding] }];
-  return [[...named, start, reach(effectiveLength), reach(assuredLength)]];
-}
-
-function lengthBlocks({ findings }: Report): Block[] {
-  const rows = findings.flatMap(lengthRow);
-  if (rows.length === 0) return [];
-  const name = "Effective and assured lengths";
-  return [
-    heading(2, name),
-    paragraph(
-      "The effective length is the longest up to which every length keeps 85% of the shortest length's accuracy. The assured length asks the same of each lower bound, so it also needs enough trials. Both rest on single-pass probes, and say nothing beyond the longest length tested.",
+function concernBlocks({ concerns, controls, namer }: Report): Block[] {
+  const items = [...groupBy(concerns, ({ kind }) => kind)].map(([kind, own]) => ({
+    subject: CHECK_TEXTS[kind].title,
+    text: concernText(own, namer),
+  }));
+  const list: Block = { type: "list", items };
+  const sentences = CONTROL_MODES.map((mode) =>
+    controlSentence(
+      controls.map((pair) => pair[mode]),
+      mode,
     ),
-    { type: "table", name, head: ["Series", "Finding", "At the shortest length", "Effective", "Assured"], rows },
-  ];
+  );
+  return [heading(2, "Concerns and controls"), ...(items.length > 0 ? [list] : []), paragraph(sentences.join(" "))];
 }
 
 export function outline(report: Report): Block[] {
+  const tables = tableBlocks(report.tables, report.namer);
+  const appendix: Block = { type: "appendix", title: "Accuracy tables", blocks: tables };
   return [
     ...opening(report),
-    heading(2, "Findings"),
+    { type: "heatmap" },
     ...findingBlocks(report),
     ...concernBlocks(report),
-    ...controlBlocks(report),
-    { type: "figures" },
-    ...tableBlocks(report.tables, report.titles),
-    ...lengthBlocks(report),
+    ...(tables.length > 0 ? [appendix] : []),
   ];
 }

@@ -1,14 +1,16 @@
 import { beforeAll, describe, expect, it } from "vitest";
+import { setDisplayName } from "@/lib/studies/names.service";
 import { useDatabase } from "@/test/database";
 import { describeShared, sharedPath } from "@/test/shared";
-import { testStudy } from "@/test/studies";
+import { testStudy, viewOf } from "@/test/studies";
+import { bundledAnswers } from "./bundle.service";
 import { judge, parseGates } from "./gate";
 import { writeReport } from "./report.service";
 import { reportRequest } from "./request";
 
 const database = useDatabase();
-const write = async (own, query = "") =>
-  writeReport(own.db, await own.study(), reportRequest(new URLSearchParams(query), null));
+const write = async (own, query = "", conclusion = "") =>
+  writeReport(own.db, await own.study(), reportRequest(new URLSearchParams(query), null, conclusion));
 const gate = async (own, words, query) => judge(await write(own, query), parseGates([words]));
 
 /** The rows of the Markdown table under a heading, with each cell's first word. */
@@ -64,6 +66,25 @@ describeShared("a report on the paper's logs", () => {
       failure: null,
       cautions: [expect.stringMatching(/leak, .*not run.*15/), expect.stringMatching(/counterfactual, .*not run.*21/)],
     });
+  });
+
+  it("opens with the summary, at the reader's target, and states a shared concern once", async () => {
+    const { text } = await write(paper);
+    expect(text.split("\n\n")[1]).toMatch(/^\*\*gpt-5.* hold to 150k tokens, within about 3 points/);
+    expect(text).toMatch(/\| gpt-5.5 \| 150k tokens, longest tested .*█████ 5k–150k \|/);
+    expect((await write(paper, "target=99.9")).text).not.toContain("| gpt-5.5 | 150k tokens");
+    const { summary, concerns } = JSON.parse((await write(paper, "format=json&target=80")).text);
+    expect(summary.target).toBe(0.8);
+    expect(concerns.filter(({ kind }) => kind === "repeats").length).toBeGreaterThan(1);
+    expect(text.match(/bounds may be too narrow/g)).toHaveLength(1);
+  });
+
+  it("bundles every answer with the needle, and only a bundle holds any", async () => {
+    const { text } = await write(paper, "format=bundle&verdict=logged");
+    expect(text).toContain("This file holds 2,480 logged answers");
+    expect(text).not.toContain("Left out of this file");
+    expect(text).toContain("curly apostrophe");
+    expect((await write(paper, "format=html")).text).not.toContain("can’t");
   });
 
   it("follows the verdict, the filters and the margin", async () => {
@@ -133,5 +154,69 @@ describe("a report on a made-up study", () => {
 
   it.each(["rots", "", "rot,,leak"])("refuses to fail on %j", (words) => {
     expect(() => parseGates([words])).toThrow(/--fail-on takes/);
+  });
+});
+
+describe("a report on graded answers", () => {
+  const answer = "</li><script>alert(1)</script>\n  indented";
+  let own;
+  beforeAll(async () => {
+    own = testStudy(database());
+    const rows = [1000, 8000].flatMap((length) =>
+      Array.from({ length: 60 }, (_, index) => ({
+        model: "raw-id",
+        probe: "recall",
+        length,
+        item: `i${index}`,
+        score: length === 8000 && index < 55 ? 3 : 8,
+        score_min: 1,
+        score_max: 10,
+        answer: length === 8000 ? answer : "😀".repeat(2001),
+      })),
+    );
+    await own.importRows(rows, { passMark: 7 });
+    await setDisplayName(own.db, await own.study(), { factor: "model", value: "raw-id", name: "Ours" });
+  });
+
+  it.each(["md", "html", "bundle"])("carries the pass mark and the display name as %s", async (format) => {
+    const { text } = await write(own, `format=${format}`);
+    expect(text).toContain("Pass mark: 7 on 1–10");
+    expect(text).toContain("Ours · recall");
+    expect(text).not.toContain("raw-id");
+  });
+
+  it("keeps the author's conclusion as text, with its lines", async () => {
+    const conclusion = "# Use <b>it</b>\r\n- [now](x)\r\n===\r\n\r\n1. Then\r\n";
+    const written = async (format) => (await write(own, `format=${format}`, conclusion)).text;
+    expect(await written("md")).toContain(
+      "> #\u2060 Use \\<b\\>it\\</b\\>\\\n> \\- \\[now\\](x)\\\n> \\===\n>\n> 1\\. Then\n",
+    );
+    expect(await written("html")).toContain("# Use &#60;b&#62;it&#60;/b&#62;\n- [now](x)");
+    expect(JSON.parse(await written("json"))).toMatchObject({
+      conclusion: "# Use <b>it</b>\n- [now](x)\n===\n\n1. Then",
+      passMarks: [{ mark: 7, min: 1, max: 10 }],
+    });
+  });
+
+  it("bundles answers as text, and counts what it leaves out", async () => {
+    const { text } = await write(own, "format=bundle");
+    expect(text.match(/<script>/g)).toHaveLength(1);
+    expect(text).toContain("&#60;/script&#62;\n  indented");
+    expect(text).toContain("keeps the first 2,000 of its 2,001 characters");
+    expect(text).toContain("Left out of this file: 10 answers, with no failure among them.");
+    expect(text).toMatch(/holds 100 logged answers.*20 answers, with 5 failures among them/);
+  });
+
+  it("gives the room in a full bundle to failures first, and some to every cell", async () => {
+    const held = async (limits) => {
+      const axes = { rows: [], columns: ["length"] };
+      const answers = await bundledAnswers(own.db, await own.study(), viewOf(""), axes, { inCell: 50, ...limits });
+      return [...answers.values()].flat();
+    };
+    const outcomes = (await held({ inAll: 12, megabytes: 8 })).map(({ outcome }) => outcome);
+    expect(outcomes).toEqual([...Array(10).fill("fail"), "pass", "pass"]);
+    const bytes = Buffer.byteLength((await held({ inAll: 100, megabytes: 0.02 })).map(({ html }) => html).join(""));
+    expect(bytes).toBeGreaterThan(10_000);
+    expect(bytes).toBeLessThanOrEqual(0.02 * 2 ** 20);
   });
 });

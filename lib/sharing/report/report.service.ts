@@ -5,11 +5,14 @@ import { unknownValueNotices } from "@/lib/core/notices";
 import { splittingFactors, type Study } from "@/lib/core/study";
 import { DEFAULT_VIEW, scopeOf, SERIES_DIMENSIONS, withLatestRun } from "@/lib/core/view";
 import { findingsOf, itemModelsOf } from "@/lib/findings/findings.service";
+import { summaryOf } from "@/lib/findings/summary/summary.service";
 import { concernsOf, controlsOf } from "@/lib/findings/trust/trust.service";
 import { estimateCells } from "@/lib/heatmap/cells.service";
 import { heatmapOf } from "@/lib/heatmap/heatmap.service";
 import { hasSimulated } from "@/lib/studies/factors.queries";
+import { studyNamer } from "@/lib/studies/names.service";
 import { requireStudy, studyValues } from "@/lib/studies/studies.service";
+import { bundledAnswers } from "./bundle.service";
 import { FORMATS } from "./formats";
 import { type Checked, marksOf } from "./gate";
 import type { Report } from "./model";
@@ -18,13 +21,17 @@ import { accuracyOf, lengthTables, probeTables } from "./tables";
 
 const MOST_ATTEMPTS = 3;
 
-async function reportOf(db: Db, study: Study, { verdict, filters, pool, margin }: ReportRequest): Promise<Report> {
-  const view = { ...DEFAULT_VIEW, verdict, filters, pool };
-  const { grid, titles, values, totals } = await heatmapOf(db, study, view);
+async function reportOf(db: Db, study: Study, request: ReportRequest): Promise<Report> {
+  const { verdict, filters, pool, target, margin, conclusion } = request;
+  const view = { ...DEFAULT_VIEW, verdict, filters, pool, target };
+  const { axes, grid, values, totals } = await heatmapOf(db, study, view);
   // A report on nothing would pass any check.
   const notices = unknownValueNotices(view, values);
   if (notices.length > 0) throw new UserError("invalid", notices.join(" "));
   if (totals.length === 0) throw new UserError("invalid", "No trials match, so there is nothing to report.");
+  const bundled = request.format === "bundle";
+  if (bundled && "tooLarge" in grid)
+    throw new UserError("invalid", "The heatmap is too large for a bundle. Narrow the report to a model or a probe.");
   const by = [...SERIES_DIMENSIONS, ...splittingFactors(values, pool), "length", "position"];
   const [cells, findings, controls, concerns, simulated] = await Promise.all([
     estimateCells(db, study, { by, filters: scopeOf(view), verdict }, view.level),
@@ -41,7 +48,11 @@ async function reportOf(db: Db, study: Study, { verdict, filters, pool, margin }
     pool,
     simulated,
     grid,
-    titles,
+    namer: await studyNamer(db, study),
+    summary: await summaryOf(db, study, view),
+    conclusion,
+    answers: bundled ? await bundledAnswers(db, study, view, axes) : null,
+    target,
     cells,
     findings,
     itemModelOf: await itemModelsOf(db, study, view),

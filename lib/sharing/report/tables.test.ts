@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { namerOf } from "@/lib/core/labels";
 import { tableBlocks } from "./outline";
 import { decimals, lengthTables, probeTables } from "./tables";
 
@@ -46,7 +47,7 @@ it("keeps variants and units apart, and shows lengths only where there is a fail
 
 it("tells 0% from only errors and from not run", () => {
   const cells = [cell({}, 0, 2), cell({ length: "2000" }, 0, 0, 3), cell({ model: "z", length: "3000" }, 1, 1)];
-  expect(tableBlocks(lengthTables(cells), {}).at(-1).rows[0].slice(1)).toMatchObject([
+  expect(tableBlocks(lengthTables(cells), namerOf([], {})).at(-1).rows[0].slice(1)).toMatchObject([
     { text: "0.000", detail: "[0.000, 0.842] 0/2" },
     { text: "none scored", detail: "3 errors" },
     { text: "not run" },
@@ -55,7 +56,7 @@ it("tells 0% from only errors and from not run", () => {
 
 it("continues a wide table below without losing a column", () => {
   const lengths = Array.from({ length: 35 }, (_, index) => String(index + 1));
-  const blocks = tableBlocks(lengthTables(lengths.map((length) => cell({ length }, 0, 1))), {});
+  const blocks = tableBlocks(lengthTables(lengths.map((length) => cell({ length }, 0, 1))), namerOf([], {}));
   const tables = blocks.filter(({ type }) => type === "table");
   expect(tables).toHaveLength(5);
   expect(tables.flatMap(({ head }) => head.slice(1))).toEqual(lengths);

@@ -1,0 +1,162 @@
+import type { Report } from "./model";
+import type { Header } from "@/lib/heatmap/pivot";
+import { type Counts, trialsIn } from "@/lib/core/cell";
+import { coordinatesKey } from "@/lib/core/condition";
+import { formatAccuracy, formatCount, percent, plural } from "@/lib/core/format";
+import { coordinatesLabel, dimensionLabel } from "@/lib/core/labels";
+import { type Attributes, element, escapeXml } from "@/lib/core/svg";
+import { paintCell } from "@/lib/heatmap/colour";
+import type { MapCell } from "@/lib/heatmap/heatmap";
+import { type Axis, type Grid, headersOf } from "@/lib/heatmap/pivot";
+import { passMarksText } from "../pass-marks";
+import { BUNDLE_LIMITS, type BundledAnswers } from "./bundle-answer";
+
+export const BUNDLE_STYLE = `
+.map { font-size: 12px; border-collapse: separate; border-spacing: 1px; }
+.map th, .map td { padding: 0; border: 0; min-width: 0; vertical-align: middle; }
+.map thead th { padding: 2px 4px; font-size: 12px; text-align: center; }
+.map thead th[colspan] { color: var(--ink); font-weight: 600; border-bottom: 1px solid var(--rule); }
+.map tbody th { padding: 2px 10px 2px 0; white-space: nowrap; }
+.map td { color: var(--muted); text-align: center; }
+.map td > button { display: block; width: 100%; min-width: 44px; padding: 3px 4px; border: 0; border-radius: 2px;
+  background: var(--wash); color: inherit; font: inherit; line-height: 1.25; cursor: pointer; white-space: nowrap; }
+.map td > button small { color: inherit; font-size: 9.5px; }
+.map td > button:is(:hover, :focus-visible), .map td:has(:popover-open) > button { outline: 2px solid var(--ink); }
+.dense td > button { min-width: 24px; height: 24px; padding: 0; }
+.dense thead tr:last-child th { writing-mode: vertical-rl; }
+[popover] { inset: 0 0 0 auto; box-sizing: border-box; width: min(30rem, 100vw); height: 100%; padding: 0 16px 16px;
+  border: 0; border-left: 1px solid var(--rule); outline: 0; box-shadow: 0 0 24px #0003; background: var(--page);
+  color: var(--ink); font-size: 14px; text-align: left; overflow-wrap: anywhere; overscroll-behavior: contain; }
+[popover] header { position: sticky; top: 0; padding: 12px 0 4px; border-bottom: 1px solid var(--rule); background: var(--page); }
+[popover] h3 { margin: 0; }
+[popover] button { float: right; margin-left: 8px; padding: 3px 10px; font: inherit; }
+[popover] ol { margin: 0; padding: 0; list-style: none; }
+[popover] li { margin: 0; padding: 10px 0; border-bottom: 1px solid var(--rule); }
+[popover] blockquote { margin: 4px 0; border-color: var(--rule); }
+.fail { color: var(--alarm); }
+mark { background: light-dark(#fbeeb4, #4d4215); color: inherit; }
+`;
+
+/** The panels are popovers, which need no script. This only makes the map one stop for Tab, with arrows inside it. */
+export const BUNDLE_SCRIPT = `
+const rows = [...document.querySelectorAll(".map tbody tr")].map((row) =>
+  [...row.querySelectorAll("td")].map((cell) => cell.querySelector("button")));
+const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+let stop;
+rows.forEach((buttons, row) => buttons.forEach((button, column) => {
+  if (!button) return;
+  stop ??= button;
+  button.tabIndex = button === stop ? 0 : -1;
+  button.addEventListener("focus", () => {
+    stop.tabIndex = -1;
+    stop = button;
+    stop.tabIndex = 0;
+  });
+  button.addEventListener("keydown", (event) => {
+    if (!STEPS[event.key] || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const [down, right] = STEPS[event.key];
+    let far = 1;
+    const next = () => rows[row + far * down]?.[column + far * right];
+    while (next() === null) far++;
+    next()?.focus();
+  });
+}));
+`;
+
+type Held = NonNullable<ReturnType<BundledAnswers["get"]>>;
+
+const failuresIn = ({ n, passed }: Pick<Counts, "n" | "passed">) => n - passed;
+
+/** Nothing, where all of the cells' answers are held. */
+function leftOut(cells: Counts[], held: Held): string {
+  const missing = cells.reduce((sum, cell) => sum + trialsIn(cell), 0) - held.length;
+  const failures =
+    cells.reduce((sum, cell) => sum + failuresIn(cell), 0) - held.filter(({ outcome }) => outcome === "fail").length;
+  if (missing === 0) return "";
+  return `Left out of this file: ${plural(missing, "answer")}, with ${failures === 0 ? "no failure" : plural(failures, "failure")} among them.`;
+}
+
+function cellHtml(cell: MapCell, id: string, held: Held, report: Report, dense: boolean): string {
+  const name = coordinatesLabel(report.namer.named(cell.at));
+  const figures = [formatAccuracy(cell), passMarksText([cell])].filter(Boolean).join(", ");
+  const [light, dark] = (["light", "dark"] as const).map((theme) => paintCell(cell, "accuracy", theme));
+  const style: Attributes =
+    light && dark
+      ? { style: `background:light-dark(${light.fill},${dark.fill});color:light-dark(${light.ink},${dark.ink})` }
+      : {};
+  const face = cell.estimate
+    ? percent(cell.estimate.accuracy, 0) + element("small", {}, `${cell.passed}/${cell.n}`)
+    : `–${element("small", {}, "no score")}`;
+  const label = `${name}: ${figures}`;
+  const omitted = leftOut([cell], held);
+  const panel = element(
+    "div",
+    { id, popover: "auto", role: "dialog", "aria-label": name, tabindex: -1, autofocus: "" },
+    element(
+      "header",
+      {},
+      element("button", { popovertarget: id, popovertargetaction: "hide" }, "Close"),
+      element("h3", {}, escapeXml(name)),
+      element("p", {}, escapeXml(figures), omitted && element("small", {}, omitted)),
+    ),
+    element("ol", {}, held.map(({ html }) => html).join("\n")),
+  );
+  const button = element(
+    "button",
+    { popovertarget: id, title: label, "aria-label": label, ...style },
+    dense ? "" : face,
+  );
+  return element("td", {}, button, panel);
+}
+
+function gridHtml(grid: Grid<MapCell>, answers: BundledAnswers, report: Report): string {
+  const { namer } = report;
+  const by = [...grid.rows.dimensions, ...grid.columns.dimensions];
+  const dense = isDense(grid);
+  function header({ dimension, value, span }: Header, scope: "row" | "col"): string {
+    const title = namer.title(dimension, value);
+    const words =
+      escapeXml(namer.label(dimension, value)) + (title ? ` ${element("small", {}, escapeXml(title))}` : "");
+    return element("th", { scope, ...(span > 1 && { [`${scope}span`]: span }) }, words);
+  }
+  const sides = headersOf(grid.rows).map((level) => new Map(level.map((each) => [each.start, header(each, "row")])));
+  const corner = "<td></td>".repeat(sides.length);
+  const head = headersOf(grid.columns).map((level) =>
+    element("tr", {}, corner, ...level.map((each) => header(each, "col"))),
+  );
+  const rows = grid.cells.map((line, row) => {
+    const cells = line.map((cell, column) =>
+      cell
+        ? cellHtml(cell, `cell-${row}-${column}`, answers.get(coordinatesKey(cell.at, by)) ?? [], report, dense)
+        : '<td title="not run">·</td>',
+    );
+    return element("tr", {}, ...sides.map((level) => level.get(row) ?? ""), cells.join("\n"));
+  });
+  return element(
+    "table",
+    { class: dense ? "map dense" : "map" },
+    element("thead", {}, ...head),
+    element("tbody", {}, rows.join("\n")),
+  );
+}
+
+const axisText = ({ dimensions }: Axis) => dimensions.map(dimensionLabel).join(" and ") || "nothing";
+
+/** The heatmap as a table whose cells open their answers, with what the file holds and what it leaves out. */
+export function bundleHtml(grid: Grid<MapCell>, answers: BundledAnswers, report: Report): string {
+  const held = [...answers.values()].flat();
+  const omitted = leftOut(
+    grid.cells.flat().filter((cell) => cell !== null),
+    held,
+  );
+  const { inCell, inAll, megabytes } = BUNDLE_LIMITS;
+  const limits = `A bundle takes up to ${inCell} a cell, and ${formatCount(inAll)} or ${megabytes} MB in all.`;
+  const guide = `Accuracy in percent, by ${axisText(grid.rows)} (down) and ${axisText(grid.columns)} (across). Cells below the target are orange, and a dot was not run. Choose a cell to read its answers, failures first: arrows move, Enter opens, Escape closes.`;
+  const contents = `This file holds ${plural(held.length, "logged answer")}, and none of a control. ${omitted && `${omitted} ${limits}`}`;
+  return [
+    element("p", {}, escapeXml(guide)),
+    element("div", { class: "scroll" }, gridHtml(grid, answers, report)),
+    element("p", { class: "note" }, escapeXml(contents)),
+  ].join("\n");
+}
