@@ -22,10 +22,10 @@ import type { ChangeKind } from "@/lib/core/study";
 import { displayLine, displayText } from "@/lib/core/text";
 import type { Numbers } from "@/lib/core/view";
 import { unitOf } from "@/lib/heatmap/axes";
+import { passMarksText } from "@/lib/heatmap/pass-marks";
 import { pivot } from "@/lib/heatmap/pivot";
 import { usageRange } from "@/lib/heatmap/usage";
 import { pinMarkdown } from "@/lib/sharing/markdown";
-import { passMarksText } from "@/lib/sharing/pass-marks";
 import {
   type CellPair,
   hasMoved,

@@ -1,4 +1,4 @@
-import { points, scoreText } from "@/lib/core/format";
+import { points } from "@/lib/core/format";
 import type { Colouring, View } from "@/lib/core/view";
 import { drawsInterval, isPartlyScored } from "./cell-text";
 import { type Paint, paintCell, paintChange, paintLevel, paintShare, type Theme } from "./colour";
@@ -68,16 +68,4 @@ export function legendOf(view: View, grid: Grid<MapCell>) {
       unlike: some((cell) => cell.lacks !== undefined),
     },
   };
-}
-
-/** "Pass mark: 7 on 1–10", or null where no score decides an outcome. */
-export function passMarksText(cells: (MapCell | null)[]): string | null {
-  const marks = new Set(
-    cells.flatMap((cell) => {
-      if (!cell?.score || cell.passMark === undefined) return [];
-      const { passMark, score } = cell;
-      return passMark === null ? "that of each scale" : `${scoreText(passMark)} on ${score.min}–${score.max}`;
-    }),
-  );
-  return marks.size === 0 ? null : `Pass mark: ${[...marks].join(", ")}`;
 }

@@ -6,7 +6,8 @@ import { cellText, describeCell, detailOf, drawsInterval, isPartlyScored } from 
 import { type Look, paintCell } from "./colour";
 import { type GridLayout, layOut } from "./grid-layout";
 import type { MapCell } from "./heatmap";
-import { legendOf, passMarksText } from "./legend";
+import { legendOf } from "./legend";
+import { passMarksText } from "./pass-marks";
 import type { Grid } from "./pivot";
 import { isUsage, type Range, usageCellWidth, usageRange, USAGES } from "./usage";
 
@@ -56,7 +57,8 @@ function subtitleOf(view: View, cells: (MapCell | null)[]): string {
       : `Accuracy under the ${verdict} verdict, with exact ${level}% bounds`;
   const modes = view.cell?.mode ?? view.filters.mode?.join(" or ") ?? "present";
   const aimed = !isUsage(color) && color !== "change";
-  return `${[shown, passMarksText(cells), aimed && `Target ${target}%`, `Needle ${modes}`].filter(Boolean).join(". ")}.`;
+  const marks = passMarksText(cells.filter((cell) => cell !== null));
+  return `${[shown, marks && `Judged by ${marks}`, aimed && `Target ${target}%`, `Needle ${modes}`].filter(Boolean).join(". ")}.`;
 }
 
 export interface Figure {

@@ -5,7 +5,7 @@ import { coordinatesLabel, namedView, type Namer, viewLabel } from "@/lib/core/l
 import { heatmapLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
 import { type Numbers, type View, withoutList } from "@/lib/core/view";
-import { passMarksText } from "./pass-marks";
+import { passMarksText } from "@/lib/heatmap/pass-marks";
 import { hasMoved, isSimulated, markChanged, pairsOf, pinLink, type PinReport, totalsText } from "./pin";
 
 /** Where a study is served, since a link in a pull request must be absolute, and what it calls its models. */

@@ -6,7 +6,7 @@ import { namedView, type Namer, viewLabel } from "@/lib/core/labels";
 import { pageLink } from "@/lib/core/links";
 import type { ChangeKind } from "@/lib/core/study";
 import type { Numbers, Split, View } from "@/lib/core/view";
-import { passMarksOf, passMarksText } from "./pass-marks";
+import { passMarksOf, passMarksText } from "@/lib/heatmap/pass-marks";
 
 export interface PinSummary {
   id: string;

@@ -1,15 +1,16 @@
-import type { Report } from "./model";
-import type { Header } from "@/lib/heatmap/pivot";
 import { type Counts, trialsIn } from "@/lib/core/cell";
 import { coordinatesKey } from "@/lib/core/condition";
-import { formatAccuracy, formatCount, percent, plural } from "@/lib/core/format";
+import { formatAccuracy, formatCount, plural } from "@/lib/core/format";
 import { coordinatesLabel, dimensionLabel } from "@/lib/core/labels";
 import { type Attributes, element, escapeXml } from "@/lib/core/svg";
+import { DEFAULT_VIEW } from "@/lib/core/view";
+import { cellText } from "@/lib/heatmap/cell-text";
 import { paintCell } from "@/lib/heatmap/colour";
 import type { MapCell } from "@/lib/heatmap/heatmap";
-import { type Axis, type Grid, headersOf } from "@/lib/heatmap/pivot";
-import { passMarksText } from "../pass-marks";
+import { passMarksText } from "@/lib/heatmap/pass-marks";
+import { type Axis, type Grid, type Header, headersOf } from "@/lib/heatmap/pivot";
 import { BUNDLE_LIMITS, type BundledAnswers } from "./bundle-answer";
+import type { Report } from "./model";
 
 export const BUNDLE_STYLE = `
 .map { font-size: 12px; border-collapse: separate; border-spacing: 1px; }
@@ -80,13 +81,14 @@ function leftOut(cells: Counts[], held: Held): string {
 function cellHtml(cell: MapCell, id: string, held: Held, report: Report, dense: boolean): string {
   const name = coordinatesLabel(report.namer.named(cell.at));
   const figures = [formatAccuracy(cell), passMarksText([cell])].filter(Boolean).join(", ");
-  const [light, dark] = (["light", "dark"] as const).map((theme) => paintCell(cell, "accuracy", theme));
+  const look = { ...DEFAULT_VIEW, target: report.target };
+  const [light, dark] = (["light", "dark"] as const).map((theme) => paintCell(cell, look, theme, null));
   const style: Attributes =
     light && dark
       ? { style: `background:light-dark(${light.fill},${dark.fill});color:light-dark(${light.ink},${dark.ink})` }
       : {};
   const face = cell.estimate
-    ? percent(cell.estimate.accuracy, 0) + element("small", {}, `${cell.passed}/${cell.n}`)
+    ? cellText(cell, look).figure + element("small", {}, `${cell.passed}/${cell.n}`)
     : `–${element("small", {}, "no score")}`;
   const label = `${name}: ${figures}`;
   const omitted = leftOut([cell], held);
@@ -113,7 +115,7 @@ function cellHtml(cell: MapCell, id: string, held: Held, report: Report, dense: 
 function gridHtml(grid: Grid<MapCell>, answers: BundledAnswers, report: Report): string {
   const { namer } = report;
   const by = [...grid.rows.dimensions, ...grid.columns.dimensions];
-  const dense = isDense(grid);
+  const dense = isDense(grid, "where-room");
   function header({ dimension, value, span }: Header, scope: "row" | "col"): string {
     const title = namer.title(dimension, value);
     const words =

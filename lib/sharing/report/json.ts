@@ -3,7 +3,7 @@ import { findingJson } from "@/lib/findings/json";
 import { summaryJson } from "@/lib/findings/summary/json";
 import type { Control } from "@/lib/findings/trust/controls";
 import { phraseText } from "@/lib/findings/types";
-import { passMarksOf } from "../pass-marks";
+import { passMarksOf } from "@/lib/heatmap/pass-marks";
 import type { Report } from "./model";
 import type { Accuracy, AccuracyTable } from "./tables";
 

@@ -8,7 +8,7 @@ import { targetText } from "@/lib/findings/summary/figures";
 import { type Control, CONTROL_MODES, CONTROL_NAMES, type ControlMode } from "@/lib/findings/trust/controls";
 import { CHECK_TEXTS } from "@/lib/findings/trust/report";
 import { type Concern, type FindingKind, type Phrase, phraseText } from "@/lib/findings/types";
-import { passMarksText } from "../pass-marks";
+import { passMarksText } from "@/lib/heatmap/pass-marks";
 import { type Block, type Entry, heading, paragraph, type Report } from "./model";
 import { type Accuracy, accuracyOf, type AccuracyTable, decimals } from "./tables";
 
