@@ -54,7 +54,7 @@ it("knows whether the choice of verdict changes a number", async () => {
 it("writes the pass mark and axis titles on a picture, and says when it shows a mean score", async () => {
   const study = await studyOf([{ score: 80 / 11, score_min: 1, score_max: 10 }], { passMark: 7 });
   const svg = await study.exported("svg", "color=score");
-  expect(svg).toContain("Mean score, not accuracy. Pass mark: 7 on 1–10.");
+  expect(svg).toContain("Mean score, not accuracy. Judged by pass mark 7 on 1–10.");
   expect(svg).toContain("length (tokens)");
   expect(svg).toContain(">7.27<");
 });

@@ -1,5 +1,5 @@
 import type { Estimate } from "@/lib/core/cell";
-import { coordinatesLabel, namerOf, type ProbeTitles, viewLabel } from "@/lib/core/labels";
+import { coordinatesLabel, namedView, type Namer, viewLabel } from "@/lib/core/labels";
 import { type Attributes, element, fittedText, INK, MUTED, text, textWidth, tooltip } from "@/lib/core/svg";
 import type { View } from "@/lib/core/view";
 import { cellText, describeCell, detailOf, drawsInterval, isPartlyScored } from "./cell-text";
@@ -65,7 +65,7 @@ export interface Figure {
   study: string;
   view: View;
   grid: Grid<MapCell>;
-  titles: ProbeTitles;
+  namer: Namer;
   simulated: boolean;
 }
 
@@ -114,6 +114,7 @@ function cellMarks(
   look: Look,
   range: Range | null,
   { dense, detailed }: GridLayout,
+  namer: Namer,
 ): string[] {
   const x = width / 2;
   if (!cell) return [text("·", { x, y: height / 2 + 3, fill: MUTED })];
@@ -129,7 +130,7 @@ function cellMarks(
     ...(detailed ? [text(below, { x, y: 36, fill }), text(n, { x, y: 47, fill })] : []),
   ];
   return [
-    tooltip(`${coordinatesLabel(cell.at)}: ${describeCell(cell, look.color)}`),
+    tooltip(`${coordinatesLabel(namer.named(cell.at))}: ${describeCell(cell, look.color)}`),
     element("rect", { width: width - 1, height: height - 1, ...surface }),
     ...(dense ? [] : words),
     isPartlyScored(cell) ? element("circle", { cx: 4.5, cy: 4.5, r: 2, fill: "none", stroke: fill }) : "",
@@ -138,10 +139,10 @@ function cellMarks(
 }
 
 /** A heatmap as a picture that needs nothing else: no style sheet, font file, script or id. */
-export function heatmapSvg({ study, view, grid, titles, simulated }: Figure): string {
+export function heatmapSvg({ study, view, grid, namer, simulated }: Figure): string {
   const range = usageRange(grid.cells.flat(), view.color);
   const narrowest = isUsage(view.color) ? usageCellWidth(view.color, range) : NARROWEST_CELL;
-  const layout = layOut(grid, namerOf([], titles), detailOf(view), narrowest);
+  const layout = layOut(grid, namer, detailOf(view), narrowest);
   const { dense, rowHeaders, columnHeaders, sideWidths, rowGroups, columnGroups, cellWidth } = layout;
   const columns = grid.columns.lines.length;
   const sideEdge = (depth: number) => sideWidths.slice(0, depth).reduce((sum, side) => sum + side, MARGIN);
@@ -196,10 +197,12 @@ export function heatmapSvg({ study, view, grid, titles, simulated }: Figure): st
     }),
   );
   const cells = grid.cells.flatMap((line, row) =>
-    line.map((cell, column) => element("g", at(x(column), y(row)), ...cellMarks(cell, box, view, range, layout))),
+    line.map((cell, column) =>
+      element("g", at(x(column), y(row)), ...cellMarks(cell, box, view, range, layout, namer)),
+    ),
   );
 
-  const title = `${simulated ? "Simulated data · " : ""}${study} · ${viewLabel(view)}`;
+  const title = `${simulated ? "Simulated data · " : ""}${study} · ${viewLabel(namedView(view, namer))}`;
   const font = "Inter, Helvetica, Arial, sans-serif";
   return element(
     "svg",

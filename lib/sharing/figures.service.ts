@@ -11,6 +11,7 @@ import { cellsOf, cellsReply, estimateCells, withLatencies } from "@/lib/heatmap
 import { heatmapOf } from "@/lib/heatmap/heatmap.service";
 import { heatmapSvg } from "@/lib/heatmap/svg";
 import { hasSimulated } from "@/lib/studies/factors.queries";
+import { studyNamer } from "@/lib/studies/names.service";
 import { studyValues } from "@/lib/studies/studies.service";
 
 /** Reads that all see the study at one step of its sequence. */
@@ -89,13 +90,14 @@ async function viewJson(db: Db, study: Study, view: View): Promise<string> {
 export async function viewSvg(db: Db, study: Study, view: View): Promise<string> {
   const { axes } = await splitOf(db, study, view);
   const filters = scopeOf(view);
-  const { grid, titles, values } = await heatmapOf(db, study, { ...view, ...axes, filters, cell: null });
+  const { grid, values } = await heatmapOf(db, study, { ...view, ...axes, filters, cell: null });
   refuseUnknown(unknownValueNotices(view, values));
   if ("tooLarge" in grid) {
     const size = `${formatCount(grid.tooLarge.rows)} rows and ${formatCount(grid.tooLarge.columns)} columns`;
     throw new UserError("invalid", `This view is too large to draw: it has ${size}. Add a filter, or pool a factor.`);
   }
-  return heatmapSvg({ study: study.slug, view, grid, titles, simulated: await hasSimulated(db, study.id, filters) });
+  const namer = await studyNamer(db, study);
+  return heatmapSvg({ study: study.slug, view, grid, namer, simulated: await hasSimulated(db, study.id, filters) });
 }
 
 const FORMATS = new Map([

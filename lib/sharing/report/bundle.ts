@@ -6,6 +6,7 @@ import { type Attributes, element, escapeXml } from "@/lib/core/svg";
 import { DEFAULT_VIEW } from "@/lib/core/view";
 import { cellText } from "@/lib/heatmap/cell-text";
 import { paintCell } from "@/lib/heatmap/colour";
+import { isDense } from "@/lib/heatmap/grid-layout";
 import type { MapCell } from "@/lib/heatmap/heatmap";
 import { passMarksText } from "@/lib/heatmap/pass-marks";
 import { type Axis, type Grid, type Header, headersOf } from "@/lib/heatmap/pivot";

@@ -85,7 +85,7 @@ function heatmapHtml(report: Report): string {
   if ("tooLarge" in grid) return "<p>The heatmap is too large to draw. Narrow the report to a model or a probe.</p>";
   if (answers) return bundleHtml(grid, answers, report);
   const view = { ...DEFAULT_VIEW, verdict, filters, target };
-  const svg = heatmapSvg({ study: study.slug, view, grid, titles: namer.titles, simulated });
+  const svg = heatmapSvg({ study: study.slug, view, grid, namer, simulated });
   return element("div", { class: "scroll heatmap", role: "region", "aria-label": "Heatmap", tabindex: 0 }, svg);
 }
 

@@ -180,7 +180,7 @@ describe("a report on graded answers", () => {
 
   it.each(["md", "html", "bundle"])("carries the pass mark and the display name as %s", async (format) => {
     const { text } = await write(own, `format=${format}`);
-    expect(text).toContain("Pass mark: 7 on 1–10");
+    expect(text).toContain("pass mark 7 on 1–10");
     expect(text).toContain("Ours · recall");
     expect(text).not.toContain("raw-id");
   });
