@@ -18,6 +18,7 @@ function tableUnder(text, heading) {
   const [, table] = text.slice(text.indexOf(`### ${heading}`)).split("\n\n");
   const firstWords = (line) => line.split("|").map((field) => field.trim().split(" ")[0].replaceAll("*", ""));
   return table
+    .trim()
     .split("\n")
     .slice(2)
     .map((line) => firstWords(line).join(" ").trim());
@@ -58,7 +59,7 @@ describeShared("a report on the paper's logs", () => {
       /## Findings\n\n- \*\*gpt-5.4-mini · B2: Gets worse.*Position matters: 73% with the fact at the front/,
     );
     expect(text).toContain("the scorer made it");
-    expect(text).toContain("20 series have too few trials: the least sure could be up to 66 points worse");
+    expect(text).toMatch(/Too few trials \(20\).* This is not evidence that there is no rot/);
     expect(text).toContain("41 of");
     expect(text).not.toContain("Read the answers");
     expect(text).not.toMatch(/simulated/i);
