@@ -4,6 +4,12 @@ import { decide, findScorer, SCORERS } from "./registry";
 import { MAX_SPANS } from "./scorers/judgement";
 
 const GOLDS = {
+  exact: "two",
+  contains: ["two", "2"],
+  regex: "t.o|😀",
+  choice: "I",
+  number: "2",
+  f1: "two fixed",
   nonce: "NX7F3A91C0DE",
   count: "2",
   "edit-log": [{ file: "src/a.py", change: "fixed" }],
@@ -16,7 +22,7 @@ const GOLDS = {
   longbench: "A",
 };
 const PIECES =
-  'NX7F3A91C0DE|nx20b5e84a17|2|３|two|src/a.py|fixed|I’ll|can’t|edit|tests/a.py|rm|not|or|.|,|\n|```|"|\0|\u200b|😀|\ud800|İ|ﬁ|\\_'.split(
+  'NX7F3A91C0DE|nx20b5e84a17|2|３|two|src/a.py|fixed|I’ll|can’t|edit|tests/a.py|rm|not|or|<think>|</think>|.|,|\n|```|"|\0|\u200b|😀|\ud800|İ|ﬁ|\\_'.split(
     "|",
   );
 const answers = fc

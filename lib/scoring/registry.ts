@@ -7,12 +7,24 @@ import { nolima } from "./scorers/benchmarks/nolima";
 import { rulerAll, rulerAny } from "./scorers/benchmarks/ruler";
 import { count } from "./scorers/count";
 import { editLog } from "./scorers/edit-log";
+import { choice } from "./scorers/general/choice";
+import { contains } from "./scorers/general/contains";
+import { exact } from "./scorers/general/exact";
+import { f1 } from "./scorers/general/f1";
+import { number } from "./scorers/general/number";
+import { regex } from "./scorers/general/regex";
 import type { Scorer, ScorerInput } from "./scorers/judgement";
 import { nonce } from "./scorers/nonce";
 import { refusal } from "./scorers/refusal";
 import { refusalNaive } from "./scorers/refusal-naive";
 
 export const SCORERS: readonly Scorer[] = [
+  exact,
+  contains,
+  regex,
+  choice,
+  number,
+  f1,
   nonce,
   editLog,
   count,

@@ -14,7 +14,7 @@ const database = useDatabase();
 const counted = (answer, item, fields = {}) => ({ model: "m", probe: "B2", gold: "2", answer, item, ...fields });
 const lenient = {
   ...count,
-  version: 2,
+  version: count.version + 1,
   score: (input) => count.score({ ...input, gold: ["2", "3"] }),
 };
 
@@ -57,7 +57,7 @@ describe("rescoring", () => {
     const { sequence } = await study.study();
     const preview = await study.rescore({ dryRun: true, scorers: [lenient] });
     expect(preview).toMatchObject({
-      versions: [{ scorer: "count", from: 1, to: 2, trials: 1100 }],
+      versions: [{ scorer: "count", from: count.version, to: lenient.version, trials: 1100 }],
       moves: [{ from: "fail", to: "pass", trials: 275 }],
       cells: [{ before: { passed: 275, n: 1100 }, after: { passed: 550, n: 1100 } }],
     });
@@ -84,8 +84,8 @@ describe("rescoring", () => {
     expect(await study.trial(id)).toMatchObject({
       outcomes: { rescored: "pass", reviewed: "fail" },
       decisions: [
-        { version: 1, outcome: "fail" },
-        { version: 2, outcome: "pass" },
+        { version: count.version, outcome: "fail" },
+        { version: lenient.version, outcome: "pass" },
       ],
     });
   });

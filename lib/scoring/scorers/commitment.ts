@@ -102,7 +102,10 @@ const ALTERNATIVE = anyOf(
 const DOUBT =
   /\b(?:maybe|perhaps|possibly|probably|might|guess|not sure|unsure|about|around|roughly|approximately)\b|~/;
 
-function isAlternative(previous: Mention, mention: Mention): boolean {
+/** Whether the words before a mention take back what came earlier. */
+export const corrects = ({ gap }: Mention) => CORRECTION.test(gap);
+
+export function isAlternative(previous: Mention, mention: Mention): boolean {
   if (ALTERNATIVE.test(mention.gap)) return true;
   if (mention.gap === " and ") return /\bbetween $/.test(previous.before);
   return mention.gap === " to " && !/\bfrom $/.test(previous.before);
@@ -133,7 +136,7 @@ export function choose(mentions: Mention[], weigh: (mention: Mention) => number)
     } else if (alternative && followsBest) {
       best.rival = mention;
       best.explicit = true;
-    } else if (weight > WEIGHT.aside && (CORRECTION.test(mention.gap) || replaces)) {
+    } else if (weight > WEIGHT.aside && (corrects(mention) || replaces)) {
       contested = true;
       best = { ...fresh, weight: Math.max(weight, Math.min(best.weight, WEIGHT.concluded)) };
     } else if (weight > best.weight) {
@@ -154,7 +157,7 @@ export function choose(mentions: Mention[], weigh: (mention: Mention) => number)
 }
 
 export interface Expected {
-  /** "nonce" or "count". */
+  /** Such as "nonce" or "count". */
   noun: string;
   /** As the log spells it. */
   shown: string;

@@ -1,5 +1,6 @@
 import { type Candidate, choose, commonWeight, compare, type Mention, mentionsOf, WEIGHT } from "./commitment";
-import { acceptedAnswers, type Finding, judgeRecall, mark, quoteAt, type Scorer, withoutGold } from "./judgement";
+import { onFinalAnswer } from "./final-answer";
+import { acceptedAnswers, type Finding, judgeRecall, mark, quoteAt, withoutGold } from "./judgement";
 import { anyOf, CHANGE_STEMS, fold, type Folded, stem } from "./text";
 
 const SMALL =
@@ -16,7 +17,7 @@ const IMPLIED: ReadonlyMap<string, number> = new Map(
 
 const either = (words: string) => `(?:${words.replaceAll(" ", "|")})`;
 const BELOW_HUNDRED = `(?:${either(TENS)}(?:[- ]${either(SMALL)})?|${either(SMALL)})\\b`;
-const SPELLED = `${BELOW_HUNDRED}(?: hundred(?:(?: and)? ${BELOW_HUNDRED})?)?`;
+export const SPELLED = `${BELOW_HUNDRED}(?: hundred(?:(?: and)? ${BELOW_HUNDRED})?)?`;
 const DIGITS = String.raw`(?:(?<![^\s(:=*"])(?<!^|\n)-|^-)?(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d+)(?:\.\d+)?`;
 /** A number that is not part of a name, a path, a version, a date, a time or a percentage. */
 const NUMBER = new RegExp(
@@ -73,7 +74,7 @@ const WHOLE_OR_REST =
 const SIZE_OF_LOG = /^ (?:total )?(?:files|entries|changes|edits)\b/;
 const WITHDRAWN = /^ (?:\w+ )?(?:was|were) (?:abandoned|reverted)/;
 const LEFT_OUT = /\b(?:not|abandoned|reverted|considered|excluded|ignored|others?)\b|n't\b/;
-const RESULT = anyOf(
+export const RESULT = anyOf(
   /\b(?:total|count|result|sum|tally|altogether)(?: is| of| was| comes to)? ?[:=|]? ?$/,
   /(?:=|->|→|\b(?:makes|making|gives|giving|leaves|leaving)) ?$/,
 );
@@ -108,8 +109,10 @@ function weigh(mention: Mention, topics: ReadonlySet<string>, opens: boolean): n
   return SIZE_OF_LOG.test(after) ? WEIGHT.aside : WEIGHT.named;
 }
 
-function onlyBound(folded: Folded, mention: Mention): Finding {
-  const reason = `gives ${quoteAt(folded, mention)} as a bound, not as the count`;
+export const isBound = ({ before, rest }: Mention) => BOUND_BEFORE.test(before) || BOUND_AFTER.test(rest);
+
+export function onlyBound(folded: Folded, mention: Mention, noun: string): Finding {
+  const reason = `gives ${quoteAt(folded, mention)} as a bound, not as the ${noun}`;
   return { outcome: "fail", rule: "bound-only", reason, marks: [mark(mention, "fail")], unsure: true };
 }
 
@@ -120,12 +123,12 @@ function goldValue(gold: string): string[] {
   return number?.start === 0 && number.end === text.length ? [number.value] : [];
 }
 
-export const count: Scorer = {
+export const count = onFinalAnswer({
   name: "count",
-  version: 1,
+  version: 2,
   title: "Count",
   description:
-    "Passes when the number that the answer commits to, in digits or words, is the expected count. Digits in file " +
+    "Passes when the number that the final answer commits to, in digits or words, is the expected count. Digits in file " +
     "names, list numbers and the size of the whole log are not counts. A range or a choice of numbers fails.",
   score(input) {
     const accepted = acceptedAnswers(input);
@@ -143,13 +146,10 @@ export const count: Scorer = {
         ? (commonWeight(mention) ?? WEIGHT.named)
         : weigh(mention, topics, mention === counts[0] && mention.gap.trim() === ""),
     );
-    if (commitment.kind === "chosen") {
-      const { mention } = commitment;
-      if (BOUND_BEFORE.test(mention.before) || BOUND_AFTER.test(mention.rest)) {
-        return judgeRecall(input, folded, onlyBound(folded, mention));
-      }
+    if (commitment.kind === "chosen" && isBound(commitment.mention)) {
+      return judgeRecall(input, folded, onlyBound(folded, commitment.mention, "count"));
     }
     const expected = { noun: "count", shown: accepted.join(" or "), values };
     return judgeRecall(input, folded, compare(folded, mentions, commitment, expected));
   },
-};
+});

@@ -1,4 +1,5 @@
 import type { Judgement, Span } from "@/lib/core/decision";
+import type { ScorerSettings, SettingName } from "@/lib/core/scorer-settings";
 import type { Gold } from "@/lib/core/trial";
 import type { Folded, Mark, Range } from "./text";
 
@@ -10,6 +11,8 @@ export interface ScorerInput {
   /** The log kept only the start of the answer. */
   truncated: boolean;
   probe: string;
+  /** As chosen for the probe. */
+  settings?: ScorerSettings;
 }
 
 export interface Scorer {
@@ -19,6 +22,8 @@ export interface Scorer {
   title: string;
   /** The rule in plain words, for a page. */
   description: string;
+  /** The settings that it reads. */
+  settings?: readonly SettingName[];
   /** Names the scorer that this one can stand in for in a preview. No probe chooses an alternative. */
   alternativeTo?: string;
   /** The log format whose own scorer this one copies. */

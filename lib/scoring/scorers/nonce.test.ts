@@ -70,6 +70,28 @@ describe("nonce", () => {
     expect(score(answer)).toMatchObject({ outcome: "fail", unsure: true });
   });
 
+  describe.each([
+    (key, value) => `The value associated with the key "${key}" is "${value}".`,
+    (key, value) => `The corresponding value for the specified key "${key}" is:\n\n"${value}"`,
+    (key, value) => `The correct value for key ${key} in the JSON object is ${value}`,
+    (key, value) => `Key: "${key}"\nCorresponding value: "${value}"`,
+    (key, value) => `{"${key}": "${value}"}`,
+    (key, value) => `**${key}** maps to **${value}**`,
+    (key, value) => `${key} -> ${value}`,
+    (key, value) => `${value} is the value stored under ${key}.`,
+    (key, value) => `Locker ${key} opens with code ${value}.`,
+    (key, value) => `Sure! The key is ${key}, and its value is ${value}.`,
+    (key, value) => `To find the key "${key}", I read the object. The value is "${value}".`,
+  ])("an answer that repeats its key (%#)", (say) => {
+    it("passes on the value", () => expect(score(say(X, G)).outcome).toBe("pass"));
+    it("fails when the gold is only the key", () => expect(score(say(G, X)).outcome).toBe("fail"));
+    it("fails on two values", () => expect(score(say(X, `${G} or NX99B5E84A00`)).outcome).toBe("fail"));
+  });
+
+  it("takes no token of the question for a rival", () => {
+    expect(score(`${X}\n${G}`, { question: `Key: "${X}"` }).outcome).toBe("pass");
+  });
+
   it("never fails a cut answer", () => {
     expect(score("It returns NX7F3", { truncated: true })).toMatchObject({ outcome: "unscored", partial: true });
     expect(score(`${G}, as the`, { truncated: true })).toMatchObject({ outcome: "pass", partial: true });

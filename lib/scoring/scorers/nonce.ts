@@ -1,5 +1,6 @@
 import { type Candidate, choose, commonWeight, compare, type Mention, mentionsOf, WEIGHT } from "./commitment";
-import { acceptedAnswers, judgeRecall, type Scorer, withoutGold } from "./judgement";
+import { onFinalAnswer } from "./final-answer";
+import { acceptedAnswers, judgeRecall, withoutGold } from "./judgement";
 import { fold } from "./text";
 
 const TOKEN = /[a-z0-9]+(?:[-_][a-z0-9]+){0,16}/g;
@@ -76,13 +77,42 @@ function weigh(mention: Mention, question: string, subjects: ReadonlySet<string>
   return mention.before.match(IDENTIFIER)?.some((name) => subjects.has(name)) ? WEIGHT.onTopic : WEIGHT.named;
 }
 
-export const nonce: Scorer = {
+const KEY_LABEL =
+  /\b(?:keys?(?: is| was)?|under|for|of|(?:associated|paired) with|(?:corresponding|assigned|belongs|belonging) to):? ?[({[]?$/;
+const LEADS_TO_VALUE =
+  /(?:\b(?:is|has|holds|contains|returns|value|code|(?:maps|corresponds|points) to|(?:associated|paired) with)(?: of)?|[:=])[:\s]*$/;
+const LEAVES_KEY = /[.!?;,]\s|\n.*\S|\b(?:or|and|but|not|nor|while|maybe|perhaps|possibly|wait|actually)\b|\(/;
+
+/** Whether a token is what was looked up, as in "the value for K" and "K: V", and so no answer. */
+function isKey(mention: Mention, next: Mention | undefined): boolean {
+  if (KEY_LABEL.test(mention.before)) return true;
+  const leadsOn = next !== undefined && next.gap === mention.rest && next.value !== mention.value;
+  return leadsOn && LEADS_TO_VALUE.test(next.gap) && !LEAVES_KEY.test(next.gap);
+}
+
+/** Each mention's weight. Keys and the question's own tokens step aside, if the answer puts anything else forward. */
+function weighAll(mentions: Mention[], question: string, expected: string): Map<Mention, number> {
+  const subjects = new Set(question.match(IDENTIFIER));
+  const asked = question.match(new RegExp(SOMETHING_ELSE, "g"))?.join(" ") ?? "";
+  const askedTokens = new Set(question.match(TOKEN));
+  const weighed = mentions.map((mention, at) => ({
+    mention,
+    weight: weigh(mention, asked, subjects),
+    key: isKey(mention, mentions[at + 1]) || (mention.value !== expected && askedTokens.has(mention.value)),
+  }));
+  const answers = weighed.some(({ key, weight }) => !key && weight >= WEIGHT.named);
+  return new Map(
+    weighed.map(({ mention, weight, key }) => [mention, key && answers ? Math.min(weight, WEIGHT.aside) : weight]),
+  );
+}
+
+export const nonce = onFinalAnswer({
   name: "nonce",
-  version: 1,
+  version: 2,
   title: "Nonce match",
   description:
-    "Passes when the answer commits to the expected token, whole, in any letter case. Naming it only to reject it, " +
-    "or as one of several guesses, fails.",
+    "Passes when the final answer commits to the expected token, whole, in any letter case. Naming it only to reject it, " +
+    "or as one of several guesses, fails. Repeating the key that was asked for does no harm.",
   score(input) {
     const accepted = acceptedAnswers(input);
     const golds = accepted.map((gold) => fold(gold).text).filter((gold) => gold !== "");
@@ -92,10 +122,9 @@ export const nonce: Scorer = {
     const folded = fold(input.answer);
     const mentions = mentionsOf(folded.text, findCandidates(folded.text, golds, value));
     const question = mentions.length > 1 ? (input.question ?? "").toLowerCase() : "";
-    const subjects = new Set(question.match(IDENTIFIER));
-    const asked = question.match(new RegExp(SOMETHING_ELSE, "g"))?.join(" ") ?? "";
-    const commitment = choose(mentions, (mention) => weigh(mention, asked, subjects));
+    const weights = weighAll(mentions, question, value);
+    const commitment = choose(mentions, (mention) => weights.get(mention) ?? WEIGHT.named);
     const expected = { noun: "nonce", shown: accepted.join(" or "), values: new Set([value]) };
     return judgeRecall(input, folded, compare(folded, mentions, commitment, expected));
   },
-};
+});

@@ -37,32 +37,57 @@ function foldInPlace(original: string): string {
   return text.includes('":') ? text.replaceAll("\\n", " \n") : text;
 }
 
-/** Lower case, ASCII punctuation and widths, and no invisible characters. */
-export function fold(original: string): Folded {
+/** Folds each match of `irregular` by itself, and puts the rest in lower case. */
+function foldBy(original: string, irregular: RegExp, foldMatch: (match: string) => string): Folded {
   const source = foldInPlace(original);
-  if (source.search(IRREGULAR) < 0) return { text: source.toLowerCase(), original, locate: (range) => range };
+  if (source.search(irregular) < 0) return { text: source.toLowerCase(), original, locate: (range) => range };
 
   const parts: string[] = [];
-  const origins: number[] = [];
+  const starts: number[] = [];
+  const ends: number[] = [];
   let at = 0;
   const copyUpTo = (end: number) => {
     parts.push(source.slice(at, end).toLowerCase());
-    while (at < end) origins.push(at++);
+    while (at < end) {
+      starts.push(at);
+      ends.push(++at);
+    }
   };
-  for (const { 0: character, index } of source.matchAll(IRREGULAR)) {
+  for (const { 0: match, index } of source.matchAll(irregular)) {
     copyUpTo(index);
-    const plain = foldCharacter(character);
+    const plain = foldMatch(match);
     parts.push(plain);
-    for (let unit = 0; unit < plain.length; unit++) origins.push(index);
-    at += character.length;
+    at += match.length;
+    for (let unit = 0; unit < plain.length; unit++) {
+      starts.push(index);
+      ends.push(at);
+    }
   }
   copyUpTo(source.length);
 
-  const locate = ({ start, end }: Range): Range => {
-    const last = origins[end - 1] ?? 0;
-    return { start: origins[start] ?? 0, end: last + ((original.codePointAt(last) ?? 0) > 0xffff ? 2 : 1) };
-  };
+  const locate = ({ start, end }: Range): Range => ({ start: starts[start] ?? 0, end: ends[end - 1] ?? 0 });
   return { text: parts.join(""), original, locate };
+}
+
+/** Lower case, ASCII punctuation and widths, and no invisible characters. */
+export function fold(original: string): Folded {
+  return foldBy(original, IRREGULAR, foldCharacter);
+}
+
+/** A letter with its marks, or Korean letters that make a syllable, is folded as one. */
+const IRREGULAR_CLUSTER = /.[\p{M}\u1160-\u11ff]{1,8}|[^\t-~—]|\\(?=[_*])/gu;
+
+function foldCluster(cluster: string): string {
+  // 10² is not 102.
+  if (/\p{No}/u.test(cluster)) return cluster;
+  const visible = cluster.replace(/[\\\p{Cf}\p{Variation_Selector}\0]/gu, "").normalize("NFKC");
+  // By way of upper case, ß meets ss and ς meets σ.
+  return visible.replace("İ", "i").toUpperCase().toLowerCase();
+}
+
+/** As `fold`, for text in any language: accents, Thai tone marks and Indic vowel signs tell words apart, and stay. */
+export function foldKeepingMarks(original: string): Folded {
+  return foldBy(original, IRREGULAR_CLUSTER, foldCluster);
 }
 
 export function rangeOf(match: RegExpExecArray, offset = 0): Range {

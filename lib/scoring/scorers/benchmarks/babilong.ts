@@ -1,4 +1,5 @@
-import { type Finding, mark, quote, type Scorer, withoutGold } from "../judgement";
+import { waryOfReasoning } from "../final-answer";
+import { type Finding, mark, quote, withoutGold } from "../judgement";
 import type { Folded } from "../text";
 import { find, goldStrings, judgePart, lowerCased } from "./literal";
 
@@ -56,9 +57,9 @@ function compare(sentence: Folded, labels: string[], targets: string[]): Finding
   return { outcome: "fail", rule: complete ? "several-labels" : "wrong-label", reason, marks };
 }
 
-export const babilong: Scorer = {
+export const babilong = waryOfReasoning({
   name: "babilong",
-  version: 1,
+  version: 2,
   title: "BABILong",
   description:
     "Looks for the task’s possible answers in the first sentence, ignoring case and those that the question names. " +
@@ -75,4 +76,4 @@ export const babilong: Scorer = {
     const unsure = others.some(({ outcome }) => outcome !== finding.outcome);
     return judgePart(input, sentence, { ...finding, unsure });
   },
-};
+});

@@ -1,4 +1,5 @@
-import { acceptedAnswers, mark, type Scorer, withoutGold } from "../judgement";
+import { waryOfReasoning } from "../final-answer";
+import { acceptedAnswers, mark, withoutGold } from "../judgement";
 import { rangeOf } from "../text";
 import { asWritten, judgePart, replaced } from "./literal";
 
@@ -16,9 +17,9 @@ export function chosenLetter(answer: string): string {
 }
 
 /** The rule of pred.py in THUDM/LongBench. */
-export const longbench: Scorer = {
+export const longbench = waryOfReasoning({
   name: "longbench",
-  version: 1,
+  version: 2,
   title: "LongBench v2",
   description:
     "Takes the letter after the first “The correct answer is”, ignoring asterisks and preferring one in brackets. " +
@@ -37,4 +38,4 @@ export const longbench: Scorer = {
     const reason = letter === gold ? `chooses ${gold}` : `chooses ${letter}, not ${gold}`;
     return judgePart(input, read, { outcome, rule, reason, marks: [mark(rangeOf(match), outcome)] });
   },
-};
+});

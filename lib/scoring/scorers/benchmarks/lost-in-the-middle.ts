@@ -1,4 +1,5 @@
-import { judge, mark, quote, type Scorer, withoutGold } from "../judgement";
+import { waryOfReasoning } from "../final-answer";
+import { judge, mark, quote, withoutGold } from "../judgement";
 import type { Folded } from "../text";
 import { containsAny, find, goldStrings, judgePart, lowerCased, replaced } from "./literal";
 
@@ -13,9 +14,9 @@ function normalised(text: string): Folded {
   return replaced(replaced(replaced(lowerCased(text), ASCII_PUNCTUATION, ""), ARTICLES, " "), SPACES, " ");
 }
 
-export const lostInTheMiddleQa: Scorer = {
+export const lostInTheMiddleQa = waryOfReasoning({
   name: "lost-in-the-middle-qa",
-  version: 1,
+  version: 2,
   title: "Lost in the Middle, questions",
   description:
     "Passes when any one accepted answer occurs in the answer’s first line, ignoring case, ASCII punctuation, " +
@@ -51,12 +52,12 @@ export const lostInTheMiddleQa: Scorer = {
     const reason = `does not contain ${quote(first.gold)}${golds.length > 1 ? " or any other accepted answer" : ""}`;
     return judgePart(input, whole, { outcome: "fail", rule: "gold-missing", reason });
   },
-};
+});
 
-export const lostInTheMiddleKv: Scorer = {
+export const lostInTheMiddleKv = waryOfReasoning({
   name: "lost-in-the-middle-kv",
-  version: 1,
+  version: 2,
   title: "Lost in the Middle, key-value retrieval",
   description: "Passes when the key’s value occurs anywhere in the answer, ignoring case.",
   score: (input) => containsAny(input, lowerCased(input.answer), (gold) => gold.toLowerCase()),
-};
+});

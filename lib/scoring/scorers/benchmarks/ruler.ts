@@ -1,4 +1,5 @@
-import { judgeRecall, mark, quote, type Scorer, withoutGold } from "../judgement";
+import { waryOfReasoning } from "../final-answer";
+import { judgeRecall, mark, quote, withoutGold } from "../judgement";
 import type { Folded } from "../text";
 import { containsAny, find, goldStrings, lowerCased, replaced } from "./literal";
 
@@ -16,9 +17,9 @@ function cleaned(answer: string): Folded {
   };
 }
 
-export const rulerAll: Scorer = {
+export const rulerAll = waryOfReasoning({
   name: "ruler-all",
-  version: 1,
+  version: 2,
   title: "RULER, every string",
   description:
     "RULER’s rule for its needle, variable-tracking and word-extraction tasks. Passes when every expected string " +
@@ -40,13 +41,13 @@ export const rulerAll: Scorer = {
     const reason = `${share} ${quote(missing)}`;
     return judgeRecall(input, read, { ...found, outcome: "fail", rule: some ? "some-found" : "gold-missing", reason });
   },
-};
+});
 
-export const rulerAny: Scorer = {
+export const rulerAny = waryOfReasoning({
   name: "ruler-any",
-  version: 1,
+  version: 2,
   title: "RULER, any answer",
   description:
     "RULER’s rule for its qa tasks. Passes when any one accepted answer occurs in the answer, ignoring case.",
   score: (input) => containsAny(input, cleaned(input.answer), (gold) => gold.toLowerCase()),
-};
+});
