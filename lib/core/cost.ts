@@ -13,6 +13,11 @@ const dollars = z.number().min(0).max(MAX_PRICE);
 export const priceSchema = z.object({ input: dollars, output: dollars });
 export type Price = z.infer<typeof priceSchema>;
 
+/** The price of a call whose prompt has more than `above` tokens. */
+export interface PriceTier extends Price {
+  above: number;
+}
+
 /** A team's own prices, by model. */
 export type Prices = Record<string, Price>;
 

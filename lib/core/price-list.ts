@@ -1,5 +1,5 @@
 import type * as Library from "@pydantic/genai-prices";
-import { type Cost, costOf, ownPrice, type Price, type Prices } from "./cost";
+import { type Cost, costOf, ownPrice, type Price, type Prices, type PriceTier } from "./cost";
 import type { Usage } from "./trial";
 
 // The makers' list prices, from the data that comes inside @pydantic/genai-prices. It has no code that makes a request.
@@ -55,6 +55,20 @@ export class PriceList {
   /** The model's context window in tokens, where the list has it. */
   windowOf(model: string): number | null {
     return this.lookUp(model, new Date())?.model.context_window ?? null;
+  }
+
+  /** Today's prices for prompts of any length, shortest first. None if the model is not listed. */
+  tiersOf(model: string): PriceTier[] {
+    const rates = this.lookUp(model, new Date())?.model_price;
+    const starts = [rates?.input_mtok, rates?.output_mtok].flatMap((rate) =>
+      typeof rate === "object" ? rate.tiers.map(({ start }) => start) : [],
+    );
+    return [...new Set([0, ...starts])]
+      .sort((a, b) => a - b)
+      .flatMap((above) => {
+        const price = this.priceOf(model, above + 1, null);
+        return price ? { above, ...price } : [];
+      });
   }
 
   private lookUp(model: string, timestamp: Date): Library.PriceCalculationResult {

@@ -1,8 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { validate } from "@/lib/core/validate";
 import { driftWarnings } from "./drift";
-import { planSchema } from "./plan";
-import { PRESETS } from "./plan";
+import { planSchema, PRESETS } from "./plan";
 import { plannedTasks } from "./schedule";
 
 const planOf = (more = {}) => validate(planSchema, { ...PRESETS.quick, models: ["sim-steady"], ...more }, "The plan");
@@ -10,7 +9,6 @@ const slots = (more) => plannedTasks(planOf(more)).map((task) => task.slot);
 
 it.each([
   [{ models: ["llama3"] }, /name the provider of "llama3"/],
-  [{ models: ["gpt-x"], budget: 5 }, /a budget needs the price/],
   [{ models: [{ name: "gpt-x", id: "sim-steady" }] }, /must start with "sim-"/],
   [{ models: [{ name: "gpt-x", apiKeyEnv: "sk-abc" }] }, /not a key/],
   [{ models: ["sim-steady", "sim-steady"] }, /listed twice/],

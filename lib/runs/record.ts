@@ -1,22 +1,13 @@
 import { PAPER_PROBES } from "@/lib/core/condition";
 import type { RunFields } from "@/lib/core/run-record";
 import { scoreTrial } from "@/lib/scoring/registry";
+import type { Called } from "./caller";
 import type { Context } from "./context/types";
-import type { Ending } from "./providers/types";
 import type { Task } from "./schedule";
 
-export interface Result {
+export interface Result extends Called {
   task: Task;
   context: Context;
-  ending: Ending;
-  attempts: number;
-  /** Of all its attempts; null where the model has no price, or where the bill for one of them is unknown. */
-  cost: number | null;
-  /** What counts against the budget: the cost, with each unknown bill at the most that it could be. */
-  charged: number;
-  /** Of its last attempt, in seconds. */
-  latency: number;
-  finishedAt: Date;
 }
 
 const NO_ROOM = "the limit on output was reached before any answer; raise maxOutputTokens";

@@ -5,7 +5,7 @@ import { testStudy } from "@/test/studies";
 import { solveContext } from "./context/solve";
 import { planSchema } from "./plan";
 import { createProvider } from "./providers";
-import { runTasks } from "./run.service";
+import { resumedBudget, runTasks } from "./run.service";
 import { editRun } from "./runs.service";
 import { Saver } from "./saver";
 import { plannedTasks, planUnder, remainingTasks } from "./schedule";
@@ -48,7 +48,17 @@ async function run(
   const tasks = remainingTasks(plan, plannedTasks(plan), state);
   const listeners = { onProgress: () => undefined, onWarning: (text) => warnings.push(text) };
   return {
-    ...(await runTasks({ plan, tasks, state, providers, saver, interrupt: never, abandon: never, ...listeners })),
+    ...(await runTasks({
+      plan,
+      tasks,
+      anchors: state.anchors,
+      budget: resumedBudget(plan, state),
+      providers,
+      saver,
+      interrupt: never,
+      abandon: never,
+      ...listeners,
+    })),
     warnings,
     saver,
   };

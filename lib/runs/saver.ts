@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RunRecord } from "./record";
 
-/** Results that arrive within this time of a save share the next one. */
-const PAUSE_MS = 250;
+/** Results that arrive within this time of a save share the next one. Each save makes the study's pages count again. */
+const PAUSE_MS = 1000;
 /** Long enough in all for a server to restart. */
 const RETRY_WAITS_MS = [500, 1000, 2000, 4000, 8000];
 
@@ -12,6 +12,7 @@ export class Saver {
   readonly unsaved: RunRecord[] = [];
   failure: unknown = null;
   private saving: Promise<void> | null = null;
+  private readonly finishing = new AbortController();
 
   constructor(
     private readonly store: (records: RunRecord[]) => Promise<void>,
@@ -25,6 +26,7 @@ export class Saver {
 
   /** Resolves once everything is stored, or saving has failed for good. */
   async finish(): Promise<void> {
+    this.finishing.abort();
     await this.saving;
   }
 
@@ -36,7 +38,7 @@ export class Saver {
         await this.store(records);
         this.unsaved.splice(0, records.length);
         waits.splice(0, waits.length, ...this.retryWaits);
-        await sleep(PAUSE_MS);
+        await sleep(PAUSE_MS, undefined, { signal: this.finishing.signal }).catch(() => undefined);
       } catch (error) {
         const wait = waits.shift();
         // `saving` stays set, so nothing more is tried.

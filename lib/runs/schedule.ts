@@ -1,9 +1,11 @@
 import { UserError } from "@/lib/core/errors";
+import { formatCount } from "@/lib/core/format";
 import { contentId, sha256 } from "@/lib/core/ids";
 import { GENERATOR_VERSION } from "./context";
 import type { Recipe } from "./context/recipe";
 import { normalise } from "./context/rules";
-import type { Plan, PlannedModel } from "./plan";
+import { modelTitle, type PlannedModel } from "./model";
+import type { Plan } from "./plan";
 import type { RunState } from "./run-state";
 
 const MOST_TRIALS = 1_000_000;
@@ -68,6 +70,18 @@ export function planUnder(plan: Plan, label: string | undefined): Plan {
   return { ...plan, samplingSeed: sha256(`${plan.samplingSeed} ${label}`).readUInt32BE() >>> 1 };
 }
 
+const fits = ({ window = Infinity }: PlannedModel, length: number) => length <= window;
+
+/** Says which lengths are left out for which models. */
+export function windowNotes({ models, grid }: Plan): string[] {
+  return models.flatMap((model) => {
+    const tooLong = grid.lengths.filter((length) => !fits(model, length));
+    if (tooLong.length === 0) return [];
+    const lengths = tooLong.map(formatCount).join(" and ");
+    return `${modelTitle(model)} has a window of ${formatCount(model.window ?? 0)} tokens, so it is not asked at ${lengths}.`;
+  });
+}
+
 /** Every trial of the plan. Each repeat is shuffled across models and cells, so a run cut short is still balanced. */
 export function plannedTasks(plan: Plan): Task[] {
   const size = recipesOf(plan, plan.contentSeed).length * plan.models.length * plan.repeats;
@@ -77,7 +91,9 @@ export function plannedTasks(plan: Plan): Task[] {
     throw new UserError("invalid", `The plan has ${size} trials, and one run takes at most ${MOST_TRIALS}.`);
   return Array.from({ length: plan.repeats }, (_, repeat) =>
     recipesOf(plan, plan.contentSeed + repeat)
-      .flatMap((recipe) => plan.models.map((model) => taskOf(plan, model, recipe)))
+      .flatMap((recipe) =>
+        plan.models.filter((model) => fits(model, recipe.length)).map((model) => taskOf(plan, model, recipe)),
+      )
       .sort((a, b) => a.samplingSeed - b.samplingSeed),
   ).flat();
 }

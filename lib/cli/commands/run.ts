@@ -3,12 +3,12 @@ import { Command, Option } from "commander";
 import { UserError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
 import { jsonLine } from "@/lib/import/formats/export/write";
-import { estimateTasks } from "@/lib/runs/cost";
-import { type Plan, type PlannedModel, PRESETS } from "@/lib/runs/plan";
-import { createProvider } from "@/lib/runs/providers";
-import { type RunProgress, type RunStop, runTasks } from "@/lib/runs/run.service";
+import { connect, type RunStop } from "@/lib/runs/caller";
+import { estimateTasks, hasPrice, isHosted } from "@/lib/runs/cost";
+import { type Plan, PRESETS } from "@/lib/runs/plan";
+import { resumedBudget, type RunProgress, runTasks } from "@/lib/runs/run.service";
 import { Saver } from "@/lib/runs/saver";
-import { plannedTasks, planUnder, remainingTasks, type Task } from "@/lib/runs/schedule";
+import { plannedTasks, planUnder, remainingTasks, type Task, windowNotes } from "@/lib/runs/schedule";
 import { repeatable, studyOption } from "../options";
 import { type PlanFlags, planOf } from "../run/plan-flags";
 import { type RunFlags, type RunStore, withRunStore } from "../run/store";
@@ -65,19 +65,14 @@ async function rescue({ unsaved }: Saver, { study, run }: Flags): Promise<void> 
 }
 
 async function execute(plan: Plan, tasks: Task[], store: RunStore, flags: Flags): Promise<void> {
-  const connect = async (model: PlannedModel) =>
-    [model, await createProvider({ ...model, timeoutMs: plan.timeoutSeconds * 1000 }, process.env)] as const;
-  const providers = new Map(await Promise.all(plan.models.map(connect)));
+  const providers = await connect(plan.models, plan.timeoutSeconds);
   printAside(store.watch);
-  if (
-    plan.budget === undefined &&
-    plan.models.some(({ provider }) => provider === "openai" || provider === "anthropic")
-  ) {
+  if (plan.budget === undefined && plan.models.some(isHosted)) {
     printAside("No budget is set, so nothing limits the spending. Ctrl-C stops the run; --budget sets a limit.");
   }
   const limit = plan.budget === undefined ? "" : ` of ${dollars(plan.budget)}`;
   const summary = (progress: RunProgress) =>
-    progressText(progress, plan.models.some((model) => model.price) ? `${dollars(progress.spent)}${limit} spent` : "");
+    progressText(progress, plan.models.some(hasPrice) ? `${dollars(progress.spent)}${limit} spent` : "");
 
   const line = progressLine();
   const saver = new Saver(store.save);
@@ -88,7 +83,8 @@ async function execute(plan: Plan, tasks: Task[], store: RunStore, flags: Flags)
     tasks,
     providers,
     saver,
-    state: store.state,
+    anchors: store.state.anchors,
+    budget: resumedBudget(plan, store.state),
     ...signals,
     onProgress: (progress) => line.show(`${summary(progress)}, ${timeLeft(Date.now() - startedAt, progress.share)}`),
     onWarning(text) {
@@ -130,6 +126,7 @@ export const runCommand = new Command("run")
   .action(async (file: string | undefined, flags: Flags) => {
     const plan = planUnder(await planOf(file, flags), flags.run);
     const planned = plannedTasks(plan);
+    for (const note of windowNotes(plan)) printAside(note);
     await withRunStore(flags.study, flags, async (store) => {
       const tasks = remainingTasks(plan, planned, store.state);
       const stored = planned.length - tasks.filter((task) => !task.anchor).length;

@@ -1,9 +1,7 @@
-import { readFile } from "node:fs/promises";
-import { parse } from "yaml";
-import { z } from "zod";
-import { messageOf, UserError } from "@/lib/core/errors";
-import { validate } from "@/lib/core/validate";
-import { type Plan, planSchema, PRESETS } from "@/lib/runs/plan";
+import { UserError } from "@/lib/core/errors";
+import { readConfiguration } from "@/lib/runs/config";
+import { type Plan, PRESETS } from "@/lib/runs/plan";
+import { completePlan, readPlanFile } from "@/lib/runs/plan-file";
 import { PROVIDER_NAMES } from "@/lib/runs/providers/types";
 
 export interface PlanFlags {
@@ -14,27 +12,6 @@ export interface PlanFlags {
   repeats?: string;
   budget?: string;
   concurrency?: string;
-}
-
-const fileSchema = z.looseObject({
-  models: z
-    .array(z.union([z.string().transform((name) => ({ name })), z.looseObject({ name: z.string() })]))
-    .optional(),
-  grid: z.looseObject({}).optional(),
-});
-
-async function readPlanFile(file: string) {
-  const text = await readFile(file, "utf8").catch((error: unknown) => {
-    throw new UserError("not_found", `The plan ${file} cannot be read: ${messageOf(error)}`);
-  });
-  let value: unknown;
-  try {
-    value = parse(text);
-  } catch (error) {
-    // The message's later lines quote the file, which might hold a key.
-    throw new UserError("invalid", `The plan ${file} is not YAML: ${messageOf(error).split(/:?\n/)[0] ?? ""}.`);
-  }
-  return validate(fileSchema, value, `The plan ${file}`);
 }
 
 /** `anthropic:claude-x` or `gpt-x`. A colon after anything else is the model's own, as in `llama3:8b`. */
@@ -50,15 +27,18 @@ function priceIn(text: string) {
   return { input: Number(input), output: Number(output) };
 }
 
-/** The preset, then the file over it, then the flags over both. `--model` picks from the file's models, or adds one. */
+/** The preset, then the file over it, then the flags over both. `--model` picks from the file's models or the configured ones, or adds one. */
 export async function planOf(file: string | undefined, flags: PlanFlags): Promise<Plan> {
   if (file === undefined && !flags.preset)
     throw new UserError("invalid", "Give a plan file, or --preset quick or --preset paper.");
   const preset = flags.preset && PRESETS[flags.preset];
   const written = file === undefined ? {} : await readPlanFile(file);
+  const { models: configured } = await readConfiguration();
   const models =
     flags.model?.map(modelNamed).flatMap((named) => {
-      const listed = written.models?.filter(({ name }) => name === named.name) ?? [];
+      const lists: { name: string }[][] = [written.models ?? [], configured];
+      const listed =
+        lists.map((list) => list.filter(({ name }) => name === named.name)).find((found) => found.length > 0) ?? [];
       return listed.length > 0 ? listed.map((model) => ({ ...model, ...named })) : [named];
     }) ?? written.models;
   if (!models)
@@ -78,5 +58,5 @@ export async function planOf(file: string | undefined, flags: PlanFlags): Promis
     grid: { ...preset?.grid, ...written.grid },
     models: models.map((model) => ({ ...model, ...everyModel })),
   };
-  return validate(planSchema, plan, file === undefined ? "The plan" : `The plan ${file}`);
+  return completePlan(plan, { file, folders: null });
 }
