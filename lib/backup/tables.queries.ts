@@ -29,6 +29,8 @@ export const KEPT_TABLES = [
   "batches",
   "confirmations",
   "pins",
+  "jobs",
+  "job_results",
   "texts",
   "thread_copies",
   "import_threads",
