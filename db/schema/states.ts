@@ -59,6 +59,9 @@ export const trialStates = pgTable(
     index("trial_states_timed")
       .on(table.studyId, table.conditionId)
       .where(sql`latency is not null`),
+    index("trial_states_undecided")
+      .on(table.studyId, table.conditionId)
+      .where(sql`rule in ('cut-short', 'no-gold', 'unusable-gold')`),
     index("trial_states_flagged")
       .on(table.studyId, table.conditionId)
       .where(sql`flag is not null`),

@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import { boolean, integer, pgTable, primaryKey, text, timestamp, uniqueIndex } from "drizzle-orm/pg-core";
 import type { OwnFactor } from "@/lib/core/factors";
 import type { Grading } from "@/lib/core/grading";
+import type { ScorerChoice } from "@/lib/core/scorer-choice";
 import { CHANGE_KINDS, NAMEABLE } from "@/lib/core/study";
 import { anyText, createdAt, jsonText, key, studyId } from "./columns";
 
@@ -59,6 +60,18 @@ export const gradings = pgTable(
   "gradings",
   { studyId: ownedByStudy(), sequence: integer().notNull(), grading: jsonText().$type<Grading>().notNull() },
   (table) => [primaryKey({ columns: [table.studyId, table.sequence] })],
+);
+
+/** Appended, never updated. A probe's latest row is in force; its author and time are in `changes`. */
+export const scorerChoices = pgTable(
+  "scorer_choices",
+  {
+    studyId: ownedByStudy(),
+    probe: key().notNull(),
+    sequence: integer().notNull(),
+    choice: jsonText().$type<ScorerChoice>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.studyId, table.probe, table.sequence] })],
 );
 
 /** One sitting of an eval. It is shown while an import that is published or withdrawn holds trials of it. */

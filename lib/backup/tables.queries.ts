@@ -11,6 +11,7 @@ export const KEPT_TABLES = [
   "former_slugs",
   "display_names",
   "gradings",
+  "scorer_choices",
   "saved_mappings",
   "runs",
   "imports",

@@ -27,3 +27,6 @@ export interface Decision extends Judgement {
   scorer: string;
   version: number;
 }
+
+/** The rules of a scorer that lacks what it needs to decide. An index lists them too, in db/schema/states.ts. */
+export const UNDECIDED_RULES = ["cut-short", "no-gold", "unusable-gold"] as const;

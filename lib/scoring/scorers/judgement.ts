@@ -1,5 +1,5 @@
 import type { Judgement, Span } from "@/lib/core/decision";
-import type { ScorerSettings, SettingName } from "@/lib/core/scorer-settings";
+import type { ScorerSettings, SettingName } from "@/lib/core/scorer-choice";
 import type { Gold } from "@/lib/core/trial";
 import type { Folded, Mark, Range } from "./text";
 

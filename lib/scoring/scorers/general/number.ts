@@ -1,4 +1,4 @@
-import type { ScorerSettings } from "@/lib/core/scorer-settings";
+import type { ScorerSettings } from "@/lib/core/scorer-choice";
 import { choose, commonWeight, compare, type Mention, mentionsOf, WEIGHT } from "../commitment";
 import { isBound, onlyBound, RESULT } from "../count";
 import { onFinalAnswer } from "../final-answer";

@@ -1,4 +1,4 @@
-import type { ScorerSettings } from "@/lib/core/scorer-settings";
+import type { ScorerSettings } from "@/lib/core/scorer-choice";
 import { numberValue, SPELLED } from "../count";
 import type { Range } from "../text";
 

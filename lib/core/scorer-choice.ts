@@ -18,3 +18,10 @@ export const scorerSettingsSchema = z
   .partial();
 export type ScorerSettings = z.infer<typeof scorerSettingsSchema>;
 export type SettingName = keyof ScorerSettings;
+
+/** The scorer that a team has chosen for a probe. With null, each trial has the one that its own row names. */
+export const scorerChoiceSchema = z.object({ scorer: z.string().max(100).nullable(), settings: scorerSettingsSchema });
+export type ScorerChoice = z.infer<typeof scorerChoiceSchema>;
+
+/** The choices in force, by probe. */
+export type ScorerChoices = ReadonlyMap<string, ScorerChoice>;
