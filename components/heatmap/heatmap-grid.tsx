@@ -190,10 +190,12 @@ const CAPTION_HEIGHT = 18;
 
 /** The grid takes its parent's width, and the height that an ancestor offers as `--room`. */
 function sizeStyle(layout: GridLayout, { rows, columns }: { rows: number; columns: number }): Variables {
-  const { cellWidth, cellHeight } = layout;
+  const { cellWidth, cellHeight, wideColumns } = layout;
   const side = layout.sideWidths.reduce((sum, width) => sum + width, 0);
   const head = layout.columnHeaders.length * HEAD_HEIGHT + (layout.dense ? UPRIGHT_HEAD_HEIGHT - HEAD_HEIGHT : 0);
-  const widthAt = (width: number) => side + columns * width + layout.columnGroups.size * GROUP_GAP;
+  const wide = [...wideColumns.values()].reduce((sum, width) => sum + width, 0);
+  const widthAt = (width: number) =>
+    side + wide + (columns - wideColumns.size) * width + layout.columnGroups.size * GROUP_GAP;
   const spent = CAPTION_HEIGHT + head + layout.rowGroups.size * GROUP_GAP;
   const filling = `round(down, (var(--room, 0px) - ${spent}px) / ${rows}, 1px)`;
   return {
@@ -252,12 +254,16 @@ export function HeatmapGrid<C extends { at: Coordinates }>({
         }}
         {...keys}
       >
-        <caption>{layout.columnTitle}</caption>
+        <caption>
+          <span>{layout.columnTitle}</span>
+        </caption>
         <colgroup>
           {layout.sideWidths.map((width, depth) => (
             <col key={depth} style={{ width }} />
           ))}
-          <col span={size.columns} />
+          {grid.columns.lines.map((_, column) => (
+            <col key={`cell ${column}`} style={{ width: layout.wideColumns.get(column) }} />
+          ))}
         </colgroup>
         <ColumnHeaders {...headers} />
         <tbody>

@@ -43,7 +43,11 @@ it.each([
 it("cuts long names where they do not differ", () => {
   const names = ["meta-llama/Meta-Llama-3.1-8B-Instruct", "meta-llama/Meta-Llama-3.1-70B-Instruct", "gpt-4o"];
   expect([...shortNames(names.slice(0, 2), 18).values()]).toEqual(["…3.1-8B-Instruct", "…3.1-70B-Instruct"]);
-  expect([...shortNames(names, 18).values()]).toEqual(["meta…8B-Instruct", "meta…70B-Instruct", "gpt-4o"]);
+  expect([...shortNames(names, 18).values()]).toEqual(["Meta…8B-Instruct", "Meta…70B-Instruct", "gpt-4o"]);
+  expect([...shortNames(["openai/gpt-4o-mini", "azure/gpt-4o-mini"], 12).values()]).toEqual([
+    "openai…mini",
+    "azure…mini",
+  ]);
 });
 
 it("never gives two names one label", () => {
@@ -64,4 +68,16 @@ it("titles the axes with their units, and prints bounds where there is room or o
   expect(layout(15)).toMatchObject({ detailed: false, dense: false });
   expect(layout(35)).toMatchObject({ detailed: false, dense: true });
   expect(layout(35, "always")).toMatchObject({ detailed: true, dense: false });
+});
+
+it("leads with the main experiment, and widens only the columns under a cramped name", () => {
+  const main = Array.from({ length: 900 }, (_, index) => ({
+    at: { model: "main", variant: "", length: String(1000 + (index % 30)), position: String(Math.floor(index / 30)) },
+  }));
+  const extra = { at: { model: "other-model", variant: "3 needles", length: "1000", position: "5" } };
+  const grid = pivot([extra, ...main], { rows: ["variant", "position"], columns: ["model", "length"] });
+  expect(grid.rows.lines.findIndex(({ variant }) => variant === "3 needles")).toBe(30);
+  const { cellWidth, wideColumns } = layOut(grid, namerOf([], {}), "where-room");
+  expect([...wideColumns.keys()]).toEqual([30]);
+  expect(wideColumns.get(30)).toBeGreaterThan(5 * cellWidth.min);
 });

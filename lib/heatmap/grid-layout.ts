@@ -1,4 +1,11 @@
-import { coordinateEntries, type Coordinates, type Dimension, numberIn } from "@/lib/core/condition";
+import {
+  coordinateEntries,
+  type Coordinates,
+  type Dimension,
+  isOwnFactor,
+  MISSING,
+  numberIn,
+} from "@/lib/core/condition";
 import { dimensionLabel, type Namer } from "@/lib/core/labels";
 import { type Axis, type Grid, type Header, headersOf } from "./pivot";
 import { shortNames } from "./short-names";
@@ -12,7 +19,7 @@ const USUAL_WIDTH = 750;
 
 /** In pixels, for a cell with no text, with one number, and with its bounds and n too. */
 const SIZES = {
-  dense: { width: { min: 13, max: 40 }, height: { min: 11, max: 28 } },
+  dense: { width: { min: 12, max: 40 }, height: { min: 11, max: 28 } },
   plain: { width: { min: 34, max: 120 }, height: { min: 29, max: 64 } },
   detailed: { width: { min: 48, max: 280 }, height: { min: 50, max: 150 } },
 };
@@ -51,6 +58,8 @@ export interface GridLayout {
   sideWidths: number[];
   cellWidth: Extent;
   cellHeight: Extent;
+  /** In pixels, by column: those of a dense grid that must be wider than the rest, to carry the name above them. */
+  wideColumns: Map<number, number>;
   /** The lines that start a group under an outer header. */
   rowGroups: Set<number>;
   columnGroups: Set<number>;
@@ -82,7 +91,9 @@ function axisTitle(dimension: Dimension, { lines }: Axis, unit: string | undefin
 }
 
 function labelled(headers: Header[], namer: Namer, characters: number): LabelledHeader[] {
-  const nameOf = ({ dimension, value }: Header) => namer.label(dimension, value);
+  // The axis's title already has an own factor's name, which can be long.
+  const nameOf = ({ dimension, value }: Header) =>
+    value === MISSING && isOwnFactor(dimension) ? "not given" : namer.label(dimension, value);
   const short = shortNames(headers.map(nameOf), characters);
   return headers.map((header) => {
     const name = nameOf(header);
@@ -101,7 +112,9 @@ export function layOut(grid: Grid<unknown>, namer: Namer, detail: Detail, narrow
   const least = dense ? width.min : Math.max(width.min, narrowest);
   const usual = Math.max(least, Math.min(width.max, USUAL_WIDTH / columns.lines.length));
 
-  const rowHeaders = headersOf(rows).map((headers) => labelled(headers, namer, ROW_HEADER_CHARACTERS));
+  const rowHeaders = headersOf(rows).map((headers) =>
+    labelled(headers, namer, dense ? LEAST_CHARACTERS : ROW_HEADER_CHARACTERS),
+  );
   const rowTitles = rows.dimensions.map((dimension) => axisTitle(dimension, rows, unit));
   const sideWidths = rowHeaders.map((headers, depth) => {
     const texts = [rowTitles[depth] ?? "", ...headers.flatMap(({ label, title = "" }) => [label, title])];
@@ -113,10 +126,23 @@ export function layOut(grid: Grid<unknown>, namer: Namer, detail: Detail, narrow
     return labelled(headers, namer, Math.max(LEAST_CHARACTERS, Math.floor((span * usual) / CHARACTER_WIDTH) - 2));
   });
   // Columns widen until the names above them fit. A dense grid's innermost names stand upright.
-  const wanted = (dense ? columnHeaders.slice(0, -1) : columnHeaders)
-    .flat()
-    .map(({ label, span }) => Math.min(WIDEST_HEADER, widthOf(label) + 6) / span);
-  const fitting = Math.min(dense ? width.max : Infinity, Math.ceil(most(wanted, least)));
+  const wanted = (dense ? columnHeaders.slice(0, -1) : columnHeaders).flat().map(({ label, start, span }) => ({
+    start,
+    span,
+    each: Math.ceil(Math.min(WIDEST_HEADER, widthOf(label) + (dense ? 16 : 6)) / span),
+  }));
+  const fitting = dense
+    ? least
+    : most(
+        wanted.map(({ each }) => each),
+        least,
+      );
+  const wideColumns = new Map<number, number>();
+  for (const { start, span, each } of wanted) {
+    for (let column = start; column < start + span; column++) {
+      if (each > (wideColumns.get(column) ?? fitting)) wideColumns.set(column, each);
+    }
+  }
   return {
     dense,
     detailed,
@@ -127,6 +153,7 @@ export function layOut(grid: Grid<unknown>, namer: Namer, detail: Detail, narrow
     sideWidths,
     cellWidth: { min: fitting, max: Math.max(width.max, fitting) },
     cellHeight: height,
+    wideColumns,
     rowGroups: groupStarts(rowHeaders),
     columnGroups: groupStarts(columnHeaders),
   };

@@ -40,10 +40,17 @@ export interface Header {
   span: number;
 }
 
+/** The trials with no variant are the main experiment, so they come before its variants. */
+function compareLines(dimensions: Dimension[], a: Coordinates, b: Coordinates, runs?: string[]): number {
+  const parting = dimensions.find((name) => a[name] !== b[name]);
+  const plainFirst = parting === "variant" ? Number(b.variant === MISSING) - Number(a.variant === MISSING) : 0;
+  return plainFirst || compareCoordinates(dimensions, a, b, runs);
+}
+
 function axisOf(cells: { at: Coordinates }[], dimensions: Dimension[], runs?: string[]): Axis {
   const distinct = new Map(cells.map(({ at }) => [coordinatesKey(at, dimensions), at]));
   const lines = [...distinct.values()].map((at) => pickCoordinates(at, dimensions));
-  return { dimensions, lines: lines.sort((a, b) => compareCoordinates(dimensions, a, b, runs)) };
+  return { dimensions, lines: lines.sort((a, b) => compareLines(dimensions, a, b, runs)) };
 }
 
 /** `runs` are the study's run labels, oldest first. */

@@ -30,7 +30,9 @@ const written = (parts: (string | null)[]) =>
 export function shortNames(all: string[], room: number): Map<string, string> {
   const names = [...new Set(all)];
   if (names.every((name) => name.length <= room)) return new Map(names.map((name) => [name, name]));
-  const split = names.map(partsOf);
+  // A maker before a slash goes first, unless it is all that tells two names apart.
+  const bare = names.map((name) => (name.length > room ? name.replace(/^[^/\s]+\/(?=\S)/u, "") : name));
+  const split = (new Set(bare).size === names.length ? bare : names).map(partsOf);
   const forks = forksOf(split);
   const holders = groupBy(
     split.flatMap((parts) => [...new Set(parts)]),

@@ -88,11 +88,17 @@ const WIDEST_FILLING_CELL = 120;
 const at = (x: number, y: number) => ({ transform: `translate(${x} ${y})` });
 
 /** Where each line starts, and last where they end. */
-function edges(count: number, size: number, groups: Set<number>, start: number): (line: number) => number {
-  let gaps = 0;
+function edges(
+  count: number,
+  sizeOf: (line: number) => number,
+  groups: Set<number>,
+  start: number,
+): (line: number) => number {
+  let next = start;
   const starts = Array.from({ length: count + 1 }, (_, line) => {
-    if (groups.has(line)) gaps += GROUP_GAP;
-    return start + line * size + gaps;
+    const edge = next + (groups.has(line) ? GROUP_GAP : 0);
+    next = edge + sizeOf(line);
+    return edge;
   });
   return (line) => starts[line] ?? start;
 }
@@ -156,8 +162,9 @@ export function heatmapSvg({ study, view, grid, namer, simulated }: Figure): str
     : { width: Math.max(cellWidth.min, filling), height: layout.detailed ? 54 : 32 };
   const top =
     TITLE_HEIGHT + Math.max(1, columnHeaders.length) * HEAD_HEIGHT + (dense ? UPRIGHT_HEAD_HEIGHT - HEAD_HEIGHT : 0);
-  const x = edges(columns, box.width, columnGroups, left);
-  const y = edges(grid.rows.lines.length, box.height, rowGroups, top);
+  const widthOf = (column: number) => Math.max(box.width, layout.wideColumns.get(column) ?? 0);
+  const x = edges(columns, widthOf, columnGroups, left);
+  const y = edges(grid.rows.lines.length, () => box.height, rowGroups, top);
   const width = Math.max(leastWidth, x(columns) + MARGIN);
   const legendTop = y(grid.rows.lines.length) + MARGIN;
   const key = legend(view, grid, dense);
@@ -177,7 +184,8 @@ export function heatmapSvg({ study, view, grid, namer, simulated }: Figure): str
   const above = columnHeaders.flatMap((headers, depth) =>
     headers.map((header) => {
       const outer = depth < columnHeaders.length - 1;
-      const room = x(header.start + header.span - 1) + box.width - x(header.start);
+      const last = header.start + header.span - 1;
+      const room = x(last) + widthOf(last) - x(header.start);
       const middle = x(header.start) + room / 2;
       if (dense && !outer) {
         const transform = `translate(${middle + 3} ${top - 4}) rotate(-90)`;
@@ -198,7 +206,11 @@ export function heatmapSvg({ study, view, grid, namer, simulated }: Figure): str
   );
   const cells = grid.cells.flatMap((line, row) =>
     line.map((cell, column) =>
-      element("g", at(x(column), y(row)), ...cellMarks(cell, box, view, range, layout, namer)),
+      element(
+        "g",
+        at(x(column), y(row)),
+        ...cellMarks(cell, { ...box, width: widthOf(column) }, view, range, layout, namer),
+      ),
     ),
   );
 
