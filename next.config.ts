@@ -16,6 +16,18 @@ const config: NextConfig = {
       permanent: true,
     },
     { source: "/s/:study/findings/budget", destination: "/s/:study/findings", permanent: true },
+    {
+      source: "/s/:study/findings",
+      has: [{ type: "query", key: "margin" }],
+      destination: "/s/:study/findings/evidence",
+      permanent: true,
+    },
+    {
+      source: "/s/:study/findings/(series|curves|precision)",
+      destination: "/s/:study/findings/evidence",
+      permanent: true,
+    },
+    { source: "/s/:study/findings/trust", destination: "/s/:study/findings/evidence#checks", permanent: true },
   ],
   rewrites: () => [{ source: "/api/v1/openapi.json", destination: "/openapi.json" }],
   // For `forbidden()`.

@@ -22,6 +22,7 @@ test("a heatmap cell starts a comparison, which widens to a map", async ({ page 
   await page.getByRole("link", { name: "Compare" }).click();
   const pairs = page.getByRole("list", { name: "Answers that differ" }).getByRole("listitem");
   await expect(pairs.first()).toContainText(/alpha says 0.*beta says 0/);
+  await expect(page.getByText("The difference is real: alpha is 100 points better than beta.")).toBeVisible();
 
   await page.getByRole("group", { name: "Side A" }).getByLabel("length").selectOption({ label: "(not fixed)" });
   await expect(gridCell(page, "9k")).toHaveText("A only");

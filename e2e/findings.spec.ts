@@ -10,27 +10,27 @@ const finding = (page, name) =>
     .filter({ has: page.getByRole("heading", { name }) })
     .first();
 
-test("the findings say what the scorer made, and what the trials cannot tell", async ({ page }) => {
-  await visit(page, `${server().url}/s/paper/findings?verdict=logged`);
-  await expect(finding(page, "gpt-5.4 · C Declines")).toContainText("adjusted p = 0.011");
-  await expect(finding(page, "gpt-5.5 · C At the floor")).toContainText("the scorer made it");
+test("the evidence says what the scorer made, and what the trials cannot tell", async ({ page }) => {
+  await visit(page, `${server().url}/s/paper/findings/evidence?verdict=logged`);
+  await expect(finding(page, "gpt-5.4 · C instruction Gets worse")).toContainText("from 92% at 5k to 54% at 90k");
+  await expect(finding(page, "gpt-5.5 · C instruction Fails from the start")).toContainText("the scorer made it");
 
   await page.getByRole("radio", { name: "rescored" }).check();
-  await expect(page.getByText("20 series have too few trials to tell")).toBeVisible();
-  await expect(finding(page, "gpt-5.4 · C Underpowered")).toContainText(
-    "As logged it declines. Rescored, that is gone",
+  await expect(page.getByText("Too few trials (20)")).toBeVisible();
+  await expect(page.getByRole("group", { name: "Dependence on the verdict" })).toContainText(
+    "As logged it gets worse. Rescored, that is gone",
   );
-  const counting = finding(page, "gpt-5.4-mini · B2 Declines");
-  await expect(counting).toContainText(/front 87\/120.*end 118\/120/);
-  await expect(counting).toContainText("41 of its 48 failures");
+  await expect(page.getByRole("group", { name: "Failures in a few items" })).toContainText("41 of its 48 failures");
+  const counting = finding(page, "gpt-5.4-mini · B2 counting Gets worse");
+  await expect(counting).toContainText(/73% with the fact at the front.*98% at the end/);
   await expectAccessible(page);
-  await counting.getByRole("link", { name: "front 87/120" }).click();
+  await counting.getByRole("link", { name: "73%", exact: true }).click();
   await expect(page.getByText("50 of 120 answers")).toBeVisible();
 });
 
-test("the planner prices a margin", async ({ page }) => {
+test("an old link to the planner says what a margin would take", async ({ page }) => {
   await visit(page, `${server().url}/s/paper/findings/precision?model=gpt-5.4&probe=C`);
   await expect(page.getByText("245 more trials, about 15.4M input tokens")).toBeVisible();
-  await page.getByLabel("To exclude a drop of").selectOption("15 points");
-  await expect(page.getByText("Excluded already")).toBeVisible();
+  await page.getByLabel("Holds within").selectOption("15 points");
+  await expect(page.getByText("Holds (1)")).toBeVisible();
 });

@@ -25,8 +25,8 @@ test("a leak is on the heatmap, the page and the route", async ({ page, request 
   await visit(page, `${server().url}/s/leak`);
   await expect(page.getByText("The no-needle control leaks for leaky · A")).toBeVisible();
   await page.getByRole("link", { name: "See the controls" }).click();
-  await page.waitForURL(/\/trust/);
+  await page.waitForURL(/\/evidence#checks/);
   await expect(page.getByRole("row", { name: /leaky/ })).toContainText("20/20");
-  await expect(page.getByRole("region", { name: "Drift over time" })).toContainText("Could not be checked");
+  await expect(page.getByRole("group", { name: "Drift over time" })).toContainText("Could not be checked");
   await expectAccessible(page);
 });

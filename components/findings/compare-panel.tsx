@@ -1,9 +1,10 @@
 import { X } from "lucide-react";
+import { useNames } from "@/components/studies/names";
 import { AnswerPreview } from "@/components/trials/answer-list";
 import { OutcomeMark } from "@/components/trials/outcome-mark";
 import { Fact, Facts, Section } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
-import { Notice } from "@/components/ui/notice";
+import { Notice, Notices } from "@/components/ui/notice";
 import type { TrialSummary } from "@/lib/core/answer";
 import type { Level } from "@/lib/core/cell";
 import { BLANK_CONDITION, coordinateEntries, type Coordinates } from "@/lib/core/condition";
@@ -12,7 +13,7 @@ import { coordinatesLabel } from "@/lib/core/labels";
 import { answersLink, trialLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
 import { scopeOf, type View } from "@/lib/core/view";
-import { intervalText, isSignificant, METHOD_NAMES, pText, sideLabels } from "@/lib/findings/compare/text";
+import { conclusionOf, intervalText, METHOD_NAMES, pText, shortLabels, sideLabels } from "@/lib/findings/compare/text";
 import { type Both, type Chosen, type Comparison, type Contrast, SIDES } from "@/lib/findings/compare/types";
 import { trialCoordinates } from "@/lib/trials/trial";
 
@@ -29,31 +30,69 @@ function caveats({ pairs, leftOut }: Contrast, pairedBy: Comparison["pairedBy"])
   ].filter((text) => text !== false);
 }
 
+function Method({ contrast, pairedBy }: { contrast: Contrast; pairedBy: Comparison["pairedBy"] }) {
+  const { test, pairs } = contrast;
+  if (!test) return null;
+  return (
+    <details className="open:space-y-2">
+      <summary className="w-fit text-muted hover:text-ink">Tests and method</summary>
+      <Facts>
+        <Fact name="Fisher">
+          p {pText(test.fisher)} <span className="text-muted">unpaired</span>
+        </Fact>
+        <Fact name="McNemar">
+          {test.mcnemar === null ? (
+            <span className="text-muted">No {pairedBy} is known to be the same on both sides.</span>
+          ) : (
+            <>
+              p {pText(test.mcnemar)}{" "}
+              <span className="text-muted">
+                on {plural(pairs.pairs, "pair")} with the same {pairedBy}: only A passed {formatCount(pairs.onlyA)},
+                only B {formatCount(pairs.onlyB)}
+              </span>
+            </>
+          )}
+        </Fact>
+        <Fact name="Adjusted">
+          {test.adjusted !== null && `p ${pText(test.adjusted)} (${METHOD_NAMES[test.method]}, Holm)`}
+        </Fact>
+      </Facts>
+      {caveats(contrast, pairedBy).map((text) => (
+        <p key={text} className="text-xs text-muted">
+          {text}
+        </p>
+      ))}
+    </details>
+  );
+}
+
 function ContrastFigures({
   contrast,
-  labels,
+  comparison,
   level,
-  pairedBy,
 }: {
   contrast: Contrast;
-  labels: Both<string>;
+  comparison: Comparison;
   level: Level;
-  pairedBy: Comparison["pairedBy"];
 }) {
-  const { test, pairs } = contrast;
+  const { named } = useNames();
+  const labels = sideLabels(comparison, named);
+  const { pairedBy } = comparison;
+  const { test, pairs, unlike } = contrast;
   const partlyPaired = pairs.pairs > 0 && test?.method === "fisher";
   return (
     <div className="space-y-2 tabular-nums">
-      {test ? (
+      {test && (
         <p className="flex flex-wrap items-baseline gap-x-2.5">
-          <span className="text-2xl font-semibold tracking-tight">{points(test.difference.estimate)} points</span>
+          <span className={unlike.length > 0 ? "text-muted" : "text-2xl font-semibold tracking-tight"}>
+            {points(test.difference.estimate)} points
+          </span>
           <span className="text-muted">
             A − B, {level}% bounds {intervalText(test.difference)}
           </span>
         </p>
-      ) : (
-        <p className="font-medium">Not compared: no condition here has scored trials on both sides.</p>
       )}
+      <Notices texts={unlike} />
       <Facts>
         {SIDES.map((side) => (
           <Fact key={side} name={side.toUpperCase()}>
@@ -61,36 +100,12 @@ function ContrastFigures({
             {formatAccuracy(contrast[side])}
           </Fact>
         ))}
-        {test && (
-          <>
-            <Fact name="Fisher">
-              p {pText(test.fisher)} <span className="text-muted">unpaired</span>
-            </Fact>
-            <Fact name="McNemar">
-              {test.mcnemar === null ? (
-                <span className="text-muted">No {pairedBy} is known to be the same on both sides.</span>
-              ) : (
-                <>
-                  p {pText(test.mcnemar)}{" "}
-                  <span className="text-muted">
-                    on {plural(pairs.pairs, "pair")} with the same {pairedBy}: only A passed {formatCount(pairs.onlyA)},
-                    only B {formatCount(pairs.onlyB)}
-                  </span>
-                </>
-              )}
-            </Fact>
-            <Fact name="Adjusted">
-              {test.adjusted !== null &&
-                `p ${pText(test.adjusted)} (${METHOD_NAMES[test.method]}, Holm): ${isSignificant(contrast) ? "★ significant" : "not significant"}`}
-            </Fact>
-          </>
-        )}
       </Facts>
       {partlyPaired && (
         <Notice>
           Only {formatCount(pairs.coveredA)} of A’s {plural(contrast.a.n, "trial")} and {formatCount(pairs.coveredB)} of
-          B’s {formatCount(contrast.b.n)} are on the same {pairedBy}s. The difference and Fisher’s p count them all, so
-          they may reflect which items each side was given.
+          B’s {formatCount(contrast.b.n)} are on the same {pairedBy}s. The difference counts them all, so it may reflect
+          which items each side was given.
         </Notice>
       )}
       {contrast.uneven && !partlyPaired && (
@@ -98,11 +113,8 @@ function ContrastFigures({
           The sides spread their trials differently over these conditions, which can make a difference by itself.
         </Notice>
       )}
-      {caveats(contrast, pairedBy).map((text) => (
-        <p key={text} className="text-xs text-muted">
-          {text}
-        </p>
-      ))}
+      <p className="text-base font-semibold">{conclusionOf(contrast, shortLabels(comparison, named))}</p>
+      {unlike.length === 0 && <Method contrast={contrast} pairedBy={pairedBy} />}
     </div>
   );
 }
@@ -218,12 +230,12 @@ interface Props {
 export function ComparePanel({ comparison, view, onSelect }: Props) {
   const { chosen, overall } = comparison;
   const contrasts = chosen?.contrasts ?? overall;
-  const labels = sideLabels(comparison);
-  const named = view.cell && Object.keys(view.cell).length > 0 ? coordinatesLabel(view.cell) : null;
+  const { named } = useNames();
+  const place = view.cell && Object.keys(view.cell).length > 0 ? coordinatesLabel(named(view.cell)) : null;
   return (
     <section aria-label="Difference" className="space-y-4 px-4 py-3">
       <div className="flex min-h-7 items-center justify-between gap-2">
-        <h2 className="font-semibold wrap-anywhere">{displayLine(named ?? "Overall, on what both sides ran")}</h2>
+        <h2 className="font-semibold wrap-anywhere">{displayLine(place ?? "Overall, on what both sides ran")}</h2>
         {view.cell && (
           <button aria-label="Close the cell" className="button button-quiet" onClick={() => onSelect(null)}>
             <X />
@@ -236,7 +248,7 @@ export function ComparePanel({ comparison, view, onSelect }: Props) {
           {contrasts.length > 1 && (
             <h3 className="caption">{Object.values(contrast.at).filter(Boolean).join(" · ")}</h3>
           )}
-          <ContrastFigures pairedBy={comparison.pairedBy} contrast={contrast} labels={labels} level={view.level} />
+          <ContrastFigures contrast={contrast} comparison={comparison} level={view.level} />
         </div>
       ))}
       {chosen && contrasts.length > 0 && <DifferingAnswers comparison={comparison} chosen={chosen} view={view} />}

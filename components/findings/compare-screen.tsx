@@ -24,13 +24,13 @@ import { isBand } from "@/lib/core/bands";
 import { type AskedSides, COMPARE_PARAMS, compareLink } from "@/lib/core/compare-url";
 import { coordinateEntries, type Coordinates, type Dimension, entriesOf } from "@/lib/core/condition";
 import { formatCount, plural, points } from "@/lib/core/format";
-import { dimensionLabel, valueLabel } from "@/lib/core/labels";
+import { dimensionLabel } from "@/lib/core/labels";
 import { uiLink } from "@/lib/core/links";
 import { valuesIn } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import type { View } from "@/lib/core/view";
 import { valuesBy } from "@/lib/findings/compare/sides";
-import { ALPHA, describeContrast, gapOf, isSignificant } from "@/lib/findings/compare/text";
+import { describeContrast, gapOf, isSignificant } from "@/lib/findings/compare/text";
 import { both, type Both, type Comparison, type Contrast, type SideName, SIDES } from "@/lib/findings/compare/types";
 import { paintChange } from "@/lib/heatmap/colour";
 import { pivot } from "@/lib/heatmap/pivot";
@@ -48,6 +48,7 @@ interface SidePickersProps {
 
 function SidePickers({ comparison, studies, onChange }: SidePickersProps) {
   const { a, b } = comparison;
+  const { label } = useNames();
   const fixed = coordinateEntries(a.at).map(([name]) => name);
   const open = entriesOf(comparison.values)
     .filter(([name, all]) => !fixed.includes(name) && !isBand(name) && all.length > 1)
@@ -92,7 +93,7 @@ function SidePickers({ comparison, studies, onChange }: SidePickersProps) {
                   label={dimensionLabel(name)}
                   options={[...new Set([...valuesIn(values, name), at[name] ?? FREE, FREE])]}
                   value={at[name] ?? FREE}
-                  render={(value) => (value === FREE ? "(not fixed)" : displayLine(valueLabel(name, value)))}
+                  render={(value) => (value === FREE ? "(not fixed)" : displayLine(label(name, value)))}
                   onChange={(value) => setValue(side, name, value)}
                 />
               ))}
@@ -139,6 +140,7 @@ function Face({ cell, dense }: { cell: Contrast; dense: boolean }) {
   const { a, b, test } = cell;
   if (!test) return dense ? gapOf(cell).replace(" only", "").replace("no match", "") : gapOf(cell);
   const star = isSignificant(cell) ? "★" : "";
+  if (cell.unlike.length > 0) return dense ? "≠" : "not alike";
   if (dense) return star;
   const { estimate, lower, upper } = test.difference;
   return (
@@ -151,7 +153,8 @@ function Face({ cell, dense }: { cell: Contrast; dense: boolean }) {
 }
 
 const DRAWING: CellDrawing<Contrast> = {
-  paint: ({ test }) => paintStyle((theme) => test && paintChange(test.difference.estimate, theme)),
+  paint: ({ test, unlike }) =>
+    paintStyle((theme) => (test && unlike.length === 0 ? paintChange(test.difference.estimate, theme) : null)),
   face: (cell, dense) => <Face cell={cell} dense={dense} />,
   describe: describeContrast,
   // Room for two signed bounds.
@@ -174,18 +177,18 @@ function DifferenceMap({ comparison: { cells, axes, values }, view, onSelect }: 
       </EmptyState>
     );
   }
-  const tested = cells.filter(({ test }) => test).length;
+  const tested = cells.filter(({ test, unlike }) => test && unlike.length === 0).length;
   const found = cells.filter(isSignificant).length;
   return (
     <>
       <p>
         <b className="font-semibold">
-          {formatCount(found)} of {plural(tested, "compared cell")} {found === 1 ? "differs" : "differ"}
+          {tested === 0
+            ? "No cell is like for like on both sides."
+            : `${formatCount(found)} of ${plural(tested, "cell")} ${found === 1 ? "differs" : "differ"} by more than chance on ${found === 1 ? "its" : "their"} own.`}
         </b>{" "}
         <span className="text-muted">
-          after Holm’s adjustment for their number.
-          {tested < cells.length && ` ${formatCount(cells.length - tested)} more cannot be compared.`} The bounds say
-          what is not ruled out.
+          {tested > 0 && tested < cells.length && `${formatCount(cells.length - tested)} more cannot be compared.`}
         </span>
       </p>
       <div className="isolate min-h-0 overflow-auto max-lg:max-h-[80dvh]">
@@ -203,9 +206,9 @@ function DifferenceMap({ comparison: { cells, axes, values }, view, onSelect }: 
           B better <ChangeScale /> A better
         </LegendEntry>
         <LegendEntry>In a cell: A − B in points, {view.level}% bounds, n</LegendEntry>
-        <LegendEntry>★ adjusted p below {ALPHA}</LegendEntry>
+        <LegendEntry>★ more than chance</LegendEntry>
         <LegendEntry>
-          <span aria-hidden className="hatched size-3.5 border" /> one side missing
+          <span aria-hidden className="hatched size-3.5 border" /> not compared
         </LegendEntry>
         <LegendEntry>
           <span aria-hidden>·</span> not run

@@ -33,7 +33,7 @@ export function ControlWarning({ broken }: { broken: BrokenControl[] }) {
         {more}, so {so}.{" "}
         <Link
           className="font-medium underline underline-offset-2"
-          href={pageLink(slug, "findings/trust", { ...carried(view), filters: seriesFilters(view.filters) })}
+          href={`${pageLink(slug, "findings/evidence", { ...carried(view), filters: seriesFilters(view.filters) })}#checks`}
         >
           See the controls
         </Link>

@@ -42,6 +42,7 @@ function Marker({ look }: Pick<CurveLine, "look">) {
 }
 
 function CurveLegend({ lines }: { lines: CurveLine[] }) {
+  if (lines.every(({ name }) => name === "")) return null;
   return (
     <ul aria-label="Lines" className="flex min-h-4 flex-wrap gap-x-3 text-xs text-muted">
       {lines.map(({ name, look }, index) => {
@@ -65,7 +66,7 @@ const TICK = { fill: "var(--muted)", fontSize: 11 };
 /** Lines are set apart by this share of the axis, so that points that all sit at 100% can each be seen and chosen. */
 const DODGE = 0.028;
 
-/** Beyond this many points on a line, markers shrink so that they do not cover it. */
+/** Beyond this many points on a line, markers shrink and bars fade so that they do not cover it. */
 const CROWDED = 12;
 
 interface CurvePlotProps {
@@ -158,7 +159,7 @@ const CurvePlot = memo(function CurvePlot({ curve: { ticks, lines }, linkOf }: C
               width={2}
               stroke={colour}
               strokeWidth={1}
-              strokeOpacity={0.5}
+              strokeOpacity={points.length > CROWDED ? 0.12 : 0.5}
               isAnimationActive={false}
             />
           </Line>
@@ -197,7 +198,7 @@ export function CurveChart({ label, curve, at, values, view: { verdict, level } 
   );
   if ("missing" in curve) {
     return (
-      <p className="grid h-60 place-items-center rounded-md bg-wash p-4 text-center text-muted">{curve.missing}</p>
+      <p className="grid h-52 place-items-center rounded-md bg-wash p-4 text-center text-muted">{curve.missing}</p>
     );
   }
   const { lines } = curve;
@@ -224,7 +225,7 @@ export function CurveChart({ label, curve, at, values, view: { verdict, level } 
     <div role="group" aria-label={label} className="min-w-0">
       <CurveLegend lines={lines} />
       <div
-        className="h-48 [&_:not(a)]:outline-none"
+        className="h-40 [&_:not(a)]:outline-none"
         onClick={open}
         onKeyDown={move}
         onFocus={read}

@@ -7,33 +7,14 @@ import { useView, type ViewControl } from "@/components/studies/use-view";
 import { VerdictSwitch } from "@/components/studies/view-controls";
 import { LoadingBar } from "@/components/ui/loading-bar";
 import { Notices } from "@/components/ui/notice";
-import { Select } from "@/components/ui/select";
 import { SubNav } from "@/components/ui/sub-nav";
 import { entriesOf } from "@/lib/core/condition";
-import { plural } from "@/lib/core/format";
 import { dimensionLabel } from "@/lib/core/labels";
 import { pageLink } from "@/lib/core/links";
 import { unknownValueNotices } from "@/lib/core/notices";
 import { type FactorValues, splittingFactors } from "@/lib/core/study";
 import { carried } from "@/lib/core/view";
-import { findingsParams } from "@/lib/findings/params";
 import { appliesToSeries } from "@/lib/findings/series";
-
-const USUAL_MARGINS = [0.5, 1, 2, 3, 5, 10, 15, 20];
-
-export function MarginSelect({ label, margin }: { label: string; margin: number }) {
-  const { go } = useView(findingsParams.names);
-  const options = [...new Set([...USUAL_MARGINS, margin])].sort((a, b) => a - b);
-  return (
-    <Select
-      label={label}
-      options={options}
-      value={margin}
-      render={(points) => plural(points, "point")}
-      onChange={(points) => go({}, { margin: String(points) })}
-    />
-  );
-}
 
 /** Whether each own factor splits the series. */
 function SplitSwitches({ control: { view, go }, values }: { control: ViewControl; values: FactorValues }) {
@@ -49,11 +30,8 @@ function SplitSwitches({ control: { view, go }, values }: { control: ViewControl
 }
 
 const PAGES = {
-  findings: "Findings",
-  "findings/curves": "Curves",
-  "findings/trust": "Can it be trusted?",
-  "findings/precision": "Precision",
-  "findings/budget": "Context budget",
+  findings: "Summary",
+  "findings/evidence": "Evidence",
   "findings/compare": "Compare",
 };
 

@@ -1,13 +1,12 @@
 "use client";
 
-import { useStudy } from "@/components/studies/study-context";
 import { formatCount, percent, plural } from "@/lib/core/format";
 import { displayLine } from "@/lib/core/text";
-import { type ItemSpreadData, ROUGH_BELOW } from "@/lib/findings/trust/items";
+import { ROUGH_BELOW } from "@/lib/findings/sentences";
+import type { ItemSpreadData } from "@/lib/findings/trust/items";
 import { FindingsLink } from "./findings-link";
 
 export function ItemSpread({ spread }: { spread: ItemSpreadData }) {
-  const { slug } = useStudy();
   const { at, verdict, items, failed, worst, standardError, rough, withoutItem } = spread;
   if (items === 0) return <p className="text-muted">No scored trial names its item.</p>;
   if (failed === 0) return <p className="text-muted">No failures in {plural(items, "item")}.</p>;

@@ -1,79 +1,72 @@
-import { Fragment } from "react";
-import { Link } from "@/components/ui/link";
+import { SeriesLabel } from "@/components/studies/names";
 import { Term } from "@/components/ui/term";
-import { formatBounds, formatCount, percent } from "@/lib/core/format";
-import { answersLink } from "@/lib/core/links";
-import type { View } from "@/lib/core/view";
-import type { Precision, PrecisionRow } from "@/lib/findings/precision";
+import type { Coordinates } from "@/lib/core/condition";
+import { formatCount, percent } from "@/lib/core/format";
+import type { Verdict } from "@/lib/core/trial";
+import { type Precision, precisionRows } from "@/lib/findings/precision";
+import { compareSeries } from "@/lib/findings/series";
+import type { Finding } from "@/lib/findings/types";
+import { FindingsLink } from "./findings-link";
 
-function Figures({ of, href }: { of: Precision; href: string }) {
+const MOST_LISTED = 50;
+
+const ceiling = (share: number) => percent(share, share < 0.1 ? 2 : 1);
+
+function Figures({ of, cell, verdict }: { of: Precision; cell: Coordinates | null; verdict: Verdict }) {
   return (
-    <>
-      <td className="border-l">
-        <Link className="link" href={href}>
-          {formatCount(of.n - of.passed)} of {formatCount(of.n)}
-        </Link>
-      </td>
-      <td>
-        {percent(of.failureCeiling, of.failureCeiling < 0.1 ? 2 : 1)}%
-        {of.estimate && (
-          <span className="text-muted"> ({percent(1 - of.estimate.lower, of.failureCeiling < 0.1 ? 2 : 1)})</span>
-        )}
-      </td>
-    </>
+    <td>
+      <FindingsLink page="trials" view={{ verdict, cell }}>
+        {formatCount(of.n - of.passed)} of {formatCount(of.n)} failed
+      </FindingsLink>
+      <span className="block text-xs text-muted">
+        at most {ceiling(of.failureCeiling)}%{of.estimate && ` (${ceiling(1 - of.estimate.lower)})`}
+        {of.detectableDrop !== null && `, would show a drop of ${percent(of.detectableDrop)}`}
+      </span>
+    </td>
   );
 }
 
-export function PrecisionTable({ study, view, rows }: { study: string; view: View; rows: PrecisionRow[] }) {
+export function PrecisionTable({ findings, verdict }: { findings: Finding[]; verdict: Verdict }) {
+  const cells = findings
+    .toSorted((a, b) => compareSeries(a.at, b.at))
+    .flatMap(({ at, lengths }) => lengths.map(({ length, passed, n }) => ({ at: { ...at, length }, passed, n })));
+  const rows = precisionRows(cells);
+  if (rows.length === 0) return null;
   return (
-    <div tabIndex={0} className="overflow-x-auto">
-      <table className="data-table whitespace-nowrap [&_td]:text-right [&_thead_th]:text-right">
-        <thead>
-          <tr>
-            <td colSpan={2} />
-            {["All its trials", "Its smallest cell", "Its median cell", "Its largest cell"].map((name) => (
-              <th key={name} colSpan={3} className="border-l text-center!">
-                {name}
-              </th>
-            ))}
-          </tr>
-          <tr>
-            <th className="text-left!">Model</th>
-            <th>Cells</th>
-            {["overall", "smallest", "median", "largest"].map((part) => (
-              <Fragment key={part}>
-                <th className="border-l">Failures</th>
-                <th>
-                  <Term name="failureCeiling">Ceiling</Term>
+    <details className="open:space-y-2">
+      <summary className="w-fit text-base font-semibold">How often could it fail?</summary>
+      <p className="max-w-3xl text-muted">
+        A wall of 100% proves only as much as its cells are large. A cell here is one probe at one length. “At most” is
+        the <Term name="failureCeiling">ceiling on the failure rate</Term>, with the two-sided bound that Jagtap (2026)
+        prints in brackets. Near 100%, the <Term name="detectableDrop">drop that would show</Term> is given in points.
+      </p>
+      <div tabIndex={0} className="overflow-x-auto">
+        <table className="data-table whitespace-nowrap">
+          <thead>
+            <tr>
+              {["Model", "All its trials", "Smallest cell", "Median cell", "Largest cell"].map((name) => (
+                <th key={name} scope="col">
+                  {name}
                 </th>
-                <th>
-                  {part === "overall" ? (
-                    <Term name="bounds">Accuracy</Term>
-                  ) : (
-                    <Term name="detectableDrop">Detects</Term>
-                  )}
-                </th>
-              </Fragment>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map(({ model, cells, overall, smallest, median, largest }) => (
-            <tr key={model ?? ""} className={model === null ? "font-medium" : undefined}>
-              <th className="normal-nums">{model ?? "All models"}</th>
-              <td>{formatCount(cells)}</td>
-              <Figures of={overall} href={answersLink(study, { ...view, cell: model === null ? null : { model } })} />
-              <td>{overall.estimate && `${percent(overall.estimate.accuracy)}% ${formatBounds(overall.estimate)}`}</td>
-              {[smallest, median, largest].map((cell, index) => (
-                <Fragment key={index}>
-                  <Figures of={cell} href={answersLink(study, { ...view, cell: cell.at })} />
-                  <td>{percent(cell.detectableDrop)}</td>
-                </Fragment>
               ))}
             </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+          </thead>
+          <tbody>
+            {rows.slice(0, MOST_LISTED).map(({ model, overall, smallest, median, largest }) => (
+              <tr key={JSON.stringify(model)}>
+                <th scope="row" className="normal-nums">
+                  {model === null ? "All models" : <SeriesLabel at={{ model }} />}
+                </th>
+                <Figures of={overall} cell={model === null ? null : { model }} verdict={verdict} />
+                {[smallest, median, largest].map((cell, index) => (
+                  <Figures key={index} of={cell} cell={cell.at} verdict={verdict} />
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {rows.length > MOST_LISTED && <p className="text-muted">These are the first {MOST_LISTED} models.</p>}
+    </details>
   );
 }

@@ -1,39 +1,82 @@
-import { clsx } from "clsx";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Term } from "@/components/ui/term";
-import { formatBounds, formatCount, percent } from "@/lib/core/format";
-import type { View } from "@/lib/core/view";
-import { isAlarm, KIND_NAMES } from "@/lib/findings/sentences";
-import type { FindingKind, Scored } from "@/lib/findings/types";
+"use client";
+
+import clsx from "clsx";
+import { useNames } from "@/components/studies/names";
+import { seriesLabel } from "@/lib/core/labels";
+import { displayLine } from "@/lib/core/text";
+import type { Verdict } from "@/lib/core/trial";
+import {
+  effectSentence,
+  findingSentence,
+  KIND_NAMES,
+  pointsText,
+  positionSentence,
+  verdictSentence,
+  worsening,
+} from "@/lib/findings/sentences";
+import type { Finding, FindingKind, ItemModel, SeriesKey, StudyFinding } from "@/lib/findings/types";
 import { PhraseText } from "./phrase";
 
-export function KindTerm({ kind }: { kind: FindingKind | null }) {
+/** "gpt-5.5 · B2 counting", under the study's display names. */
+export function SeriesName({ at }: { at: SeriesKey }) {
+  const { named, title } = useNames();
+  const probeTitle = title("probe", at.probe);
+  return displayLine(seriesLabel({ ...named(at), ...(probeTitle && { probe: `${at.probe} ${probeTitle}` }) }));
+}
+
+const MOST_NAMED = 6;
+
+export function ModelNames({ models }: { models: string[] }) {
+  const { label } = useNames();
+  const names = models.slice(0, MOST_NAMED).map((model) => label("model", model));
+  return displayLine(names.join(", ") + (models.length > MOST_NAMED ? ` and ${models.length - MOST_NAMED} more` : ""));
+}
+
+const KIND_LOOKS: Record<FindingKind, string> = {
+  rot: "bg-fail-wash text-fail",
+  declines: "bg-fail-wash text-fail",
+  floor: "bg-warn-wash text-warn",
+  dip: "bg-warn-wash text-warn",
+  flat: "bg-pass-wash text-pass",
+  underpowered: "bg-hover text-muted",
+};
+
+/** The finding in a word or two. A fall also gives its size, and the largest are drawn heaviest. */
+export function KindTag({ series: { finding, fall, drop } }: { series: Pick<Finding, "finding" | "fall" | "drop"> }) {
+  if (!finding) return null;
+  const falls = (finding === "rot" || finding === "declines") && fall && fall.estimate > 0;
+  const look = falls && worsening({ fall, drop }) === "collapses" ? "bg-fail text-page" : KIND_LOOKS[finding];
   return (
-    <span
-      className={clsx(
-        "shrink-0 rounded px-1.5 py-0.5 text-xs font-medium whitespace-nowrap",
-        isAlarm(kind) ? "bg-fail-wash text-fail" : "bg-wash text-muted",
+    <span className={clsx("rounded px-1.5 text-xs leading-5 font-medium whitespace-nowrap", look)}>
+      {KIND_NAMES[finding]}
+      {falls && `: −${pointsText(fall.estimate)}`}
+    </span>
+  );
+}
+
+interface SentencesProps {
+  series: StudyFinding;
+  itemModel: ItemModel | null;
+  verdict: Verdict;
+}
+
+/** All that is said of a series in plain words. */
+export function SeriesSentences({ series, itemModel, verdict }: SentencesProps) {
+  const size = effectSentence(series, itemModel);
+  const more = [size === null ? null : [size], positionSentence(series, verdict), verdictSentence(series)];
+  return (
+    <>
+      <p>
+        <PhraseText phrase={findingSentence(series, verdict)} />
+      </p>
+      {more.map(
+        (phrase, index) =>
+          phrase && (
+            <p key={index} className="text-muted">
+              <PhraseText phrase={phrase} />
+            </p>
+          ),
       )}
-    >
-      <Term name={kind ?? "noFinding"}>{kind ? KIND_NAMES[kind] : "No finding"}</Term>
-    </span>
-  );
-}
-
-export function NoSeries() {
-  return (
-    <EmptyState title="No series to show">
-      <p>No scored trial with the needle present matches this view. Remove a filter, or try another verdict.</p>
-    </EmptyState>
-  );
-}
-
-/** An accuracy with its bounds, and its count as a link to the answers. */
-export function ScoredLink({ scored: { estimate, passed, n }, answers }: { scored: Scored; answers: Partial<View> }) {
-  return (
-    <span className="whitespace-nowrap">
-      {percent(estimate.accuracy)}% <span className="text-muted">{formatBounds(estimate)}</span>{" "}
-      <PhraseText phrase={[{ text: `${formatCount(passed)} of ${formatCount(n)}`, answers }]} />
-    </span>
+    </>
   );
 }

@@ -13,12 +13,13 @@ import { SaveChart } from "@/components/ui/save-chart";
 import { Segmented } from "@/components/ui/segmented";
 import { Select } from "@/components/ui/select";
 import { Term } from "@/components/ui/term";
+import { ESTIMATED } from "@/lib/core/format";
 import { valueLabel } from "@/lib/core/labels";
 import { answersLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
 import { linkedView } from "@/lib/findings/series";
 import { summaryChart } from "@/lib/findings/summary/chart";
-import { answersOf, columnsOf, fewOf, lengthsOf } from "@/lib/findings/summary/figures";
+import { answersOf, columnsOf, fewOf, lengthsOf, pointAt } from "@/lib/findings/summary/figures";
 import { type Against, CHART_KINDS, type ChartKind, undrawnRows } from "@/lib/findings/summary/panels";
 import { printWindows, SUMMARY_PARAMS, type Windows } from "@/lib/findings/summary/params";
 import type { ModelRow, Point, Summary } from "@/lib/findings/summary/types";
@@ -132,6 +133,7 @@ export function SummaryScreen({ summary, probes, kind, length, listed, typed, ch
     window: rows.some(({ at, curve }) => at.unit === "tokens" && curve.length > 0),
     cost: columnsOf(summary).cost,
   };
+  const estimated = rows.some((row) => pointAt(row, length)?.spend?.estimated);
   const kinds = CHART_KINDS.filter((each) => offered[each] || each === kind);
   const shared = summary.probes
     .map(({ probe }) => probe)
@@ -200,7 +202,8 @@ export function SummaryScreen({ summary, probes, kind, length, listed, typed, ch
         onProbes={(chosen) => chooseProbes(control, chosen)}
       />
       <p className="text-muted">
-        In brackets are exact 95% <Term name="bounds">bounds</Term>. {children}
+        In brackets are exact 95% <Term name="bounds">bounds</Term>. {estimated && `A cost marked ~ is ${ESTIMATED}. `}
+        {children}
       </p>
     </div>
   );

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { ErrorText } from "@/components/ui/notice";
 import { Term } from "@/components/ui/term";
 import { costPerPass } from "@/lib/core/cell";
-import { ESTIMATED, formatBounds, formatCount, percent, uncounted } from "@/lib/core/format";
+import { formatBounds, formatCount, percent, uncounted } from "@/lib/core/format";
 import { valueLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
 import type { View } from "@/lib/core/view";
@@ -162,12 +162,9 @@ function Row({ summary, row, length, windows, onWindow, onProbes }: Props & { ro
       {columns.cost && (
         <td>
           {point && costPerPass(point) !== null ? (
-            <>
-              <FindingsLink page="trials" view={{ ...answersOf(row, verdict, length), outcome: [] }}>
-                {costText(point)}
-              </FindingsLink>
-              {point.spend?.estimated && <Aside>{ESTIMATED}</Aside>}
-            </>
+            <FindingsLink page="trials" view={{ ...answersOf(row, verdict, length), outcome: [] }}>
+              {costText(point)}
+            </FindingsLink>
           ) : point ? (
             <span className="text-muted">{costText(point)}</span>
           ) : (

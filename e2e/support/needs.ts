@@ -24,7 +24,7 @@ export const NEEDS = {
       "/trials/[id]/similar",
     ]),
     ...each("PAGE", "/s/[study]/review", ["", "/batches", "/sample", "/suggested"]),
-    ...each("PAGE", "/s/[study]/findings", ["", "/compare", "/curves", "/precision", "/series", "/trust"]),
+    ...each("PAGE", "/s/[study]/findings", ["", "/compare", "/evidence"]),
     ...each("GET", "/api/v1/", ["studies", "mappings", "mappings/[name]"]),
     ...each("GET", S, ["", "/cells", "/cells/export", "/checks", "/compare", "/export", "/findings", "/grading"]),
     ...each("GET", S, ["/summary"]),

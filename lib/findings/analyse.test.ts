@@ -6,7 +6,7 @@ import { seeded } from "@/lib/runs/simulated/random";
 import { describeShared, sharedPath } from "@/test/shared";
 import { byImportance, conclude, measureStudy } from "./analyse";
 import { fitItemModel } from "./item-model";
-import { findingSentence } from "./sentences";
+import { findingSentence, headline } from "./sentences";
 import { phraseText } from "./types";
 
 const observation = ([item, length, position, passed, n]) => ({
@@ -51,6 +51,20 @@ it("sizes a fall in words, and puts the largest first", () => {
   );
   expect(said(large)).toBe("It collapses with length, from 97% at 1k to 1% at 9k.");
   expect([small, large].sort(byImportance)).toEqual([large, small]);
+});
+
+it("blames distance only where the end does better", () => {
+  const mid = arm("mid", { 1000: [50, 50], 9000: [0, 50] });
+  const endAt = (passed) => said(seriesOf(mid, arm("end", { 1000: [passed, 5], 9000: [passed, 5] })));
+  expect(endAt(5)).toContain("mostly when the fact is far from the question");
+  expect(endAt(0)).not.toContain("far from the question");
+});
+
+it("tells series that never failed from others with too few trials", () => {
+  const level = (passed) => seriesOf(arm("end", { 5000: [passed, 24], 150_000: [passed, 24] }));
+  expect(headline([level(20), level(24), level(24)])).toBe(
+    "Nothing is shown to get worse. Of 3 pairs of model and probe, 1 needs more trials and 2 never failed, though each has few trials.",
+  );
 });
 
 it("says how much worse a series with too few trials could be", () => {

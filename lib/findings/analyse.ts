@@ -54,17 +54,19 @@ function highestDrop([shortest, ...longer]: Finding["lengths"], bound: "lower" |
   return highest;
 }
 
-/** Whether, between two lengths, the end arm falls less than half as far as the other arms. */
+/** Whether, between two lengths, the end arm falls less than half as far as the other arms, and finishes above them. */
 function fallsWhenFar(ends: Observation[][]): boolean {
-  const fallOf = (arms: (Arm | null)[]) => {
+  const courseOf = (arms: (Arm | null)[]) => {
     const [short, long] = ends.map((own) =>
       pooled(own.filter(({ condition }) => arms.includes(armOf(condition.position)))),
     );
-    return short?.n && long?.n ? short.passed / short.n - long.passed / long.n : null;
+    if (!short?.n || !long?.n) return null;
+    const last = long.passed / long.n;
+    return { last, fall: short.passed / short.n - last };
   };
-  const near = fallOf(["end"]);
-  const far = fallOf(["front", "mid"]);
-  return near !== null && far !== null && far > 0 && near < far / 2;
+  const near = courseOf(["end"]);
+  const far = courseOf(["front", "mid"]);
+  return near !== null && far !== null && far.fall > 0 && near.fall < far.fall / 2 && near.last > far.last;
 }
 
 function longestKeeping(lengths: Finding["lengths"], figure: "accuracy" | "lower"): string | null {

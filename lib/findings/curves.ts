@@ -69,9 +69,12 @@ function lineFor(cells: Cell[], dimension: CurveKind, value: string, look: LineS
 
 function positionLines(cells: Cell[]): LineSource[] {
   const positions = valuesOf(cells, "position");
+  // A lone line with no position needs no name.
+  if (positions.length === 1 && positions[0] === "na")
+    return [{ ...lineFor(cells, "position", "na", "stressed"), name: "" }];
   if (positions.length > MOST_LINES) {
     return [...groupBy(positions, armOf)].map(([arm, own]) => ({
-      name: arm ? `${arm} arm` : "no position",
+      name: arm ?? "no position",
       look: arm ? ARM_LOOKS[arm] : 2,
       cells: cells.filter((cell) => own.includes(valueOf(cell, "position"))),
       positions: own,

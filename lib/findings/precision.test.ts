@@ -43,6 +43,10 @@ it("gives a number of trials to a series that has many and is still unsettled", 
   expect(seriesOf({ 1000: again(0.9), 2000: again(0.875), 4000: again(0.905), 8000: again(0.9) }).finding).toBe("flat");
 });
 
+it("gives a detectable drop only near 100%", () => {
+  expect(precisionRows([{ at: { model: "m" }, passed: 43, n: 100 }])[0].smallest.detectableDrop).toBeNull();
+});
+
 it("gives the paper's figures for its smallest and largest cells", () => {
   const [{ smallest, median, largest }] = precisionRows(
     [2, 24, 432].map((n) => ({ at: { model: "m" }, passed: n, n })),

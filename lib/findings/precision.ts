@@ -11,13 +11,13 @@ import type { Finding } from "./types";
 export interface Precision extends Proportion {
   estimate: Estimate | null;
   failureCeiling: number;
-  detectableDrop: number;
+  /** Null where accuracy is not near 100%, from which alone it is measured. */
+  detectableDrop: number | null;
 }
 
 export interface PrecisionRow {
   /** Null for all the models together. */
   model: string | null;
-  cells: number;
   overall: Precision;
   smallest: Precision & Pick<Cell, "at">;
   median: Precision & Pick<Cell, "at">;
@@ -32,7 +32,7 @@ function precisionOf({ passed, n }: Proportion): Precision {
     n,
     estimate: estimateOf({ passed, n }),
     failureCeiling: failureCeiling(n - passed, n, 0.95),
-    detectableDrop: detectableDrop(n),
+    detectableDrop: passed / n >= 0.95 ? detectableDrop(n) : null,
   };
 }
 
@@ -46,7 +46,6 @@ function rowOf(model: string | null, cells: Counted[]): PrecisionRow[] {
   return [
     {
       model,
-      cells: cells.length,
       overall: precisionOf(pooled(cells)),
       smallest: placed(smallest),
       median: placed(median),

@@ -1,13 +1,15 @@
 import { MISSING } from "@/lib/core/condition";
-import { formatAccuracy, percent, plural } from "@/lib/core/format";
+import { formatAccuracy, formatCount, percent, plural } from "@/lib/core/format";
 import { coordinatesLabel } from "@/lib/core/labels";
 import type { Verdict } from "@/lib/core/trial";
 import type { View } from "@/lib/core/view";
+import type { TrialsNeeded } from "./precision";
 import {
   ALPHA,
   type Arm,
   type Finding,
   type FindingKind,
+  type ItemModel,
   type Phrase,
   type Scored,
   type SeriesKey,
@@ -23,7 +25,9 @@ export const KIND_NAMES: Record<FindingKind, string> = {
   underpowered: "Too few trials",
 };
 
-export const lengthLabel = ({ unit }: SeriesKey, length: string) => coordinatesLabel({ length, unit });
+/** A bare "at 0" would read as a score. */
+export const lengthLabel = ({ unit }: SeriesKey, length: string) =>
+  length === "0" ? "length 0" : coordinatesLabel({ length, unit });
 
 /** "= 0.011" or "< 0.001", to follow a "p". */
 export function formatP(p: number): string {
@@ -116,6 +120,37 @@ export function isAlarm(kind: FindingKind | null): boolean {
   return kind === "rot" || kind === "declines" || kind === "floor" || kind === "dip";
 }
 
+/** Whether a series is shown with its chart. The others are folded. */
+export const isNotable = ({ finding, positionEffect }: Finding) => isAlarm(finding) || positionEffect;
+
+/** With fewer items than this, what is estimated across them is itself noisy, and tends to look too sure. */
+export const ROUGH_BELOW = 20;
+
+/** The item model in plain words, for a series that gets worse. */
+export function effectSentence({ finding }: Finding, model: ItemModel | null): string | null {
+  if (!model || model.slope >= 0 || (finding !== "rot" && finding !== "declines")) return null;
+  const cut = (errors: number) => -Math.expm1(model.slope + errors * model.standardError);
+  const [least, most] = [cut(1.96), cut(-1.96)];
+  const range = least > 0 ? `${percent(least, 0)}% to ${percent(most, 0)}%` : `from nothing to ${percent(most, 0)}%`;
+  const rough = model.items < ROUGH_BELOW ? ` That is rough, as it rests on ${model.items} items.` : "";
+  return `Each doubling of length cuts the odds of a right answer by about ${percent(cut(0), 0)}% (${range}).${rough}`;
+}
+
+const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+
+export function needSentence(plan: TrialsNeeded | null): string | null {
+  return (
+    plan &&
+    `What it would take: ${plural(plan.trials, "more trial")}, for ${formatCount(plan.perLength)} at each length.`
+  );
+}
+
+export function totalNeedSentence(plans: TrialsNeeded[]): string {
+  const sum = (field: "trials" | "tokens") => plans.reduce((total, plan) => total + (plan[field] ?? 0), 0);
+  const tokens = plans.every((plan) => plan.tokens) ? `, about ${compact.format(sum("tokens"))} input tokens` : "";
+  return `What it would take: ${plural(sum("trials"), "more trial")}${tokens}.`;
+}
+
 const PREDICATES: Record<FindingKind, string> = {
   rot: "shows rot",
   declines: "gets worse",
@@ -161,18 +196,23 @@ export function underpoweredSummary(series: Finding[]): string {
   return `${subject} too few trials: ${series.length === 1 ? "it" : "the least sure"} could be up to ${pointsText(most)} worse at a longer length.`;
 }
 
-/** The answer to "is the rot real?", which never says "no" for a series that could not have shown it. */
+/** The answer to "does it get worse?", which never says "no" for a series that could not have shown it. */
 export function headline(findings: Finding[]): string {
-  const count = (kind: FindingKind) => findings.filter(({ finding }) => finding === kind).length;
+  const count = (...kinds: FindingKind[]) =>
+    findings.filter(({ finding }) => finding && kinds.includes(finding)).length;
   const tested = findings.filter(({ finding }) => finding !== null).length;
-  if (tested === 0) return "No series has two lengths, so none can show rot.";
-  const others = [
-    count("declines") > 0 && `${plural(count("declines"), "declines", "decline")} with length`,
-    count("floor") > 0 && `${plural(count("floor"), "is", "are")} at the floor`,
-    count("dip") > 0 && plural(count("dip"), "dips", "dip"),
-    count("flat") > 0 && `${plural(count("flat"), "is", "are")} flat`,
-    count("underpowered") > 0 && `${plural(count("underpowered"), "has", "have")} too few trials to tell`,
-  ].filter((part) => part !== false);
-  const parts = count("rot") > 0 ? [`${plural(count("rot"), "shows", "show")} rot`, ...others] : others;
-  return `Of ${plural(tested, "series", "series")}, ${new Intl.ListFormat("en").format(parts)}.`;
+  if (tested === 0) return "No model was run on a probe at two lengths, so none can show a trend.";
+  const perfect = findings.filter(
+    ({ finding, total }) => finding === "underpowered" && total.passed === total.n,
+  ).length;
+  const parts = [
+    { count: count("rot", "declines"), one: "gets worse with length", many: "get worse with length" },
+    { count: count("floor"), one: "fails from the start", many: "fail from the start" },
+    { count: count("dip"), one: "dips", many: "dip" },
+    { count: count("flat"), one: "holds", many: "hold" },
+    { count: count("underpowered") - perfect, one: "needs more trials", many: "need more trials" },
+    { count: perfect, one: "never failed, though it has few trials", many: "never failed, though each has few trials" },
+  ].flatMap((part) => (part.count > 0 ? plural(part.count, part.one, part.many) : []));
+  const lead = count("rot", "declines", "floor", "dip") === 0 ? "Nothing is shown to get worse. " : "";
+  return `${lead}Of ${plural(tested, "pair")} of model and probe, ${new Intl.ListFormat("en").format(parts)}.`;
 }

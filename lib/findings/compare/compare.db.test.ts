@@ -167,3 +167,48 @@ describeShared("Chroma's results", () => {
     expect(cell.paired.onlyA - cell.paired.onlyB).toBe(267 - 191);
   });
 });
+
+it("ends in a sentence that says whether the difference is real", async () => {
+  const said = async (a, b) => (await (await studyOf(run("x", a), run("y", b))).compare()).overall[0].sentence;
+  expect(await said("--------++", "++++++++++")).toBe("The difference is real: B is 80 points better than A.");
+  expect(await said("+".repeat(24), "+".repeat(24))).toBe(
+    "Too few trials to tell: A could be up to 14 points better or up to 14 points worse than B.",
+  );
+  expect(await said("+".repeat(120), "+".repeat(120))).toMatch(/^There is no difference that matters.* 3.1 points/);
+});
+
+async function acrossStudies(rows, options, otherOptions) {
+  const [one, other] = [testStudy(database()), testStudy(database())];
+  await one.importRows(rows, options);
+  await other.importRows(rows, otherOptions);
+  return compareReply(one.db, await one.study(), new URLSearchParams({ with: other.slug }));
+}
+
+function expectNoVerdict({ overall, cells, notices }, reason) {
+  expect(notices).toContainEqual(expect.stringMatching(reason));
+  for (const contrast of [...overall, ...cells]) {
+    expect(contrast.unlike).toEqual([expect.stringMatching(reason)]);
+    expect(contrast.sentence).toContain("not like for like");
+    expect(contrast.significant).not.toBe(true);
+  }
+}
+
+const rowsOf = (fields) =>
+  Array.from({ length: 60 }, (_, item) => ({ model: "x", length: 1000, item, ...fields(item) }));
+
+it("calls no difference real between two pass marks", async () => {
+  const graded = rowsOf((item) => ({ score: 1 + (item % 10) }));
+  expectNoVerdict(await acrossStudies(graded, { passMark: 3 }, { passMark: 9 }), /A passes at 3 on 1–10.* 9 on 1–10/);
+  expect((await acrossStudies(graded, { passMark: 3 }, { passMark: 3 })).overall[0].unlike).toEqual([]);
+});
+
+it("calls no difference real between two rules for empty answers", async () => {
+  const answered = rowsOf((item) => (item % 2 ? { answer: "yes", outcome: "pass" } : { answer: "", outcome: "fail" }));
+  expectNoVerdict(await acrossStudies(answered, { emptyAsError: true }, {}), /empty answers/);
+});
+
+it("calls no difference real between two probes, and names those that one side lacks", async () => {
+  const { compare } = await studyOf(run("x", "++++++++++"), run("x", "----------", { probe: "q" }), run("y", "+"));
+  expectNoVerdict(await compare("a=model:x,probe:p&b=probe:q"), /different probes/);
+  expect((await compare()).notices).toEqual([expect.stringMatching(/left out: q\.$/)]);
+});

@@ -10,7 +10,7 @@ import {
   isTrialDimension,
 } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
-import { dimensionLabel } from "@/lib/core/labels";
+import { dimensionLabel, valueLabel } from "@/lib/core/labels";
 import { unknownValueNotices } from "@/lib/core/notices";
 import { splittingFactors, type Study, valuesIn } from "@/lib/core/study";
 import type { Verdict } from "@/lib/core/trial";
@@ -20,10 +20,12 @@ import { countCells } from "@/lib/heatmap/counts.queries";
 import { sameCoordinates, within } from "@/lib/heatmap/grid-layout";
 import { perSequence } from "@/lib/studies/cache.service";
 import { hasSimulated } from "@/lib/studies/factors.queries";
+import { gradingOverview, markedCells } from "@/lib/studies/grading.queries";
 import { requireStudy, studyValues, viewValues } from "@/lib/studies/studies.service";
 import { listTrials } from "@/lib/trials/list.queries";
 import { trialSummaries } from "@/lib/trials/trial.queries";
 import { adjust, contrastsOf, strataOf } from "./contrast";
+import { type Judging, unlikeness } from "./likeness";
 import { countPairs, differingPairs, type PairQuery } from "./pairs.queries";
 import {
   completeSides,
@@ -40,10 +42,20 @@ import {
   valuesOf,
 } from "./sides";
 import { comparisonJson } from "./text";
-import { type Both, both, type Comparison, type PairCounts, type Side, type SideName, SIDES } from "./types";
+import {
+  type Both,
+  both,
+  type Comparison,
+  type PairCounts,
+  type Side,
+  type SideName,
+  SIDES,
+  type Stratum,
+} from "./types";
 
 const MOST_PAIRS_LISTED = 100;
 const MOST_FAILURES_LISTED = 20;
+const MOST_PROBES_NAMED = 8;
 
 async function onBoth<T>(of: (side: SideName) => Promise<T>): Promise<Both<T>> {
   const [a, b] = await Promise.all([of("a"), of("b")]);
@@ -126,6 +138,34 @@ async function match(db: Db, studies: Both<Study>, sides: Both<Side>, free: Dime
   return { counts, pairing, pairs: pairBy ? await pair(pairing) : new Map<string, PairCounts>() };
 }
 
+async function judgingOf(
+  db: Db,
+  study: Study,
+  { at, scope }: Side,
+  cells: Judging["cells"],
+  free: Dimension[],
+): Promise<Judging> {
+  const { scales, emptyAnswers, ...grading } = await gradingOverview(db, study.id);
+  return {
+    at,
+    grading,
+    cells,
+    scales: scales.map(({ name }) => name),
+    isMarked: scales.length > 0 ? await markedCells(db, study.id, free, scope) : () => false,
+    hasEmptyAnswers: emptyAnswers > 0,
+  };
+}
+
+/** Names the probes that only one side scored, unless the sides share none, which is said elsewhere. */
+function probeNotices(strata: Stratum[]): string[] {
+  const probes = both((side) => new Set(strata.flatMap((each) => (each[side]?.n ? (each.at.probe ?? []) : []))));
+  const unshared = [...probes.a, ...probes.b].filter((probe) => !probes.a.has(probe) || !probes.b.has(probe));
+  if (unshared.length === 0 || unshared.length === probes.a.size + probes.b.size) return [];
+  const named = unshared.slice(0, MOST_PROBES_NAMED).map((probe) => valueLabel("probe", probe));
+  const more = unshared.length > named.length ? ` and ${unshared.length - named.length} more` : "";
+  return [`The sides ran different probes. Those that only one ran are left out: ${named.join(", ")}${more}.`];
+}
+
 function noticesOf(sides: Both<Side>, view: View, disjoint: Dimension[]): string[] {
   return [
     ...SIDES.flatMap((side) =>
@@ -184,7 +224,9 @@ export async function comparisonOf(db: Db, study: Study, view: View, asked: Aske
       }
     : await match(db, studies, sides, wanted, verdict);
   const { free } = pairing;
-  const strata = strataOf(counts, free, pairs);
+  const judging = await onBoth((side) => judgingOf(db, studies[side], sides[side], counts[side], free));
+  const itemsForLength = free.length < wanted.length;
+  const strata = strataOf(counts, free, pairs, unlikeness(judging, free, itemsForLength));
   const found = valuesOf([...counts.a, ...counts.b]);
   const axes = differenceAxes(view.by ? { ...view, rows: view.by, columns: [] } : view, found, free);
   const by = [...axes.rows, ...axes.columns];
@@ -221,8 +263,9 @@ export async function comparisonOf(db: Db, study: Study, view: View, asked: Aske
     chosen: cell && !identical ? await choose(cell) : null,
     notices: [
       ...noticesOf(sides, view, disjointDimensions(counts)),
+      ...probeNotices(strata),
       ...unmatched.map((name) => `Only one of the studies has the factor ${name}, so its values are pooled.`),
-      ...(free.length < wanted.length
+      ...(itemsForLength
         ? ["The sides have no length in common, so trials are paired by item. The difference includes that of length."]
         : []),
     ],
@@ -242,5 +285,6 @@ export async function compareReply(db: Db, study: Study, query: URLSearchParams)
       'Both sides are the same trials. Give "a" and "b" different values, or name another study in "with".';
     throw new UserError("invalid", [advice, ...notices].join(" "));
   }
-  return comparisonJson({ ...comparison, notices }, view);
+  const unlike = new Set(comparison.overall.flatMap((contrast) => contrast.unlike));
+  return comparisonJson({ ...comparison, notices: [...unlike, ...notices] }, view);
 }

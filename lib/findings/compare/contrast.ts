@@ -1,5 +1,11 @@
 import type { Level } from "@/lib/core/cell";
-import { compareCoordinates, coordinatesKey, type Dimension, pickCoordinates } from "@/lib/core/condition";
+import {
+  compareCoordinates,
+  type Coordinates,
+  coordinatesKey,
+  type Dimension,
+  pickCoordinates,
+} from "@/lib/core/condition";
 import { groupBy } from "@/lib/core/group";
 import { estimateOf } from "@/lib/core/stats/clopper-pearson";
 import { newcombeDifference } from "@/lib/core/stats/difference";
@@ -25,12 +31,17 @@ const PAIRED_SHARE = 0.9;
 /** The total variation between the sides' mixes of conditions, which is the most it can move their difference. */
 const UNEVEN_FROM = 0.1;
 
-export function strataOf(counts: Both<Counted[]>, free: Dimension[], pairs: Map<string, PairCounts>): Stratum[] {
+export function strataOf(
+  counts: Both<Counted[]>,
+  free: Dimension[],
+  pairs: Map<string, PairCounts>,
+  unlikeAt: (at: Coordinates) => string[],
+): Stratum[] {
   const strata = new Map<string, Stratum>();
   for (const side of SIDES) {
     for (const { at, ...tally } of counts[side]) {
       const key = coordinatesKey(at, free);
-      const stratum = strata.get(key) ?? { at, a: null, b: null, pairs: pairs.get(key) ?? null };
+      const stratum = strata.get(key) ?? { at, a: null, b: null, pairs: pairs.get(key) ?? null, unlike: unlikeAt(at) };
       strata.set(key, { ...stratum, [side]: tally });
     }
   }
@@ -98,6 +109,7 @@ function contrastOf(strata: Stratum[], by: Dimension[], level: Level): Contrast 
       return sum("n") + sum("errors") + sum("unscored");
     }),
     uneven: gaps.reduce((sum, gap) => sum + gap, 0) / 2 > UNEVEN_FROM,
+    unlike: [...new Set(shared.flatMap(({ unlike }) => unlike))],
   };
 }
 

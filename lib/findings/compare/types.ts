@@ -33,6 +33,8 @@ export interface PairCounts {
 export interface Stratum extends Both<OutcomeCounts | null> {
   at: Coordinates;
   pairs: PairCounts | null;
+  /** How the sides differ here in what they ask, or in how they judge it. */
+  unlike: string[];
 }
 
 export interface Test {
@@ -56,6 +58,8 @@ export interface Contrast extends Both<Figures> {
   leftOut: Both<number>;
   /** The sides weigh the pooled conditions so differently that this alone could make a difference. */
   uneven: boolean;
+  /** Why the sides are not like for like. With any such reason, no difference is called real. */
+  unlike: string[];
 }
 
 export interface Side {

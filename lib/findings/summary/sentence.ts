@@ -100,7 +100,9 @@ function reachRemark({ rows, target, comparable }: Known): string {
     return `${fewOf(names)} ${names.length > 1 ? "are" : "is"} safe the longest: above ${goal} up to ${reach}.`;
   }
   const claim = spans ? `stay above ${goal} past the shortest length` : `meet ${goal}`;
-  const unsure = rows.filter((row) => !safe.includes(row) && row.limit?.reason === "underpowered").length;
+  const unsure = rows.filter(
+    (row) => !safe.includes(row) && row.limit?.reason === "underpowered" && !row.firstBelow && !row.decline,
+  ).length;
   const who = best ? plural(safe.length, "is", "are") : "None is";
   return `${who} shown to ${claim}${unsure > 0 ? `, and ${plural(unsure, "has", "have")} too few trials to tell` : ""}.`;
 }

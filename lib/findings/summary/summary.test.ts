@@ -77,6 +77,12 @@ describe("the sentence", () => {
     expect(sentence).toMatch(/^Simulated data\. .* But the no-needle control leaks for a,/);
   });
 
+  it("does not count a model that gets worse among those with too few trials", () => {
+    const falling = Array.from({ length: 6 }, (_, index) => series(`m${index}`, [20, 10, index], { n: 20 }));
+    const { sentence } = summaryOf([...falling, series("new", [20, 20, 20], { n: 20 })]);
+    expect(sentence).toMatch(/6 get worse .* and 1 has too few trials to tell\.$/);
+  });
+
   it("counts many models, and names the best only if all had the same probes", () => {
     expect(summaryOf(many(40)).sentence).toMatch(
       /^Of 40 models, \d+ get worse with length, the worst from 100% to 22%\. m0, m1 and m2 are safe the longest/,

@@ -2,10 +2,9 @@ import type { Coordinates } from "@/lib/core/condition";
 import { formatCount, plural } from "@/lib/core/format";
 import { fisherExact } from "@/lib/core/stats/fisher";
 import type { Verdict } from "@/lib/core/trial";
+import { ROUGH_BELOW } from "../sentences";
 import { adjustAmong, CHECK_ALPHA, type Result } from "./types";
 
-/** With fewer clusters a clustered standard error is itself noisy, and tends to be too small. */
-export const ROUGH_BELOW = 20;
 /** "A few" items: no more than someone would read one by one, and no more than half of all. */
 export const FEW_ITEMS = 5;
 /** They must hold most of the failures, and fail this many times as often as the rest. */

@@ -4,7 +4,7 @@ import { groupBy } from "@/lib/core/group";
 import { mantelTrend } from "@/lib/core/stats/trend";
 import type { Verdict } from "@/lib/core/trial";
 import { formatP, lengthLabel } from "../sentences";
-import { lengthScale, seriesKey } from "../series";
+import { countAsOne, lengthScale, seriesKey } from "../series";
 import type { Phrase, SeriesKey } from "../types";
 import { adjustAmong, CHECK_ALPHA, type Result } from "./types";
 
@@ -50,7 +50,8 @@ export function checkLostAnswers(losses: Losses[], verdict: Verdict): Result[] {
   const adjusted = adjustAmong(series.map(({ trend }) => trend?.p));
   return series.map(({ at, points: [shortest, ...longer], trend, total }, index): Result => {
     const worst = longer.toReversed().sort((a, b) => rate(b) - rate(a))[0];
-    if (!shortest || !worst) return { at, status: "unchecked", phrase: ["It has fewer than two lengths."] };
+    if (!shortest || !worst || countAsOne([shortest, ...longer].map(({ length }) => length)))
+      return { at, status: "unchecked", phrase: ["It has fewer than two lengths."] };
     if (total === 0) return { at, status: "clear", phrase: ["No error or empty answer was logged."] };
     const p = adjusted[index] ?? 1;
     const rises = (trend?.z ?? 0) > 0 && p < CHECK_ALPHA;

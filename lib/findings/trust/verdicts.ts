@@ -19,6 +19,6 @@ export function checkVerdicts(findings: StudyFinding[], secondOpinions: Readonly
     }
     const phrase = verdictSentence(series);
     if (phrase) return { at, status: "concern", phrase };
-    return { at, status: "clear", phrase: ["No rot, decline, floor or dip comes or goes with the verdict."] };
+    return { at, status: "clear", phrase: ["No fall, dip or failure from the start comes or goes with the verdict."] };
   });
 }

@@ -23,10 +23,10 @@ function trimmed(summary: Summary, length: string): Summary {
 
 /** The checks read every trial several times, so they stream in after the summary. */
 async function Checks({ concerns, verdict }: { concerns: Promise<Concern[]>; verdict: Verdict }) {
-  const { length } = await concerns;
+  const { size } = new Set((await concerns).map(({ kind }) => kind));
   return (
-    <FindingsLink page="findings/trust" view={{ verdict }}>
-      {length > 0 ? `The checks found ${plural(length, "reason")} for caution` : "See the checks"}
+    <FindingsLink page="findings/evidence" section="checks" view={{ verdict }}>
+      {size > 0 ? `${plural(size, "check raises", "checks raise")} a concern` : "See the checks"}
     </FindingsLink>
   );
 }

@@ -24,10 +24,16 @@ const server = useServer(async (started) => {
   await mustRun(started, "import", scratchFile(started, "log.jsonl", jsonLines(rows)), "--study", "s");
 });
 
-test("a curve leads to its evidence, and a point opens its cell by keyboard", async ({ page }) => {
+test("an old link gives the worst series first, which leads to its tests, and a point opens its cell by keyboard", async ({
+  page,
+}) => {
   await visit(page, `${server().url}/s/s/findings/curves`);
-  await page.getByRole("link", { name: "m · falls" }).click();
-  await expect(page.getByText("Accuracy falls with volume alone")).toBeVisible();
+  await expect(page).toHaveURL(/\/evidence$/);
+  await expect(page.getByRole("heading", { level: 3 })).toHaveText([/m · falls.*−75 points/, /m · broken.*Fails from/]);
+  await expect(page.getByRole("link", { name: "m · once" })).toBeHidden();
+  await page.getByRole("link", { name: "Tests and method" }).first().click();
+  await expect(page.getByRole("region", { name: "Trend with length" })).toContainText("< 0.001");
+  await expect(page.getByText("even when the fact is next to the question")).toBeVisible();
   await expectAccessible(page);
   await reload(page);
   await page.getByRole("group", { name: "By length" }).getByRole("link", { name: "1k · front" }).focus();

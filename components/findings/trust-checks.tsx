@@ -2,11 +2,9 @@
 
 import { clsx } from "clsx";
 import { Check as Tick, CircleDashed, CircleHelp, Contrast, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { MakeFactor } from "@/components/import/factor-settings";
 import { SeriesLabel } from "@/components/studies/names";
-import { useStudy } from "@/components/studies/study-context";
-import { EmptyState } from "@/components/ui/empty-state";
 import { compareCoordinates, coordinateEntries, coordinatesKey, type Dimension } from "@/lib/core/condition";
 import { formatBounds, formatCount, uncounted } from "@/lib/core/format";
 import { coordinatesLabel, valueLabel } from "@/lib/core/labels";
@@ -32,7 +30,9 @@ const MARKS = {
 function StatusMark({ status }: { status: Check["status"] }) {
   const { Icon, name, tone } = MARKS[status];
   return (
-    <span className={clsx("inline-flex items-center gap-1 rounded px-1.5 py-0.5 text-xs font-medium", tone)}>
+    <span
+      className={clsx("inline-flex items-center gap-1 align-middle rounded px-1.5 py-0.5 text-xs font-medium", tone)}
+    >
       <Icon />
       {name}
     </span>
@@ -42,7 +42,7 @@ function StatusMark({ status }: { status: Check["status"] }) {
 const STATUS_WORDS: [Result["status"], string][] = [
   ["concern", "with a concern"],
   ["clear", "clear"],
-  ["unchecked", "could not be checked"],
+  ["unchecked", "not checked"],
   ["not run", "not run"],
 ];
 
@@ -56,13 +56,25 @@ function byStatus({ results }: Check) {
 
 type Evidence = (result: Result) => ReactNode;
 
-function Results({ results, evidence }: { results: Result[]; evidence?: Evidence }) {
+const MOST_AT_ONCE = 30;
+
+interface ResultsProps {
+  results: Result[];
+  /** How many to show before the reader asks for more. */
+  first: number;
+  label?: string;
+  evidence?: Evidence;
+}
+
+function Results({ results, first, label, evidence }: ResultsProps) {
+  const [shown, setShown] = useState(first);
+  const left = results.length - shown;
   return (
     <ul className="space-y-2">
-      {results.map((result) => (
+      {results.slice(0, shown).map((result) => (
         <li
           key={JSON.stringify([result.at, result.phrase])}
-          className="grid gap-x-4 wrap-anywhere sm:grid-cols-[12rem_1fr]"
+          className="grid gap-x-4 wrap-anywhere sm:grid-cols-[15rem_1fr]"
         >
           <span className="font-medium">
             {coordinateEntries(result.at).length > 0 ? <SeriesLabel at={result.at} /> : "The whole study"}
@@ -75,6 +87,13 @@ function Results({ results, evidence }: { results: Result[]; evidence?: Evidence
           </div>
         </li>
       ))}
+      {left > 0 && (
+        <li>
+          <button className="link" onClick={() => setShown(shown + MOST_AT_ONCE)}>
+            {shown === 0 ? `Show the ${label}` : `Show more (${formatCount(left)} left)`}
+          </button>
+        </li>
+      )}
     </ul>
   );
 }
@@ -86,39 +105,34 @@ interface Props {
   children?: ReactNode;
 }
 
+/** Open where it has a concern, and otherwise one line. */
 function CheckSection({ check, evidence, children }: Props) {
   const { title, about } = CHECK_TEXTS[check.kind];
+  const groups = byStatus(check);
   return (
-    <section id={check.kind} aria-label={title} className="scroll-mt-14 space-y-3 border-t pt-5">
-      <div className="space-y-0.5">
-        <div className="flex flex-wrap items-center gap-2">
-          <h2 className="text-base font-semibold">{title}</h2>
-          <StatusMark status={check.status} />
-        </div>
+    <details id={check.kind} aria-label={title} open={check.status === "concern"} className="scroll-mt-14">
+      <summary className="px-4 py-2">
+        <span className="mr-2 font-semibold">{title}</span> <StatusMark status={check.status} />
+        {groups.length > 1 && <span className="ml-2 text-muted">{groups.map(({ label }) => label).join(", ")}</span>}
+      </summary>
+      <div className="space-y-2 px-4 pb-3">
         <p className="text-muted">{about}</p>
-      </div>
-      {children}
-      {check.results.length === 0 && <p>No trial with the needle present is in view.</p>}
-      {byStatus(check).map(({ status, results, label }) =>
-        status === "concern" ? (
-          <div key={status} className="border-l-2 border-warn pl-3">
-            <Results results={results} evidence={evidence} />
-          </div>
-        ) : (
-          <details key={status} className="open:space-y-2">
-            <summary className="w-fit text-muted hover:text-ink">{label}</summary>
-            <div className="pl-3.5">
-              <Results results={results} />
+        {groups.map(({ status, results, label }) =>
+          status === "concern" ? (
+            <div key={status} className="border-l-2 border-warn pl-3">
+              <Results results={results} first={3} evidence={evidence} />
             </div>
-          </details>
-        ),
-      )}
-    </section>
+          ) : (
+            <Results key={status} results={results} first={0} label={label} />
+          ),
+        )}
+        {children}
+      </div>
+    </details>
   );
 }
 
 function Count({ part, verdict }: { part: Accuracy | undefined; verdict: Verdict }) {
-  const { slug } = useStudy();
   if (!part) return <td className="text-right text-xs text-muted">not run</td>;
   return (
     <td className="text-right whitespace-nowrap">
@@ -151,6 +165,8 @@ function ControlTable({ controls, title, verdict }: { controls: Control[]; title
       <table className="data-table" aria-label={title}>
         <caption className="caption-bottom pt-1.5 text-left text-xs text-muted">
           Passes of scored trials, with 95% bounds in percent, by length{compositions[1] && " and then by composition"}.
+          {controls.length > MOST_AT_ONCE &&
+            ` These are the first ${MOST_AT_ONCE}: filter by model or probe for the rest.`}
         </caption>
         <thead>
           <tr>
@@ -164,7 +180,7 @@ function ControlTable({ controls, title, verdict }: { controls: Control[]; title
           </tr>
         </thead>
         <tbody>
-          {controls.map((control) => (
+          {controls.slice(0, MOST_AT_ONCE).map((control) => (
             <tr key={probeKey(control.at)}>
               <th scope="row" className="whitespace-nowrap">
                 <SeriesLabel at={{ model: control.at.model, probe: control.at.probe }} />
@@ -189,37 +205,21 @@ function ControlTable({ controls, title, verdict }: { controls: Control[]; title
   );
 }
 
-function Overview({ checks }: { checks: Check[] }) {
-  return (
-    <nav aria-label="Checks" className="grid gap-2 sm:grid-cols-2 lg:grid-cols-3">
-      {checks.map((check) => (
-        <a key={check.kind} href={`#${check.kind}`} className="space-y-1.5 rounded-lg border p-3 hover:bg-wash">
-          <span className="block font-medium">{CHECK_TEXTS[check.kind].title}</span>
-          <StatusMark status={check.status} />
-          <span className="block text-xs text-muted">
-            {byStatus(check)
-              .map(({ label }) => label)
-              .join(", ")}
-          </span>
-        </a>
-      ))}
-    </nav>
-  );
-}
+const ORDER: Check["status"][] = ["concern", "partly checked", "unchecked", "not run", "clear"];
 
-export function TrustScreen({ trust: { verdict, checks, controls, spreads, contexts, splits } }: { trust: Trust }) {
-  if (controls.length === 0) {
-    return (
-      <EmptyState title="Nothing to check">
-        <p>No counted trial matches these filters.</p>
-      </EmptyState>
-    );
-  }
+export function TrustChecks({ trust: { verdict, checks, controls, spreads, contexts, splits } }: { trust: Trust }) {
+  if (controls.length === 0) return <p>No counted trial matches this view, so there is nothing to check.</p>;
 
   function table(mode: ControlMode) {
     const run = controls.map((probe) => probe[mode]).filter(({ status }) => status !== "not run");
     if (run.length === 0) return <p>This control was not run, so nothing is known of it.</p>;
-    return <ControlTable controls={run} title={`Controls with mode ${mode}`} verdict={verdict} />;
+    return (
+      <ControlTable
+        controls={run.toSorted((a, b) => Number(isBroken(b)) - Number(isBroken(a)))}
+        title={`Controls with mode ${mode}`}
+        verdict={verdict}
+      />
+    );
   }
   function itemsOf({ at }: Result) {
     const spread = spreads.find((series) => seriesKey(series.at) === seriesKey(at));
@@ -236,14 +236,10 @@ export function TrustScreen({ trust: { verdict, checks, controls, spreads, conte
     repeats: repeatTotals(contexts).map((text) => <p key={text}>{text}</p>),
   };
 
+  const inOrder = checks.toSorted((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status));
   return (
-    <div className="mx-auto w-full max-w-5xl space-y-5 px-4 py-5">
-      <p className="text-muted">
-        Each check looks for something other than length that could make or hide a finding. One that was not run, or
-        could not be checked, has not passed.
-      </p>
-      <Overview checks={checks} />
-      {checks.map((check) => (
+    <div className="divide-y rounded-lg border">
+      {inOrder.map((check) => (
         <CheckSection key={check.kind} check={check} evidence={evidence[check.kind]}>
           {leads[check.kind]}
         </CheckSection>
