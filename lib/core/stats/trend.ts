@@ -11,7 +11,7 @@ export interface Trend {
 }
 
 /** A stratum's score U and its variance V. */
-function scoreOf(points: readonly TrendPoint[]): [number, number] {
+export function scoreOf(points: readonly TrendPoint[]): [number, number] {
   const sum = (term: (point: TrendPoint) => number) => points.reduce((total, point) => total + term(point), 0);
   const n = sum((point) => point.n);
   const passed = sum((point) => point.passed);
@@ -31,7 +31,12 @@ export function mantelTrend(strata: Iterable<readonly TrendPoint[]>): Trend | nu
     u += score;
     v += variance;
   }
-  if (v === 0) return null;
+  return trendOf(u, v);
+}
+
+/** The test, from U and V summed over the strata. */
+export function trendOf(u: number, v: number): Trend | null {
+  if (v <= 0) return null;
   const z = u / Math.sqrt(v);
   return { z, p: 2 * normalCdf(-Math.abs(z), 0, 1) };
 }
