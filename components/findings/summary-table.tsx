@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { ErrorText } from "@/components/ui/notice";
 import { Term } from "@/components/ui/term";
 import { costPerPass } from "@/lib/core/cell";
+import { tokensIn } from "@/lib/core/condition";
 import { formatBounds, formatCount, percent, uncounted } from "@/lib/core/format";
 import { valueLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
@@ -22,7 +23,6 @@ import {
   weakestProbe,
 } from "@/lib/findings/summary/figures";
 import { type Against, windowShare } from "@/lib/findings/summary/panels";
-import { windowIn } from "@/lib/findings/summary/params";
 import type { ModelRow, ModelScore, Summary } from "@/lib/findings/summary/types";
 import { FindingsLink } from "./findings-link";
 
@@ -40,7 +40,7 @@ function WindowField({ name, tokens, onChange }: WindowFieldProps) {
   const text = draft?.text ?? (tokens ? valueLabel("length", String(tokens)) : "");
 
   function commit() {
-    const typed = windowIn(text);
+    const typed = tokensIn(text);
     const unreadable = typed === null && text.trim() !== "";
     setRefused(unreadable);
     if (unreadable || typed === (tokens ?? null)) return;

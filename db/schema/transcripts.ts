@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import {
   boolean,
   doublePrecision,
@@ -65,11 +66,65 @@ export const transcripts = pgTable(
     toolErrors: integer().notNull(),
     compactions: integer().notNull(),
     meanBefore: doublePrecision(),
+    /** Every model that made a call, sorted. */
+    models: jsonText().notNull(),
+    /** In billionths of a dollar; null unless every call has a cost. */
+    cost: doublePrecision(),
+    estimated: boolean().notNull(),
+    largeResults: doublePrecision().notNull(),
+    retries: integer().notNull(),
+    autoCompactions: integer().notNull(),
+    compactionList: jsonText().notNull(),
+    /** What it adds to `transcript_rollup`. */
+    sums: jsonText().notNull(),
     /** The whole transcript. Lists leave it unread. */
     transcript: jsonText().notNull(),
   },
   (table) => [
     primaryKey({ columns: [table.studyId, table.id] }),
     index("transcripts_by_parent").on(table.studyId, table.parent),
+    index("transcripts_by_project").on(table.studyId, table.project),
+    ...Object.entries({
+      start: table.startedAt,
+      messages: table.messages,
+      compactions: table.compactions,
+      mean_before: table.meanBefore,
+      peak: table.peak,
+      cost: table.cost,
+      first: table.first,
+      large_results: table.largeResults,
+      retries: table.retries,
+      auto_compactions: table.autoCompactions,
+    }).map(([name, column]) => index(`transcripts_by_${name}`).on(table.studyId, column.desc().nullsLast(), table.id)),
+  ],
+);
+
+/**
+ * The transcripts' sums by agent and models, for each project and for all, in each period and in all time. See
+ * `lib/transcripts/figures/rollup.queries.ts`.
+ */
+export const transcriptRollup = pgTable(
+  "transcript_rollup",
+  {
+    studyId: ownedByStudy(),
+    /** A hash of the five columns after it. */
+    id: key().notNull(),
+    /** Null for all projects together. */
+    project: anyText(),
+    span: integer().notNull(),
+    start: integer().notNull(),
+    agent: anyText().notNull(),
+    models: jsonText().notNull(),
+    threads: integer().notNull(),
+    subagents: integer().notNull(),
+    simulated: integer().notNull(),
+    sums: jsonText().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.studyId, table.id] }),
+    index("transcript_rollup_by_period").on(table.studyId, table.project, table.span, table.start),
+    index("transcript_rollup_projects")
+      .on(table.studyId, table.project)
+      .where(sql`span = 0`),
   ],
 );

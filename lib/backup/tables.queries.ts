@@ -37,6 +37,7 @@ export const KEPT_TABLES = [
   "import_threads",
   "thread_anchors",
   "transcripts",
+  "transcript_rollup",
   "people",
   "credentials",
   "invitations",

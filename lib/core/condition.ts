@@ -104,6 +104,13 @@ export function canonicalNumber(text: string): string | null {
   return value < 1e15 ? String(Number(value.toFixed(6))) : null;
 }
 
+/** A size as people type it: "128k", "1M" or "200,000". Null unless it is a whole number of tokens above 0. */
+export function tokensIn(text: string): number | null {
+  const plain = /^\d{1,3}(,\d{3})+$/.test(text.trim()) ? text.replaceAll(",", "") : text;
+  const tokens = Number(canonicalNumber(plain));
+  return Number.isInteger(tokens) && tokens > 0 ? tokens : null;
+}
+
 /** The canonical spelling of a value typed in a URL or on the command line. */
 export function canonicalValue(dimension: Dimension, text: string): string {
   const edges = isBand(dimension) && edgesIn(text);

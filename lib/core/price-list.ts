@@ -1,5 +1,5 @@
 import type * as Library from "@pydantic/genai-prices";
-import { type Cost, costOf, ownPrice, type Price, type Prices, type PriceTier } from "./cost";
+import { type Cost, costOf, DOLLAR, ownPrice, type Price, type Prices, type PriceTier } from "./cost";
 import type { Usage } from "./trial";
 
 // The makers' list prices, from the data that comes inside @pydantic/genai-prices. It has no code that makes a request.
@@ -32,6 +32,22 @@ function rateAt(rate: Library.ModelPrice[string], inputTokens: number): number |
   return rate.tiers.findLast(({ start }) => inputTokens > start)?.price ?? rate.base;
 }
 
+/** Whether two logs name one model: with or without its provider or snapshot, but never as two different snapshots. */
+export function sameModel(first: string, second: string): boolean {
+  const bare = (model: string) => model.trim().toLowerCase().replace(PROVIDED, "$2").replaceAll(".", "-");
+  const a = bare(first);
+  const b = bare(second);
+  return a === b || stemOf(a) === b || a === stemOf(b);
+}
+
+/** A call's tokens. `context` is the whole prompt, of which some was read from a cache and some written to one. */
+interface Tokens {
+  context: number;
+  cacheRead: number;
+  cacheWrite: number;
+  output: number;
+}
+
 export class PriceList {
   private readonly found = new Map<string, Library.ModelPrice | null>();
 
@@ -43,13 +59,23 @@ export class PriceList {
 
   /** The price at a time, in milliseconds since 1970. With none it is today's, at noon UTC. */
   priceOf(model: string, inputTokens: number, time: number | null): Price | null {
-    const at = time ?? Math.floor(Date.now() / DAY) * DAY + DAY / 2;
-    const key = `${Math.floor(at / HALF_HOUR)} ${model}`;
-    if (!this.found.has(key)) this.found.set(key, this.lookUp(model, new Date(at))?.model_price ?? null);
-    const rates = this.found.get(key);
+    const rates = this.ratesOf(model, time);
     const input = rateAt(rates?.input_mtok, inputTokens);
     const output = rateAt(rates?.output_mtok, inputTokens);
     return input === undefined || output === undefined ? null : { input, output };
+  }
+
+  /** What a call cost, in billionths of a dollar. Where the list has no price for the cache, its tokens are plain input. */
+  costOfTokens(model: string, { context, cacheRead, cacheWrite, output }: Tokens, time: number | null): number | null {
+    const price = this.priceOf(model, context, time);
+    if (!price) return null;
+    const rates = this.ratesOf(model, time);
+    const millionths =
+      Math.max(0, context - cacheRead - cacheWrite) * price.input +
+      cacheRead * (rateAt(rates?.cache_read_mtok, context) ?? price.input) +
+      cacheWrite * (rateAt(rates?.cache_write_mtok, context) ?? price.input) +
+      output * price.output;
+    return Math.round(millionths * (DOLLAR / 1e6));
   }
 
   /** The model's context window in tokens, where the list has it. */
@@ -69,6 +95,13 @@ export class PriceList {
         const price = this.priceOf(model, above + 1, null);
         return price ? { above, ...price } : [];
       });
+  }
+
+  private ratesOf(model: string, time: number | null): Library.ModelPrice | null {
+    const at = time ?? Math.floor(Date.now() / DAY) * DAY + DAY / 2;
+    const key = `${Math.floor(at / HALF_HOUR)} ${model}`;
+    if (!this.found.has(key)) this.found.set(key, this.lookUp(model, new Date(at))?.model_price ?? null);
+    return this.found.get(key) ?? null;
   }
 
   private lookUp(model: string, timestamp: Date): Library.PriceCalculationResult {

@@ -21,6 +21,8 @@ export interface StudySummary extends Omit<Study, "id"> {
   simulated: boolean;
   simulatedTrials: number;
   openFlags: number;
+  /** Its transcripts, subagents included. */
+  threads: { all: number; subagents: number; simulated: number };
   /** The choice of verdict changes a number. A log that gives no outcomes at all does not count as differing. */
   verdictsDiffer: boolean;
 }

@@ -1,10 +1,11 @@
-import { and, asc, count, eq, inArray, ne, notExists, or, sql } from "drizzle-orm";
+import { and, asc, count, eq, exists, inArray, isNull, ne, notExists, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { bucketCondition, isScored, total, visible } from "@/db/ledger/scope";
 import { flags } from "@/db/schema/flags";
 import { imports } from "@/db/schema/imports";
 import { rollup, trialStates } from "@/db/schema/states";
 import { formerSlugs, studies } from "@/db/schema/studies";
+import { transcriptRollup } from "@/db/schema/transcripts";
 import { conditions } from "@/db/schema/trials";
 import type { Study, StudySummary } from "@/lib/core/study";
 
@@ -72,6 +73,15 @@ async function countOpenFlags(db: Db, studyId: number): Promise<number> {
   return open?.flags ?? 0;
 }
 
+async function countThreads(db: Db, studyId: number): Promise<StudySummary["threads"]> {
+  const { threads, subagents, simulated, project, span } = transcriptRollup;
+  const [counts] = await db
+    .select({ all: total(threads), subagents: total(subagents), simulated: total(simulated) })
+    .from(transcriptRollup)
+    .where(and(eq(transcriptRollup.studyId, studyId), isNull(project), eq(span, 0)));
+  return counts ?? { all: 0, subagents: 0, simulated: 0 };
+}
+
 export async function summariseStudy(db: Db, { id, ...study }: Study): Promise<StudySummary> {
   const [counts] = await db
     .select({
@@ -88,7 +98,20 @@ export async function summariseStudy(db: Db, { id, ...study }: Study): Promise<S
   const { trials = 0, simulatedTrials = 0, models = 0, logged = 0, rescored = 0, reviewed = 0 } = counts ?? {};
   const openFlags = await countOpenFlags(db, id);
   const verdictsDiffer = (logged > 0 && rescored > 0) || reviewed > 0;
-  return { ...study, trials, models, simulated: simulatedTrials > 0, simulatedTrials, openFlags, verdictsDiffer };
+  const threads = await countThreads(db, id);
+  const simulated = simulatedTrials > 0;
+  return { ...study, trials, models, simulated, simulatedTrials, openFlags, verdictsDiffer, threads };
+}
+
+/** Each study's models whose lengths are in tokens. */
+export function modelsMeasuredInTokens(db: Db): Promise<{ slug: string; model: string }[]> {
+  const counted = db.select({ id: rollup.conditionId }).from(rollup).where(bucketCondition);
+  return db
+    .selectDistinct({ slug: studies.slug, model: conditions.model })
+    .from(conditions)
+    .innerJoin(studies, eq(studies.id, conditions.studyId))
+    .where(and(eq(studies.deleted, false), eq(conditions.unit, "tokens"), exists(counted)))
+    .orderBy(asc(studies.slug), asc(conditions.model));
 }
 
 const PURGE_BATCH = 2000;

@@ -1,18 +1,32 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { among, chunks, insertMany } from "@/db/ledger/bulk";
 import type { Change } from "@/db/ledger/record-change";
 import { transcripts } from "@/db/schema/transcripts";
-import { publishedCopies, threadsOfImports, withKin } from "./copies.queries";
+import { PriceList } from "@/lib/core/price-list";
+import { publishedCopies, storedJson, threadsOfImports, withKin } from "./copies.queries";
 import { countOnce } from "./count-once";
+import { RollupMoves } from "./figures/rollup.queries";
+import { listedWith, type Sums } from "./figures/sums";
 import { countsOf, transcriptOf } from "./transcript";
 import type { Transcript } from "./types";
 
 const THREADS_AT_ONCE = 50;
 
 /** The only code that writes `transcripts`: those with these ids give way to `shown`. */
-async function replaceTranscripts({ tx, studyId }: Change, ids: string[], shown: Transcript[]): Promise<void> {
-  await tx.delete(transcripts).where(and(eq(transcripts.studyId, studyId), among(transcripts.id, ids)));
+async function replaceTranscripts({ tx, studyId }: Change, ids: string[], shown: Transcript[], moves: RollupMoves) {
+  const gone = await tx
+    .delete(transcripts)
+    .where(and(eq(transcripts.studyId, studyId), among(transcripts.id, ids)))
+    .returning({
+      agent: transcripts.agent,
+      models: storedJson<string[]>(transcripts.models),
+      project: transcripts.project,
+      startedAt: transcripts.startedAt,
+      sums: storedJson<Sums>(transcripts.sums),
+    });
+  await moves.move(gone, -1);
   if (shown.length === 0) return;
+  const prices = await PriceList.load();
   const rows = shown.map((transcript) => {
     const { id, parent, agent, model, project, title, simulated } = transcript;
     const startedAt = transcript.startedAt === null ? null : new Date(transcript.startedAt);
@@ -27,22 +41,31 @@ async function replaceTranscripts({ tx, studyId }: Change, ids: string[], shown:
       simulated,
       startedAt,
       ...countsOf(transcript),
+      ...listedWith(transcript, prices),
       transcript,
     };
   });
   await tx.execute(insertMany(transcripts, rows));
+  await moves.move(rows, 1);
 }
 
 /** Derives again the transcripts that these imports have a say in. Call in the change that publishes or withdraws them. */
 export async function recountTranscripts(change: Change, importIds: number[]): Promise<void> {
   const { tx, studyId } = change;
   const done = new Set<string>();
+  const moves = new RollupMoves(change);
   for (const some of chunks(await threadsOfImports(tx, studyId, importIds), THREADS_AT_ONCE)) {
     const waiting = some.filter((id) => !done.has(id));
     if (waiting.length === 0) continue;
     const ids = await withKin(tx, studyId, waiting);
     const threads = countOnce(await publishedCopies(tx, studyId, ids));
-    await replaceTranscripts(change, ids, threads.map(transcriptOf));
+    await replaceTranscripts(change, ids, threads.map(transcriptOf), moves);
     for (const id of ids) done.add(id);
+  }
+  await moves.apply();
+  // The planner needs statistics to list by an index, and the embedded database has no autovacuum to gather them.
+  if (done.size > THREADS_AT_ONCE) {
+    await tx.execute(sql`analyze (skip_locked) transcripts (study_id, parent, agent, models, project, started_at),
+      transcript_rollup (study_id, project, span, start)`);
   }
 }

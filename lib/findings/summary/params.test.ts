@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { printWindows, SUMMARY_PARAMS, windowIn } from "./params";
+import { tokensIn } from "@/lib/core/condition";
+import { printWindows, SUMMARY_PARAMS } from "./params";
 
 test("windows survive the URL, and unclear ones are refused", () => {
   const windows = [
@@ -7,5 +8,5 @@ test("windows survive the URL, and unclear ones are refused", () => {
     ["m", 1e6],
   ];
   expect(SUMMARY_PARAMS.read(new URLSearchParams({ window: printWindows(windows) }), "window")).toEqual(windows);
-  expect(["128k", "200,000", "1,5k", "0", "128.5", ""].map(windowIn)).toEqual([128000, 200000, null, null, null, null]);
+  expect(["128k", "200,000", "1,5k", "0", "128.5", ""].map(tokensIn)).toEqual([128000, 200000, null, null, null, null]);
 });

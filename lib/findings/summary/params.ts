@@ -1,13 +1,6 @@
-import { canonicalNumber, canonicalValue } from "@/lib/core/condition";
+import { canonicalValue, tokensIn } from "@/lib/core/condition";
 import { checkName, oneOf, optional, ownParams, refuse, single } from "@/lib/core/params";
 import { CHART_KINDS, type ChartKind } from "./panels";
-
-/** A window as people type it: "128k", "1M" or "200,000". Null unless it is a whole number of tokens above 0. */
-export function windowIn(text: string): number | null {
-  const plain = /^\d{1,3}(,\d{3})+$/.test(text.trim()) ? text.replaceAll(",", "") : text;
-  const tokens = Number(canonicalNumber(plain));
-  return Number.isInteger(tokens) && tokens > 0 ? tokens : null;
-}
 
 export type Windows = [model: string, tokens: number][];
 
@@ -22,7 +15,7 @@ function parseWindows(text: string): Windows {
     const [, name = "", size = ""] = /^(.*):([^:]*)$/s.exec(part) ?? [];
     const model = checkName(name.replace(/\\(.)/gs, "$1"));
     if (windows.has(model)) refuse(`"${model}" is given twice`);
-    windows.set(model, windowIn(size) ?? refuse(`"${part}" is not model:tokens`));
+    windows.set(model, tokensIn(size) ?? refuse(`"${part}" is not model:tokens`));
   }
   return [...windows];
 }

@@ -1,0 +1,121 @@
+import { groupBy } from "@/lib/core/group";
+import { scoreOf, trendOf } from "@/lib/core/stats/trend";
+import { type Compaction, isFailure, type Transcript } from "../types";
+
+// Long transcripts tend to be hard tasks, late calls use other tools than early ones, and failures come in bursts. So
+// a tool call is compared only with others of its thread and tool, and only if the one before it did not fail.
+
+export const FAILURE_KINDS = ["any", "exit", "error"] as const;
+export type FailureKind = (typeof FAILURE_KINDS)[number];
+
+/** A tool call that is known to have worked or failed. */
+export interface Settled {
+  /** Among all the thread's tool calls. */
+  place: number;
+  name: string;
+  outcome: "ok" | "error" | "exit";
+  context: number | null;
+  afterFailure: boolean;
+}
+
+export function settledTools({ toolCalls, calls }: Pick<Transcript, "toolCalls" | "calls">): Settled[] {
+  const settled: Settled[] = [];
+  for (const [place, { name, outcome, call }] of toolCalls.entries()) {
+    if (outcome !== "ok" && outcome !== "error" && outcome !== "exit") continue;
+    const context = call === null ? null : (calls[call]?.context ?? null);
+    settled.push({ place, name, outcome, context, afterFailure: isFailure(settled.at(-1)?.outcome ?? "ok") });
+  }
+  return settled;
+}
+
+const failsAs = (kind: FailureKind, { outcome }: Settled) => (kind === "any" ? outcome !== "ok" : outcome === kind);
+
+/** Mantel's U and V, which add up over threads. */
+export interface Score {
+  u: number;
+  v: number;
+}
+
+/** Multiples of this add and subtract without rounding, so that a running sum equals a recount. */
+const GRAIN = 2 ** -36;
+const grained = (value: number) => Math.round(value / GRAIN) * GRAIN;
+
+function scoreByTool(groups: Settled[][], xOf: (tool: Settled, group: number) => number, kind: FailureKind): Score {
+  const score = { u: 0, v: 0 };
+  for (const [group, tools] of groups.entries()) {
+    const counted = tools.filter(({ afterFailure }) => !afterFailure);
+    for (const stratum of groupBy(counted, ({ name }) => name).values()) {
+      if (!stratum.some((tool) => failsAs(kind, tool))) continue;
+      const [u, v] = scoreOf(stratum.map((tool) => ({ x: xOf(tool, group), n: 1, passed: +failsAs(kind, tool) })));
+      score.u += u;
+      score.v += v;
+    }
+  }
+  return { u: grained(score.u), v: grained(score.v) };
+}
+
+/** Failures against log2 of the context, within each tool. */
+export function trendScore(tools: Settled[], kind: FailureKind): Score {
+  const sized = tools.filter(({ context }) => context !== null);
+  return scoreByTool([sized], ({ context }) => Math.log2(context ?? 1), kind);
+}
+
+export const AROUND_COMPACTION = 20;
+
+/**
+ * The tool calls after each compaction against those before it, within each tool, and with their unadjusted counts.
+ * Neither side reaches past a neighbouring compaction.
+ */
+export function compactionScore(tools: Settled[], compactions: Compaction[], kind: FailureKind) {
+  let passed = 0;
+  const stretches = groupBy(tools, ({ place }) => {
+    while ((compactions[passed]?.toolCallsBefore ?? Infinity) <= place) passed++;
+    return passed;
+  });
+  const sides = compactions.map((_, index) => ({
+    before: stretches.get(index)?.slice(-AROUND_COMPACTION) ?? [],
+    after: stretches.get(index + 1)?.slice(0, AROUND_COMPACTION) ?? [],
+  }));
+  const both = sides.filter(({ before, after }) => before.length > 0 && after.length > 0);
+  const before = both.flatMap((side) => side.before);
+  const after = both.flatMap((side) => side.after);
+  const score = scoreByTool(
+    both.map((side) => [...side.before, ...side.after]),
+    (tool, group) => Number(both[group]?.after.includes(tool)),
+    kind,
+  );
+  return {
+    ...score,
+    compactions: both.length,
+    before: before.length,
+    failedBefore: before.filter((tool) => failsAs(kind, tool)).length,
+    after: after.length,
+    failedAfter: after.filter((tool) => failsAs(kind, tool)).length,
+  };
+}
+
+export interface Test {
+  finding: "rises" | "falls" | "none";
+  /** Null where no stratum has both a failure and a success, at different x. */
+  z: number | null;
+  p: number | null;
+  /** What one step of x multiplies the odds of a failure by, with 95% bounds. */
+  oddsRatio: { estimate: number; lower: number; upper: number } | null;
+}
+
+const ALPHA = 0.05;
+const Z_95 = 1.959963984540054;
+/** Little data can give a ratio that no number holds. */
+const MOST_LOG_ODDS = 20;
+
+/** The odds ratio is Peto's one-step estimate, exp(U / V), so its bounds exclude 1 just when the test finds a trend. */
+export function testOf({ u = 0, v = 0 }: Partial<Score>): Test {
+  const trend = trendOf(u, v);
+  if (!trend) return { finding: "none", z: null, p: null, oddsRatio: null };
+  const at = (z: number) => Math.exp(Math.min(MOST_LOG_ODDS, u / v + z / Math.sqrt(v)));
+  return {
+    finding: trend.p >= ALPHA ? "none" : trend.z > 0 ? "rises" : "falls",
+    ...trend,
+    oddsRatio: { estimate: at(0), lower: at(-Z_95), upper: at(Z_95) },
+  };
+}

@@ -1,0 +1,228 @@
+import { formatBounds, formatCount, formatDollars, percent, plural } from "@/lib/core/format";
+import { valueLabel } from "@/lib/core/labels";
+import type { FailureKind, Test } from "./failures";
+import { LARGE_RESULT, LONG_RUN, MANY_COMPACTIONS } from "./habits";
+import type { TranscriptSort } from "./params";
+import type { Figures, Habits, Line, Rate } from "./reply";
+
+// What the tab and the command say, so that both say the same.
+
+export const QUESTIONS = {
+  work: "Where does the work happen?",
+  failures: "Do tool calls fail more there?",
+  habits: "What would help?",
+};
+
+export const lengthText = (tokens: number) => valueLabel("length", String(tokens));
+
+/** "167k", for a size that need not be exact. */
+export const roughly = (tokens: number) =>
+  lengthText(tokens < 1000 ? Math.round(tokens) : Number(tokens.toPrecision(tokens < 1e5 ? 2 : 3)));
+
+export const share = (part: number, whole: number) => `${percent(whole > 0 ? part / whole : 0, 0)}%`;
+
+export const bandText = ({ above, upTo }: { above: number; upTo: number }) =>
+  `${lengthText(above)}–${lengthText(upTo)}`;
+
+export const fifthText = (fifth: number) => `${(fifth - 1) * 20}–${fifth * 20}%`;
+
+export function rateText({ failed, n, bounds }: Rate): string {
+  if (!bounds) return "no tool calls";
+  return `${percent(failed / n)}% ${formatBounds(bounds)}, ${formatCount(failed)} of ${formatCount(n)}`;
+}
+
+function modelsText(models: string[]): string {
+  const names = models.slice(0, 4).map((model) => model || "an unnamed model");
+  return names.join(", ") + (models.length > names.length ? ` and ${models.length - names.length} more` : "");
+}
+
+export function totalsText({ threads, work }: Figures): string {
+  const known = work.calls > work.unpricedCalls;
+  const least = work.unpricedCalls > 0 ? "at least " : "";
+  return [
+    plural(threads.main, "transcript"),
+    threads.subagents > 0 && plural(threads.subagents, "subagent"),
+    plural(work.calls, "call"),
+    known && least + formatDollars(work.cost, work.estimatedCalls > 0),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function workSentence({ work, beyond }: Figures): string {
+  if (work.median === null) return "These logs do not say how large the context was.";
+  const [first, ...others] = beyond?.models ?? [];
+  if (!beyond || !first) return `Half of all calls had a context of about ${lengthText(work.median)} tokens or more.`;
+  const spend = beyond.of.cost > 0 ? `, and ${share(beyond.cost, beyond.of.cost)} of the spend,` : "";
+  const whose = beyond.of.calls < work.calls ? ` to ${modelsText(beyond.models.map(({ model }) => model))}` : "";
+  const lead = `${share(beyond.calls, beyond.of.calls)} of calls${whose}${spend} went beyond`;
+  if (beyond.study === null) return `${lead} ${lengthText(first.countedFrom)} tokens.`;
+  if (others.length > 0) return `${lead} their model’s safe length.`;
+  const what = first.longestTested ? "the longest length tested" : "the model’s safe length";
+  return `${lead} ${lengthText(first.length)} tokens, ${what}.`;
+}
+
+/** What the share beyond a length rests on, and what it leaves out. */
+export function beyondNotes({ beyond }: Figures): string[] {
+  if (!beyond) return [];
+  const { study, target, models, neverSafe, unmeasured } = beyond;
+  const lengths = models.map(
+    ({ model, length, longestTested }) =>
+      `${model} up to ${lengthText(length)}${longestTested ? " (the longest tested, so more is untested, not unsafe)" : ""}`,
+  );
+  const rounded = models.find(({ length, countedFrom }) => length !== countedFrom);
+  return [
+    study !== null && models.length > 0 && `Safe at a ${target}% target in the study ${study}: ${lengths.join("; ")}.`,
+    neverSafe.length > 0 && `The study ${study} shows no length to be safe at ${target}% for ${modelsText(neverSafe)}.`,
+    unmeasured.length > 0 && `The study ${study} has no length in tokens for ${modelsText(unmeasured)}.`,
+    rounded &&
+      `Sizes are kept to the thousand tokens, so ${formatCount(rounded.length)} counts as ${lengthText(rounded.countedFrom)}.`,
+  ].filter((note) => typeof note === "string");
+}
+
+export function workNotes({ work, threads }: Figures): string[] {
+  return [
+    work.estimatedCalls > 0 &&
+      "A cost that was not logged is estimated (~) at list prices, with cached tokens priced as cached.",
+    work.unpricedCalls > 0 && `Spend leaves out ${plural(work.unpricedCalls, "call")} with no known price.`,
+    work.callsWithoutWindow > 0 &&
+      `The fifths leave out ${plural(work.callsWithoutWindow, "call")} with no known window.`,
+    threads.unsized > 0 && `${plural(threads.unsized, "transcript")} logged no context size.`,
+  ].filter((note) => note !== false);
+}
+
+/** "25% higher", "3.1 times as high" or "40% lower". */
+function changeText(ratio: number): string {
+  if (ratio >= 2) return ratio > 100 ? "over 100 times as high" : `${Number(ratio.toPrecision(2))} times as high`;
+  return `${percent(Math.abs(ratio - 1), 0)}% ${ratio < 1 ? "lower" : "higher"}`;
+}
+
+export function oddsText({ oddsRatio }: Test): string {
+  if (!oddsRatio) return "nothing to compare";
+  const times = (ratio: number) => (ratio > 100 ? ">100" : ratio.toFixed(2));
+  return `${times(oddsRatio.estimate)}× [${times(oddsRatio.lower)}, ${times(oddsRatio.upper)}]`;
+}
+
+export const pText = ({ p }: Test) => (p === null ? "" : p < 0.001 ? "< 0.001" : p.toFixed(3));
+
+/** Bounds that allow this much are too wide for "no sign" to reassure anyone. */
+const WIDE = 2;
+
+export function failureSentence({ failures: { n, failed, byLength } }: Figures): string {
+  const { finding, oddsRatio } = byLength.any;
+  if (n === 0) return "These logs do not say whether tool calls failed.";
+  if (failed === 0) return `None of ${plural(n, "tool call")} failed.`;
+  if (!oddsRatio) return "Too few failures to tell whether tool calls fail more in a long context.";
+  const each = "each time the context doubles";
+  if (finding !== "none")
+    return `Tool calls fail ${finding === "rises" ? "more" : "less"} as the context grows: the odds of a failure are ${changeText(oddsRatio.estimate)} ${each}.`;
+  const lead = oddsRatio.upper >= WIDE ? "Too few failures to tell whether" : "No sign that";
+  return `${lead} tool calls fail more in a long context: the odds could still be up to ${changeText(oddsRatio.upper)} ${each}.`;
+}
+
+export function compactionSentence({ failures: { compactions, afterCompaction } }: Figures): string {
+  const { finding, oddsRatio } = afterCompaction.any;
+  if (compactions === 0) return "No compaction has tool calls on both sides to compare.";
+  const over = plural(compactions, "compaction");
+  if (!oddsRatio) return `Too few failures around ${over} to compare before with after.`;
+  if (finding !== "none")
+    return `Just after a compaction, the odds of a failure are ${changeText(oddsRatio.estimate)} than just before it, over ${over}.`.replace(
+      "as high than",
+      "as high as",
+    );
+  return `No change is shown across ${over}: just after one, the odds of a failure could be anywhere from ${changeText(oddsRatio.lower)} to ${changeText(oddsRatio.upper)}.`;
+}
+
+export const FAILURE_NAMES: Record<FailureKind, string> = {
+  any: "All failures",
+  exit: "Non-zero exits",
+  error: "Other errors",
+};
+
+export const FINDING_NAMES = { rises: "more", falls: "fewer", none: "no change shown" };
+
+export const NO_EXPERIMENT =
+  "Long transcripts tend to be hard tasks, so the raw rate can rise with no rot at all. The answer compares a tool call only with others of the same tool in the same transcript, and counts a burst of failures once. None of this is an experiment: a task can also get harder as it goes on.";
+
+export interface HabitLine {
+  title: string;
+  measured: string;
+  /** The order that lists its worst cases first; null where there are none. */
+  worst: TranscriptSort | null;
+}
+
+function triggersText({ auto, manual, untriggered, ...sizes }: Habits): string {
+  if (auto + manual + untriggered === 0) return "No transcript was compacted.";
+  const at = (tokens: number, sized: number) => (sized > 0 ? `, at ${roughly(tokens / sized)} tokens on average` : "");
+  const unknown = untriggered > 0 ? `The logs give no trigger for ${plural(untriggered, "compaction")}.` : "";
+  if (auto + manual === 0) return unknown;
+  return `${formatCount(auto)} automatic${at(sizes.autoTokens, sizes.autoSized)}; ${formatCount(manual)} deliberate${at(sizes.manualTokens, sizes.manualSized)}. ${unknown}`.trim();
+}
+
+export function habitLines({ habits, threads }: Figures): HabitLine[] {
+  const { manyCompactions, starts, largeResults, retryRuns, rollbacks } = habits;
+  const ofAll = (tokens: number) => `${share(tokens, habits.promptTokens)} of all prompt tokens`;
+  const large = `${formatCount(LARGE_RESULT)} characters or more`;
+  return [
+    {
+      title: "Starting afresh",
+      measured:
+        manyCompactions > 0
+          ? `${formatCount(manyCompactions)} of ${plural(threads.main, "transcript")} went on through ${MANY_COMPACTIONS} or more compactions, and used ${ofAll(habits.manyCompactionsTokens)}.`
+          : `No transcript went on through ${MANY_COMPACTIONS} or more compactions.`,
+      worst: manyCompactions > 0 ? "compactions" : null,
+    },
+    {
+      title: "A lighter start",
+      measured:
+        starts > 0
+          ? `The first call already holds ${roughly(habits.firstTokens / starts)} tokens on average. Sent again with every call, that is ${ofAll(habits.firstResent)}.`
+          : "No first call’s size is known.",
+      worst: starts > 0 ? "first" : null,
+    },
+    {
+      title: "Subagents for large results",
+      measured:
+        largeResults > 0
+          ? `${plural(largeResults, "tool result")} of ${large} went into a main context. Sent again with later calls, that is about ${ofAll(habits.largeResent)}.`
+          : `No tool result of ${large} went into a main context.`,
+      worst: habits.largeResent > 0 ? "largeResults" : null,
+    },
+    {
+      title: "Rolling back, not retrying",
+      measured:
+        retryRuns > 0
+          ? `One tool failed ${LONG_RUN} or more times in a row in ${plural(retryRuns, "run")}, with ${plural(habits.retries, "failed call")}. A rollback followed ${formatCount(habits.runsRolledBack)} of them; the logs show ${plural(rollbacks, "rollback")} in all.`
+          : `No tool failed ${LONG_RUN} times in a row. The logs show ${plural(rollbacks, "rollback")}.`,
+      worst: retryRuns > 0 ? "retries" : null,
+    },
+    {
+      title: "Compacting deliberately",
+      measured: triggersText(habits),
+      worst: habits.auto > 0 ? "autoCompactions" : null,
+    },
+  ];
+}
+
+export function habitsSentence({ failures }: Figures): string {
+  return failures.byLength.any.finding === "rises"
+    ? "Failures rise with the context here, so habits that keep it short are worth trying. These logs show how much room each has, not that it would work."
+    : "These logs do not show that a shorter context would mean fewer failures. They show how many tokens each habit could save at most.";
+}
+
+/** Most logs have no title. */
+export function nameOf({ title, project, parent, id }: Line): string {
+  if (title !== null) return title;
+  return `${parent === null ? (project ?? "Transcript") : "Subagent"} · ${id.length > 16 ? id.slice(-8) : id}`;
+}
+
+export const costText = ({ cost, estimated }: Pick<Line, "cost" | "estimated">) =>
+  cost === null ? "" : formatDollars(cost, estimated);
+
+export function transcriptSentence({ calls, first, peak, compactions, messages }: Line): string {
+  const cut = compactions.length === 1 ? "once" : `${formatCount(compactions.length)} times`;
+  const compacted = compactions.length > 0 ? `was compacted ${cut}` : "was never compacted";
+  if (first === null || peak === null)
+    return `The log of these ${plural(messages, "message")} does not say how large the context was.`;
+  return `Over ${plural(calls, "call")}, the context started at ${roughly(first)} tokens, peaked at ${roughly(peak)} and ${compacted}.`;
+}
