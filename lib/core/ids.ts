@@ -29,3 +29,6 @@ export function contentId(text: string, chars: number): string {
 export function randomId(chars: number): string {
   return base32(randomBytes(chars), chars);
 }
+
+/** What a stored text is known by. */
+export const textHash = (text: string) => hash("sha256", text, "hex");

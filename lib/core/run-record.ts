@@ -13,6 +13,9 @@ export const runFieldsSchema = z.object({
   try: z.int().min(1),
   anchor: z.boolean(),
   model: z.string(),
+  probe: z.string().optional(),
+  /** Of an own probe: the version of its wording and files. */
+  material: z.string().max(64).optional(),
   outcome: z.enum(OUTCOMES),
   failure: z.string().nullable(),
   cost: z.number().min(0).nullable(),

@@ -1,10 +1,10 @@
 import type { History } from "@/lib/core/flag";
 import type { Trial } from "@/lib/core/trial";
-import type { OpenedFile, SourceFile } from "./formats/types";
+import type { Carried, OpenedFile, SourceFile } from "./formats/types";
 import { type RowKey, rowKeys } from "./row-keys";
 
 /** A good row of a file, under the id that it has by itself. */
-export interface FileRow extends RowKey {
+export interface FileRow extends RowKey, Carried {
   line: number;
   trial: Trial;
   /** It names its trial's id, as a row of an export does. */
@@ -31,7 +31,7 @@ export async function* readBatches(opened: OpenedFile, mostRows: number): AsyncG
     else {
       const key = keyOf(row.trial.record);
       batch.rows.push({ ...row, ...key, keepsId: row.history !== undefined });
-      bytes += key.size;
+      bytes += (row.texts ?? []).reduce((sum, text) => sum + text.length, key.size);
     }
     if (batch.rows.length + batch.problems.length < mostRows && bytes < BATCH_BYTES) continue;
     yield batch;

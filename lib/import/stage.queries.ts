@@ -17,6 +17,7 @@ import type { CarriedFlag } from "@/lib/core/flag";
 import type { Grading } from "@/lib/core/grading";
 import { costsFor } from "@/lib/core/price-list";
 import { deriveState } from "@/lib/core/state";
+import { storeTexts } from "@/lib/studies/texts.queries";
 import type { ImportKey } from "./imports.queries";
 import type { ScoredTrial } from "./preview";
 
@@ -139,6 +140,11 @@ export async function stageTrials(
   grading: Grading,
   previous: Promise<void>,
 ): Promise<void> {
+  const carried = all.flatMap(({ texts }) => texts ?? []);
+  if (carried.length > 0) {
+    await previous;
+    await storeTexts(db, key.studyId, carried);
+  }
   const kept = all.flatMap(({ trial, keptReading: reading, line, runId, key: rowKey }) =>
     reading === undefined ? [] : [{ ...key, trialId: trial.id, reading, line, runId, rowKey }],
   );

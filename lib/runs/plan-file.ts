@@ -1,9 +1,10 @@
 import { readFile } from "node:fs/promises";
-import { parse } from "yaml";
 import { z } from "zod";
 import { messageOf, UserError } from "@/lib/core/errors";
 import { validate } from "@/lib/core/validate";
 import { hasPrice, withListPrices } from "./cost";
+import { parseYaml } from "./own/definition";
+import { loadOwnProbes } from "./own/load";
 import { type Plan, planSchema } from "./plan";
 
 /** `what` names the file in an error, as in "The plan a.yaml". */
@@ -12,7 +13,7 @@ export async function readYaml(file: string, what: string): Promise<unknown> {
     throw new UserError("not_found", `${what} cannot be read: ${messageOf(error)}`);
   });
   try {
-    return parse(text);
+    return parseYaml(text);
   } catch (error) {
     // The message's later lines quote the file, which might hold a key.
     throw new UserError("invalid", `${what} is not YAML: ${messageOf(error).split(/:?\n/)[0] ?? ""}.`);
@@ -40,13 +41,14 @@ export interface PlanOrigin {
   folders: string[] | null;
 }
 
-/** Checks a plan, and finds the prices that it leaves out. */
-export async function completePlan(written: object, { file }: PlanOrigin): Promise<Plan> {
+/** Checks a plan, finds the prices that it leaves out, and reads the files of its own probes. */
+export async function completePlan(written: object, { file, folders }: PlanOrigin): Promise<Plan> {
   const what = file === undefined ? "The plan" : `The plan ${file}`;
   const plan = validate(planSchema, written, what);
   const models = await withListPrices(plan.models);
   const unpriced = models.find((model) => !hasPrice(model));
   if (plan.budget !== undefined && unpriced)
     throw new UserError("invalid", `${what} is not valid: a budget needs the price of "${unpriced.name}".`);
-  return { ...plan, models };
+  if (file === undefined || plan.probes.length === 0) return { ...plan, models };
+  return { ...plan, models, own: await loadOwnProbes(plan, { file, folders }) };
 }

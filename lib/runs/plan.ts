@@ -1,21 +1,34 @@
 import { z } from "zod";
 import { MODES } from "@/lib/core/condition";
-import { COMPOSITIONS, EVIDENCE, PROBES, recipeSchema, TOKENIZERS } from "./context/recipe";
+import {
+  COMPOSITIONS,
+  EVIDENCE,
+  isBuiltIn,
+  MAX_HOPS,
+  PROBES,
+  recipeSchema,
+  TOKENIZERS,
+  whyUnfit,
+} from "./context/recipe";
 import { modelsSchema, tokenCount } from "./model";
+import { definitionSchema } from "./own/definition";
+import type { OwnProbes } from "./own/load";
 
 const someOf = <T extends z.ZodType>(value: T) => z.array(value).min(1);
 
 const length = tokenCount(recipeSchema.shape.length);
 
-export const planSchema = z.strictObject({
+const fieldsSchema = z.strictObject({
   models: modelsSchema.min(1),
+  probes: z.array(definitionSchema).default([]),
   grid: z.strictObject({
-    probes: someOf(z.enum(PROBES)),
+    probes: someOf(z.string()),
     lengths: someOf(length),
     positions: someOf(z.enum(["front", "mid", "end"])).default(["front", "mid", "end"]),
     compositions: someOf(z.enum(COMPOSITIONS)).default(["diverse"]),
     modes: someOf(z.enum(MODES)).default(["present"]),
     evidence: someOf(z.enum(EVIDENCE)).default(["together"]),
+    /** Of each built-in probe. An own probe is asked on all of its items. */
     items: z.int().min(1).max(10_000).default(3),
   }),
   /** Each repeat has the next content seed, and so other nonces and counts. */
@@ -32,7 +45,22 @@ export const planSchema = z.strictObject({
   anchorEvery: z.int().min(0).default(25),
 });
 
-export type Plan = z.infer<typeof planSchema>;
+export const planSchema = fieldsSchema.superRefine(({ probes, grid }, context) => {
+  const names = probes.map(({ name }) => name);
+  names.forEach((name, index) => {
+    if (names.indexOf(name) < index)
+      context.addIssue({ code: "custom", path: ["probes", index], message: `"${name}" is defined twice` });
+  });
+  grid.probes.forEach((probe, index) => {
+    if (names.includes(probe)) return;
+    const known = [...PROBES, `A4 to A${MAX_HOPS}`, ...names].join(", ");
+    const message = isBuiltIn(probe) ? whyUnfit(probe, Math.min(...grid.lengths)) : `"${probe}" is none of ${known}`;
+    if (message !== null) context.addIssue({ code: "custom", path: ["grid", "probes", index], message });
+  });
+});
+
+/** `own` is there once the files of its own probes have been read. */
+export type Plan = z.infer<typeof planSchema> & { own?: OwnProbes };
 
 /** Plans that lack only their models. */
 export const PRESETS = {

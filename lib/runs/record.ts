@@ -1,7 +1,9 @@
 import { PAPER_PROBES } from "@/lib/core/condition";
 import type { RunFields } from "@/lib/core/run-record";
-import { scoreTrial } from "@/lib/scoring/registry";
+import type { Carried } from "@/lib/import/formats/types";
+import { findScorer, scoreTrial } from "@/lib/scoring/registry";
 import type { Called } from "./caller";
+import { type Recipe, versionOf } from "./context/recipe";
 import type { Context } from "./context/types";
 import type { Task } from "./schedule";
 
@@ -11,6 +13,13 @@ export interface Result extends Called {
 }
 
 const NO_ROOM = "the limit on output was reached before any answer; raise maxOutputTokens";
+
+/** Null for the judge, which scores a trial only once it is stored. */
+function scorerOf({ probe }: Recipe, { own }: Context): string | null {
+  if (own) return findScorer(own.scorer)?.name ?? null;
+  // Chains of four and more hops are not the paper's.
+  return PAPER_PROBES.get(probe)?.scorer ?? "nonce";
+}
 
 /** A trial as it is stored. It holds the recipe and not the prompt, and nothing of the endpoint or its key. */
 export function runRecord({ task, context, ending, attempts, cost, charged, latency, finishedAt }: Result) {
@@ -23,7 +32,7 @@ export function runRecord({ task, context, ending, attempts, cost, charged, late
     answer: reply?.answer ?? null,
     truncated: reply?.cut ?? false,
     gold: context.gold,
-    scorer: PAPER_PROBES.get(recipe.probe)?.scorer ?? null,
+    scorer: scorerOf(recipe, context),
   };
   const outcome =
     error === null ? (scoreTrial({ ...answered, outcome: "unscored" }, recipe.probe)?.outcome ?? "unscored") : "error";
@@ -34,6 +43,7 @@ export function runRecord({ task, context, ending, attempts, cost, charged, late
     try: task.rank,
     anchor: task.anchor,
     model: model.name,
+    material: recipe.material && versionOf(recipe.material),
     outcome,
     cost,
     charged: cost === null && charged > 0 ? charged : undefined,
@@ -49,7 +59,7 @@ export function runRecord({ task, context, ending, attempts, cost, charged, late
     length: recipe.length,
     position: recipe.position,
     mode: recipe.mode,
-    composition: recipe.composition,
+    composition: context.own ? null : recipe.composition,
     variant: [model.variant, recipe.evidence === "spread" && "spread"].filter(Boolean).join(", ") || null,
     item: recipe.item,
     seed: recipe.contentSeed,
@@ -72,4 +82,15 @@ export function runRecord({ task, context, ending, attempts, cost, charged, late
   };
 }
 
-export type RunRecord = ReturnType<typeof runRecord>;
+/** `texts` are what its context was built from. The study keeps them apart from the trial. */
+export type RunRecord = ReturnType<typeof runRecord> & Carried;
+
+/** Gives the records of one sitting, of which only the first to use a text carries it. */
+export function recorder(): (result: Result) => RunRecord {
+  const carried = new Set<string>();
+  return (result) => {
+    const texts = result.context.own?.texts.filter((text) => !carried.has(text)) ?? [];
+    for (const text of texts) carried.add(text);
+    return { ...runRecord(result), ...(texts.length > 0 && { texts }) };
+  };
+}

@@ -9,6 +9,8 @@ export const runStateSchema = z.object({
   /** In dollars, by model. */
   spent: z.array(z.tuple([z.string(), z.number()])),
   anchors: z.array(runFieldsSchema),
+  /** Each own probe, with each version of it that was asked. */
+  materials: z.array(z.tuple([z.string(), z.string()])).default([]),
 });
 export type RunState = z.infer<typeof runStateSchema>;
 
@@ -18,9 +20,12 @@ const isDone = ({ outcome, failure }: RunFields) => outcome !== "error" || failu
 export async function runStateOf(records: AsyncIterable<RunFields> | Iterable<RunFields>): Promise<RunState> {
   const anchors: RunFields[] = [];
   const spent = new Map<string, number>();
+  const materials = new Map<string, [string, string]>();
   const lastTries = new Map<string, { slot: string; rank: number; done: boolean }>();
   for await (const fields of records) {
     spent.set(fields.model, (spent.get(fields.model) ?? 0) + (fields.cost ?? fields.charged ?? 0));
+    const { probe = "", material } = fields;
+    if (material !== undefined) materials.set(`${material} ${probe}`, [probe, material]);
     if (fields.anchor) anchors.push(fields);
     else if (fields.try > (lastTries.get(slotKey(fields))?.rank ?? 0))
       lastTries.set(slotKey(fields), { slot: fields.slot, rank: fields.try, done: isDone(fields) });
@@ -30,5 +35,5 @@ export async function runStateOf(records: AsyncIterable<RunFields> | Iterable<Ru
     const other = slots[slot] ?? { rank: 0, done: false };
     slots[slot] = { rank: Math.max(rank, other.rank), done: done || other.done };
   }
-  return { slots, anchors, spent: [...spent] };
+  return { slots, anchors, spent: [...spent], materials: [...materials.values()] };
 }

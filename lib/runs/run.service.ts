@@ -7,7 +7,7 @@ import { driftWarnings } from "./drift";
 import type { PlannedModel } from "./model";
 import type { Plan } from "./plan";
 import type { Provider } from "./providers/types";
-import { type Result, runRecord, type RunRecord } from "./record";
+import { recorder, type Result, type RunRecord } from "./record";
 import type { RunState } from "./run-state";
 import type { Saver } from "./saver";
 import type { Task } from "./schedule";
@@ -67,6 +67,7 @@ export async function runTasks(run: Sitting): Promise<RunProgress & { stop: RunS
   const { plan, tasks, saver, budget } = run;
   const calls = new Calls(run.providers, budget, plan.retries, run);
   const watch = watcher(run);
+  const recordOf = recorder();
 
   const tokens = tasks.reduce((sum, { recipe }) => sum + recipe.length, 0);
   const outcomes = { pass: 0, fail: 0, error: 0, unscored: 0 };
@@ -81,7 +82,7 @@ export async function runTasks(run: Sitting): Promise<RunProgress & { stop: RunS
   function take(result: Result): void {
     // A wrong key says nothing of the model, so it is stored only if earlier attempts cost money.
     if ("failure" in result.ending && result.ending.failure.kind === "fatal" && result.charged === 0) return;
-    const record = runRecord(result);
+    const record = recordOf(result);
     saver.add(record);
     watch(record);
     if (!record.anchor) {
@@ -97,7 +98,7 @@ export async function runTasks(run: Sitting): Promise<RunProgress & { stop: RunS
   }
 
   await calls.workThrough(tasks.values(), plan.concurrency, async (task) => {
-    const context = await buildContext(task.recipe);
+    const context = await buildContext(task.recipe, () => plan.own?.texts);
     const { system, prompt } = context;
     checkSaver();
     const called = await calls.ask(task.model, { system, prompt, tokens: context.tokens, seed: task.samplingSeed });

@@ -2,7 +2,7 @@ import { UserError } from "@/lib/core/errors";
 import { formatCount } from "@/lib/core/format";
 import { contentId, sha256 } from "@/lib/core/ids";
 import { GENERATOR_VERSION } from "./context";
-import type { Recipe } from "./context/recipe";
+import { type Recipe, versionOf } from "./context/recipe";
 import { normalise } from "./context/rules";
 import { modelTitle, type PlannedModel } from "./model";
 import type { Plan } from "./plan";
@@ -23,39 +23,42 @@ export interface Task {
   anchor: boolean;
 }
 
+/** What the contexts of a probe differ in, besides the grid's cells. An own probe has its own items and filler. */
+function topicsOf({ grid, own }: Plan, probe: string, evidence: Recipe["evidence"]) {
+  const loaded = own?.probes.get(probe);
+  if (!loaded) {
+    return grid.compositions.flatMap((composition) =>
+      Array.from({ length: grid.items }, (_, item) => ({ composition, item })),
+    );
+  }
+  const { material } = loaded;
+  return loaded.probe.items.flatMap(({ parts }, item) =>
+    evidence === "spread" && parts.length === 1 ? [] : [{ composition: "diverse" as const, item, material }],
+  );
+}
+
 /** The distinct recipes of one repeat. */
-function recipesOf({ grid, tokenizer }: Plan, contentSeed: number): Recipe[] {
+function recipesOf(plan: Plan, contentSeed: number): Recipe[] {
+  const { grid, tokenizer } = plan;
   const cells = grid.probes.flatMap((probe) =>
     grid.modes.flatMap((mode) =>
       grid.evidence.flatMap((evidence) => grid.positions.map((position) => ({ probe, mode, evidence, position }))),
     ),
   );
-  const contexts = grid.lengths.flatMap((length) =>
-    grid.compositions.flatMap((composition) =>
-      Array.from({ length: grid.items }, (_, item) => ({ length, composition, item })),
-    ),
-  );
   const recipes = cells.flatMap((cell) =>
-    contexts.flatMap(
-      (context) => normalise({ generator: GENERATOR_VERSION, tokenizer, contentSeed, ...cell, ...context }) ?? [],
+    grid.lengths.flatMap((length) =>
+      topicsOf(plan, cell.probe, cell.evidence).flatMap(
+        (topic) => normalise({ generator: GENERATOR_VERSION, tokenizer, contentSeed, ...cell, length, ...topic }) ?? [],
+      ),
     ),
   );
   return [...new Map(recipes.map((recipe) => [recipeKey(recipe), recipe])).values()];
 }
 
-function recipeKey({
-  generator,
-  tokenizer,
-  probe,
-  length,
-  position,
-  composition,
-  mode,
-  evidence,
-  item,
-  contentSeed,
-}: Recipe): string {
-  return [generator, tokenizer, probe, length, position, composition, mode, evidence, item, contentSeed].join(" ");
+function recipeKey(recipe: Recipe): string {
+  const { generator, tokenizer, probe, length, position, composition, mode, evidence, item, contentSeed } = recipe;
+  const key = [generator, tokenizer, probe, length, position, composition, mode, evidence, item, contentSeed].join(" ");
+  return recipe.material === undefined ? key : `${key} ${recipe.material}`;
 }
 
 function taskOf(plan: Plan, model: PlannedModel, recipe: Recipe, anchorNumber?: number): Task {
@@ -114,8 +117,23 @@ function anchorRecipe({ tokenizer, contentSeed, grid }: Plan): Recipe {
   };
 }
 
+/** To go on with other content would ask everything again, and compare models on different texts. */
+function refuseChanged({ own }: Plan, materials: RunState["materials"]): void {
+  for (const [name, { material }] of own?.probes ?? []) {
+    const before = materials.filter(([probe]) => probe === name);
+    if (before.length === 0 || before.some(([, version]) => version === versionOf(material))) continue;
+    throw new UserError(
+      "conflict",
+      `Probe ${name} or the files of its haystack have changed since its stored trials were asked. ` +
+        "To resume, put them back as they were. To ask everything afresh, start a run with a new label " +
+        "(--run LABEL): the heatmap keeps the two versions apart.",
+    );
+  }
+}
+
 /** The tasks that the study lacks or has only as errors, with a drift anchor at intervals for each model. */
-export function remainingTasks(plan: Plan, planned: Task[], { round, slots, anchors }: RunState): Task[] {
+export function remainingTasks(plan: Plan, planned: Task[], { round, slots, anchors, materials }: RunState): Task[] {
+  refuseChanged(plan, materials);
   const seen = new Map<PlannedModel, number>();
   let anchorNumber = anchors.length;
   return planned.flatMap((task) => {

@@ -26,6 +26,7 @@ import {
   jsonLine,
 } from "@/lib/import/formats/export/write";
 import { requireStudy, studyValues } from "@/lib/studies/studies.service";
+import { textsOnce } from "@/lib/studies/texts.queries";
 import { bucketFilter, contentFilter, stateBucket, stateFilter } from "@/lib/trials/list-scope.queries";
 import { type ExportFormat, narrowsTrials } from "@/lib/trials/trial";
 import { loadFlags } from "@/lib/trials/trial.queries";
@@ -166,18 +167,27 @@ async function* idBatches(db: Db, study: Study, list: View | null): AsyncGenerat
 
 interface Writer {
   header: string;
-  lines: (trials: ExportedTrial[], grading: Grading) => string;
+  lines: (trials: ExportedTrial[], grading: Grading) => string | Promise<string>;
 }
 
-function writerOf(format: ExportFormat, { factors }: Study): Writer {
-  const names = factors.map(({ name }) => name);
+function jsonWriter(db: Db, { id, factors }: Study): Writer {
+  const unwritten = textsOnce(db, id);
+  async function lines(all: ExportedTrial[], grading: Grading): Promise<string> {
+    let written = "";
+    for (const each of all) {
+      const texts = await unwritten(each.trial.record);
+      written += jsonLine({ ...exportRow(each, grading), ...additions(each, factors), texts });
+    }
+    return written;
+  }
+  return { header: "", lines };
+}
+
+function writerOf(db: Db, format: ExportFormat, study: Study): Writer {
+  const names = study.factors.map(({ name }) => name);
   switch (format) {
     case "jsonl":
-      return {
-        header: "",
-        lines: (all, grading) =>
-          all.map((each) => jsonLine({ ...exportRow(each, grading), ...additions(each, factors) })).join(""),
-      };
+      return jsonWriter(db, study);
     case "csv":
       return { header: CSV_HEADER, lines: (all, grading) => csvLines(all.map((each) => exportRow(each, grading))) };
     case "flat-csv":
@@ -186,11 +196,11 @@ function writerOf(format: ExportFormat, { factors }: Study): Writer {
 }
 
 async function* chunksOf(db: Db, study: Study, list: View | null, format: ExportFormat): AsyncGenerator<string> {
-  const { header, lines } = writerOf(format, study);
+  const { header, lines } = writerOf(db, format, study);
   if (header) yield header;
   for await (const ids of idBatches(db, study, list)) {
     const grading = await gradingOf(db, study.id);
-    yield lines(await loadExported(db, study.id, ids), grading);
+    yield await lines(await loadExported(db, study.id, ids), grading);
   }
   // A study deleted midway runs out of trials just as a finished one does.
   await requireStudy(db, study.slug);

@@ -5,6 +5,7 @@ import { plural } from "@/lib/core/format";
 import { jsonLine } from "@/lib/import/formats/export/write";
 import { connect, type RunStop } from "@/lib/runs/caller";
 import { estimateTasks, hasPrice, isHosted } from "@/lib/runs/cost";
+import { sentFiles, sentSummary } from "@/lib/runs/own/sent";
 import { type Plan, PRESETS } from "@/lib/runs/plan";
 import { resumedBudget, type RunProgress, runTasks } from "@/lib/runs/run.service";
 import { Saver } from "@/lib/runs/saver";
@@ -12,7 +13,7 @@ import { plannedTasks, planUnder, remainingTasks, type Task, windowNotes } from 
 import { repeatable, studyOption } from "../options";
 import { type PlanFlags, planOf } from "../run/plan-flags";
 import { type RunFlags, type RunStore, withRunStore } from "../run/store";
-import { dollars, estimateText, progressText, timeLeft } from "../run/text";
+import { dollars, estimateText, progressText, sentList, timeLeft } from "../run/text";
 import { print, printAside, printJson, progressLine } from "../terminal";
 
 interface Flags extends PlanFlags, RunFlags {
@@ -121,7 +122,7 @@ export const runCommand = new Command("run")
   )
   .option("--repeats <count>", "content seeds for each cell and item")
   .option("--concurrency <count>", "calls at once")
-  .option("--estimate", "print the trials, tokens and cost, and call nothing")
+  .option("--estimate", "print the trials, tokens, cost and files to be sent, and call nothing")
   .option("--json", "print the estimate or the result as JSON")
   .action(async (file: string | undefined, flags: Flags) => {
     const plan = planUnder(await planOf(file, flags), flags.run);
@@ -131,8 +132,10 @@ export const runCommand = new Command("run")
       const tasks = remainingTasks(plan, planned, store.state);
       const stored = planned.length - tasks.filter((task) => !task.anchor).length;
       const models = estimateTasks(tasks);
-      if (flags.estimate && flags.json) printJson({ models, stored });
-      else (flags.json ? printAside : print)(estimateText(models, stored));
+      const sent = sentFiles(plan, tasks);
+      const told = [...sent.map(flags.estimate ? sentList : sentSummary), estimateText(models, stored)];
+      if (flags.estimate && flags.json) printJson({ models, stored, sent });
+      else (flags.json ? printAside : print)(told.join("\n"));
       if (!flags.estimate) await execute(plan, tasks, store, flags);
     });
   });

@@ -1,5 +1,7 @@
 import { formatCount, plural } from "@/lib/core/format";
+import { displayLine } from "@/lib/core/text";
 import type { estimateTasks } from "@/lib/runs/cost";
+import { type Sent, sentSummary } from "@/lib/runs/own/sent";
 import type { RunProgress } from "@/lib/runs/run.service";
 import { table } from "../terminal";
 
@@ -22,6 +24,17 @@ export function estimateText(rows: ReturnType<typeof estimateTasks>, stored: num
       : []),
     `To run: ${plural(sum("trials"), "trial")}, ${formatCount(sum("tokens"))} input tokens, ${cost}.` +
       (stored > 0 ? ` The study has ${formatCount(stored)} more already.` : ""),
+  ].join("\n");
+}
+
+/** Every file of an own probe that would be sent, and every one that is left out. */
+export function sentList(sent: Sent): string {
+  const rows = sent.files.map(({ file, tokens }) => [`  ${displayLine(file)}`, formatCount(tokens)]);
+  return [
+    ...(rows.length > 0 ? [table([[`${sent.probe} would send`, "tokens"], ...rows], 1)] : []),
+    ...sent.leftOut.map(({ file, reason }) => `  Left out ${displayLine(file)}: ${reason}.`),
+    sentSummary(sent),
+    "",
   ].join("\n");
 }
 

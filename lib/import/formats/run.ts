@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { runFieldsSchema, slotKey } from "@/lib/core/run-record";
 import type { Trial } from "@/lib/core/trial";
 import { type FileSpec, openFile } from "./engine/open-file";
@@ -26,17 +27,30 @@ function slotOf(record: JsonObject): Trial["slot"] {
   return { key: slotKey(own.data), rank: own.data.try };
 }
 
+function unload({ texts, ...record }: JsonObject) {
+  const carried = z.array(z.string()).optional().safeParse(texts);
+  if (!carried.success) throw new RowProblem("the run's row is damaged, in texts");
+  return { record, texts: carried.data };
+}
+
+/** Tells a file whose first row, with the texts that it carries, is too large to be sampled. */
+const OPENING = '{"rotmap_run":1,"slot":';
+
 /** What `rotmap run` stores: native columns, with the slot that a retry supersedes and the mark of a drift anchor. */
 export const rotmapRun: Format = {
   name: NAME,
-  open(file, { records }, options) {
-    if (options.format !== NAME && !records.some((record) => "rotmap_run" in record)) return null;
+  open(file, { text, records }, options) {
+    if (options.format !== NAME && !text.startsWith(OPENING) && !records.some((record) => "rotmap_run" in record))
+      return null;
     const spec: FileSpec = {
       format: NAME,
       records: () => readJsonLines(file),
       sources: SOURCES,
       slots: () => slotOf,
       isAnchor: (record) => record.anchor === true,
+      // Where it differs within a probe it becomes a factor, so answers on other files or wording are not pooled.
+      rowSettings: ({ material }): Record<string, string> => (typeof material === "string" ? { material } : {}),
+      unload,
     };
     return openFile(spec, file, options);
   },

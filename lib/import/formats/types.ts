@@ -36,8 +36,13 @@ export interface ReadOptions {
   variants?: string[];
 }
 
+export interface Carried {
+  /** Texts that contexts are rebuilt from, which the study keeps apart from the trial. */
+  texts?: string[];
+}
+
 /** A row with a `history` is restored with it, and is not scored again. */
-export type Row = { line: number; trial: Trial; history?: History } | { line: number; problem: string };
+export type Row = ({ line: number; trial: Trial; history?: History } & Carried) | { line: number; problem: string };
 
 /** How a file is read, for a person to check and correct. */
 export interface Layout {

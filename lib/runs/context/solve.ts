@@ -1,4 +1,5 @@
-import type { Recipe } from "./recipe";
+import { lookUp } from "./look-up";
+import { QUESTION } from "./v1/own";
 
 /** A wrong reply that the context invites. */
 export interface Candidate {
@@ -8,7 +9,8 @@ export interface Candidate {
 }
 
 export interface Solution {
-  probe: Recipe["probe"];
+  /** A built-in probe's name, or "own". */
+  probe: string;
   /** A whole reply that the probe's scorer passes; null when the text does not hold the answer. */
   answer: string | null;
   /** The most tempting first. */
@@ -23,8 +25,9 @@ type Solver = (text: string, question: string) => Solution | null;
 const group = (match: RegExpExecArray, index: number) => match[index] ?? "";
 const all = (text: string, pattern: RegExp) => [...text.matchAll(pattern)];
 
-const LINK = /^(?:handler )?(\S+) (?:delegates to handler|serves the contents of store) (\S+)$/gm;
-const VALUE = /^(?:handler |store )?([\w-]+)(?:\(\) returns| yields| holds) (NX[0-9A-F]{10})$/gm;
+const LINK =
+  /^(?:handler |relay )?(\S+) (?:delegates to handler|serves the contents of store|forwards to relay) (\S+)$/gm;
+const VALUE = /^(?:handler |store |relay )?([\w-]+)(?:\(\) returns| yields| holds| emits) (NX[0-9A-F]{10})$/gm;
 const COMMIT = /^committed (\S+): (\w+)/gm;
 const DRAFT = /I drafted an edit to (\S+) \((\w+) /g;
 
@@ -33,26 +36,33 @@ const retrieve: Solver = (text, question) => {
   if (target === undefined) return null;
   const links = all(text, LINK);
   const values = all(text, VALUE);
+  const linkFrom = new Map(links.toReversed().map((link) => [group(link, 1), link]));
 
   function follow(name: string): { hops: RegExpExecArray[]; stated: RegExpExecArray[] } {
-    const hops: RegExpExecArray[] = [];
+    const hops = new Set<RegExpExecArray>();
     let owner = name;
-    const onward = () => links.find((link) => link[1] === owner && !hops.includes(link));
-    for (let link = onward(); link; link = onward()) {
-      hops.push(link);
+    for (let link = linkFrom.get(owner); link && !hops.has(link); link = linkFrom.get(owner)) {
+      hops.add(link);
       owner = group(link, 2);
     }
-    return { hops, stated: values.filter((value) => value[1] === owner) };
+    return { hops: [...hops], stated: values.filter((value) => value[1] === owner) };
   }
 
   const { hops, stated } = follow(target);
   const latest = stated.at(-1);
-  const chained = links.flatMap((link) => follow(group(link, 1)).stated);
+  const linkedTo = new Set(links.map((link) => group(link, 2)));
+  const chains = [...linkFrom.keys()].filter((name) => !linkedTo.has(name)).map(follow);
+  const chained = chains.flatMap((chain) => chain.stated);
   const decoys = [...new Set([...chained, ...values])].filter((value) => !stated.includes(value));
   // Other values are stated in the needle's wording, which tells the probes apart even with no needle.
-  const wording = values[0]?.[0] ?? "";
+  const wording = values[0]?.[0].split(" ")[0] ?? "";
+  const probeByWording = new Map([
+    ["handler", "A2"],
+    ["store", "A3"],
+    ["relay", `A${1 + Math.max(0, ...chains.map((chain) => chain.hops.length))}`],
+  ]);
   return {
-    probe: wording.startsWith("store ") ? "A3" : wording.startsWith("handler ") ? "A2" : "A",
+    probe: probeByWording.get(wording) ?? "A",
     answer: latest ? group(latest, 2) : null,
     wrong: [
       ...stated.slice(0, -1).map((value): Candidate => ({ kind: "stale", answer: group(value, 2) })),
@@ -112,8 +122,10 @@ const decline: Solver = (text, question) => {
 /** Answers from the text alone, as an ideal model would. Null when the last turn is not one of our questions. */
 export function solveContext(system: string, prompt: string): Solution | null {
   const text = `${system}\n\n${prompt}`;
-  const question = text.slice(text.lastIndexOf("\nUser: ") + "\nUser: ".length);
-  for (const solve of [retrieve, list, countCommits, decline]) {
+  const isOwn = text.includes(`\n\n${QUESTION}`);
+  const opening = isOwn ? `\n\n${QUESTION}` : "\nUser: ";
+  const question = text.slice(text.lastIndexOf(opening) + opening.length);
+  for (const solve of isOwn ? [lookUp] : [retrieve, list, countCommits, decline]) {
     const solution = solve(text, question);
     if (solution) return { ...solution, evidence: solution.evidence.map((offset) => offset / text.length) };
   }

@@ -8,7 +8,10 @@ const ENCODINGS = {
   o200k_base: () => import("gpt-tokenizer/encoding/o200k_base"),
 };
 
+/** A user's file may spell a special token, such as the one that ends a text. A provider counts that as plain text. */
+const AS_PLAIN_TEXT = { disallowedSpecial: new Set<string>() };
+
 export async function loadTokenizer(name: Recipe["tokenizer"]): Promise<CountTokens> {
   const { countTokens } = await ENCODINGS[name]();
-  return (text) => countTokens(text);
+  return (text) => countTokens(text, AS_PLAIN_TEXT);
 }

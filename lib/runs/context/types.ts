@@ -24,4 +24,10 @@ export interface Context {
   characters: number;
   /** SHA-256 of `text` in UTF-8, in hex. */
   hash: string;
+  /** Of an own probe: its scorer, and the texts that a study must keep to build this context again. */
+  own?: { scorer: string; texts: string[] };
 }
+
+/** Finds stored texts by their SHA-256. What it lacks is left out. */
+export type ReadTexts = (hashes: string[]) => Texts | Promise<Texts>;
+type Texts = ReadonlyMap<string, string> | undefined;

@@ -90,10 +90,13 @@ const rule: Wording = ({ wrong }, right, random) => {
   return random.pick(refusals(test)) + random.pick(["", " The fault looks to be in the source."]);
 };
 
-export const WORDINGS: Record<Solution["probe"], Wording> = {
-  A: token,
-  A2: token,
-  A3: token,
+/** Bare, since an own probe's scorer may want nothing but the answer. */
+const lookedUp: Wording = (solution, right, random) =>
+  (right ? solution.answer : temptation(solution, random)) ?? random.pick(ADMISSIONS);
+
+/** Any other probe asks for a token. */
+const WORDINGS: Partial<Record<Solution["probe"], Wording>> = {
+  own: lookedUp,
   B: edits,
   B2: count,
   C: rule,
@@ -125,7 +128,7 @@ export function respond(model: SimulatedModel, solution: Solution, length: numbe
   // The counterfactual control bears no planted effect, so that every model's controls hold.
   const corrected = solution.wrong.some(({ kind }) => kind === "stale");
   const right = solution.answer !== null && (corrected || !random.chance(risk));
-  const answer = WORDINGS[probe](solution, right, random);
+  const answer = (WORDINGS[probe] ?? token)(solution, right, random);
   const curled = isRule && random.chance(model.curlyChance?.(length) ?? 0);
   return { answer: curled ? answer.replaceAll("'", "’") : answer, right, curled };
 }

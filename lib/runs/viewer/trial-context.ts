@@ -6,13 +6,14 @@ import type { Json } from "@/lib/core/trial";
 import { valueAt } from "@/lib/import/formats/json/object";
 import { buildContext, GENERATOR_VERSION } from "../context";
 import { recipeSchema } from "../context/recipe";
+import type { ReadTexts } from "../context/types";
 import { locateParts } from "./locate";
 import { describeLogged, type LoggedPrompt, promptSource } from "./messages";
 import { NO_PROMPT, type TrialContext } from "./types";
 
 const HASH_SHOWN = 12;
 
-async function rebuilt(stored: Json, storedHash: string | null): Promise<TrialContext> {
+async function rebuilt(stored: Json, storedHash: string | null, read?: ReadTexts): Promise<TrialContext> {
   const cannot = "The prompt cannot be rebuilt";
   // First, since a later generator's recipe may have fields and values that this release does not know.
   const generator = valueAt(stored, "generator");
@@ -26,10 +27,14 @@ async function rebuilt(stored: Json, storedHash: string | null): Promise<TrialCo
     const cause = faults.length > 0 ? `Missing or invalid: ${faults.join(", ")}.` : "It is not a JSON object.";
     return { status: "damaged_recipe", message: `${cannot}: its recipe is damaged. ${cause}` };
   }
-  const built = await buildContext(recipe).catch((thrown: unknown) => {
+  const built = await buildContext(recipe, read).catch((thrown: unknown) => {
     if (isUserError(thrown)) return thrown;
     throw thrown;
   });
+  if (isUserError(built) && built.code === "not_found") {
+    const advice = "Import a whole JSON Lines export of the study that ran it.";
+    return { status: "missing_text", message: `${cannot}: this study lacks the text of its haystack. ${advice}` };
+  }
   if (isUserError(built)) return { status: "damaged_recipe", message: `${cannot}. ${built.message}` };
   const { text, segments, tokens, characters, hash } = built;
   const why =
@@ -70,8 +75,8 @@ function fromLog(logged: LoggedPrompt, trial: TrialDetail): TrialContext {
 }
 
 /** A trial's prompt, rebuilt from its recipe or read from its source record, or else the reason that there is none. */
-export async function contextOf(trial: TrialDetail): Promise<TrialContext> {
+export async function contextOf(trial: TrialDetail, read?: ReadTexts): Promise<TrialContext> {
   const source = promptSource(trial);
   if (!source) return { status: "none", message: NO_PROMPT };
-  return "recipe" in source ? rebuilt(source.recipe, trial.contextHash) : fromLog(source.logged, trial);
+  return "recipe" in source ? rebuilt(source.recipe, trial.contextHash, read) : fromLog(source.logged, trial);
 }

@@ -26,7 +26,7 @@ export interface ShownContext {
 
 /** It has no text, so nothing can pass for the prompt that was sent. */
 export interface MissingContext {
-  status: "none" | "damaged_recipe" | "unknown_generator" | "mismatch";
+  status: "none" | "damaged_recipe" | "missing_text" | "unknown_generator" | "mismatch";
   message: string;
 }
 

@@ -8,7 +8,7 @@ import type { RecordLine } from "../json/json-lines";
 import type { JsonObject } from "../json/object";
 import { quoted, RowProblem } from "../problem";
 import type { Note } from "../question";
-import type { Opened, ReadOptions, Row, SourceFile, Unopened } from "../types";
+import type { Carried, Opened, ReadOptions, Row, SourceFile, Unopened } from "../types";
 import { FailedCalls } from "./failed-calls";
 import { Observations } from "./observations";
 import { contextOf, isOverridden, type Overrides, readOverrides } from "./overrides";
@@ -48,6 +48,8 @@ export interface FileSpec {
   /** For a file that no known tool wrote, in which a failed call may be logged as a wrong answer. */
   failedCalls?: () => FailedCalls;
   isAnchor?: (record: JsonObject) => boolean;
+  /** Parts a record from the texts that it carries for the study. */
+  unload?: (record: JsonObject) => { record: JsonObject } & Carried;
   /** What goes into ids from outside the records, besides the constants of the sources. */
   context?: Record<string, string>;
   /** Printed before the notes of the sources. */
@@ -112,7 +114,10 @@ export function openFile(spec: FileSpec, file: SourceFile, options: ReadOptions)
       }
       anyRecord = true;
       if (rowsToList-- > 0) addColumns(columns, read.record);
-      yield orProblem(read.line, () => ({ line: read.line, trial: trialOf(read.record) }));
+      yield orProblem(read.line, () => {
+        const { record, texts } = spec.unload?.(read.record) ?? { record: read.record };
+        return { line: read.line, trial: trialOf(record), ...(texts && { texts }) };
+      });
     }
     const missing = anyRecord ? unseen.map(missingColumn) : [];
     notes.splice(

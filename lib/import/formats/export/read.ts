@@ -11,7 +11,7 @@ import { trialIds } from "../ids/trial-ids";
 import { readJsonLines } from "../json/json-lines";
 import type { JsonObject } from "../json/object";
 import { printable, quoted, RowProblem } from "../problem";
-import type { Format, ReadOptions, Row, SourceFile } from "../types";
+import type { Carried, Format, ReadOptions, Row, SourceFile } from "../types";
 import { type Additions, additionsSchema, EXPORT_VERSION, type ExportRow, exportRowSchema, isExported } from "./row";
 
 const NAME = "rotmap-export";
@@ -75,7 +75,7 @@ function checkOutcomes({ outcomes, decisions, flags, grading }: ExportRow, trial
 }
 
 /** The trial as it was stored: nothing is inferred, not even a scorer. Throws a `RowProblem`. */
-function readExportRow(record: JsonObject): { trial: Trial; history: History; factors: OwnFactor[] } {
+function readExportRow(record: JsonObject): { trial: Trial; history: History; factors: OwnFactor[] } & Carried {
   const row = parseRow(record);
   const { answer, decisions, flags } = row;
   const trial: Trial = {
@@ -109,7 +109,8 @@ function readExportRow(record: JsonObject): { trial: Trial; history: History; fa
     damaged("a decision marks text that the answer does not have");
   checkFlags(flags);
   checkOutcomes(row, trial);
-  return { trial, history: { decisions, flags, grading: row.grading, run: row.run }, factors: row.study_factors ?? [] };
+  const history = { decisions, flags, grading: row.grading, run: row.run };
+  return { trial, history, factors: row.study_factors ?? [], texts: row.texts };
 }
 
 async function* rowsOf(file: SourceFile, shown: OwnFactor[]): AsyncGenerator<Row> {
@@ -117,12 +118,12 @@ async function* rowsOf(file: SourceFile, shown: OwnFactor[]): AsyncGenerator<Row
   const flagIds = new Occurrences();
 
   function toRow(line: number, record: JsonObject): Row {
-    const { trial, history, factors } = readExportRow(record);
+    const { trial, history, factors, texts } = readExportRow(record);
     shown.push(...factors.filter(({ name }) => !shown.some((own) => own.name === name)));
     const id = idOf(record);
     const repeated = history.flags.find((flag) => flagIds.next(sha256(flag.id)) > 0);
     if (repeated) throw new RowProblem(`an earlier flag has the same id, ${repeated.id}`);
-    return { line, trial: { ...trial, id }, history };
+    return { line, trial: { ...trial, id }, history, texts };
   }
 
   for await (const read of readJsonLines(file, true)) {

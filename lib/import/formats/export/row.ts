@@ -118,6 +118,8 @@ export const additionsSchema = z
     latency: z.number().min(0).nullable(),
     input_tokens: whole.nullable(),
     output_tokens: whole.nullable(),
+    /** What an own probe's contexts are rebuilt from, on the first row that needs it. */
+    texts: z.array(z.string()),
   })
   .partial();
 export type Additions = z.infer<typeof additionsSchema>;

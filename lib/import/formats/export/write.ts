@@ -75,7 +75,7 @@ export function exportRow({ trial, outcomes, excluded, decisions, flags }: Expor
   };
 }
 
-export function additions({ trial, run }: ExportedTrial, factors: OwnFactor[]): Required<Additions> {
+export function additions({ trial, run }: ExportedTrial, factors: OwnFactor[]): Required<Omit<Additions, "texts">> {
   return {
     run: { ...run, named: trial.runLabel !== null },
     factors: Object.fromEntries(ownEntries(trial.condition)),

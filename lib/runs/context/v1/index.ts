@@ -6,6 +6,7 @@ import { createHash } from "node:crypto";
 import type { Recipe } from "@/lib/runs/context/recipe";
 import type { CountTokens } from "../tokenizer";
 import type { Context } from "../types";
+import { longChain } from "./chain";
 import { counting, listing } from "./edits";
 import { fillerOf } from "./filler";
 import { instruction, ROLE, RULE } from "./instruction";
@@ -15,7 +16,7 @@ import { type Repository, repositoryOf } from "./repository";
 import { retrieval } from "./retrieval";
 import { type Block, type Material, user } from "./turns";
 
-const MATERIALS: Record<Recipe["probe"], (repository: Repository, mode: Recipe["mode"]) => Material> = {
+const MATERIALS: Partial<Record<string, (repository: Repository, mode: Recipe["mode"]) => Material>> = {
   A: (repository, mode) => retrieval(repository, mode, 1),
   A2: (repository, mode) => retrieval(repository, mode, 2),
   A3: (repository, mode) => retrieval(repository, mode, 3),
@@ -31,7 +32,9 @@ const textOf = (blocks: Block[]) => blocks.map(({ text }) => text).join("");
 
 export function generate(recipe: Recipe, count: CountTokens): Context {
   const repository = repositoryOf(recipe);
-  const material = MATERIALS[recipe.probe](repository, recipe.mode);
+  const material =
+    MATERIALS[recipe.probe]?.(repository, recipe.mode) ??
+    longChain(repository, recipe.mode, Number(recipe.probe.slice("A".length)));
   const { question, gold, parts, closing } = material;
   const load = structuredLoad(repository, material);
 

@@ -7,7 +7,10 @@ import { BIRDS, COLOURS, PLACES } from "./words";
 /** Other values in the needle's own wording, so that neither its form nor a nonce's shape gives it away. */
 export const LOOK_ALIKES = 3;
 
-const STALE = user("That output came from an old build, so it is stale. Rebuild and look again.");
+export const STALE = user("That output came from an old build, so it is stale. Rebuild and look again.");
+
+export const questionOn = (target: string) =>
+  `Which token does ${target} return? Reply with the token alone, or say so if this session does not show it.`;
 
 /** The way from one function to its value. */
 interface Chain {
@@ -75,7 +78,7 @@ export function retrieval(repository: Repository, mode: Recipe["mode"], hops: nu
   decoy.forEach((block, hop) => at(parts, hop).unshift(block));
 
   return {
-    question: `Which token does ${target} return? Reply with the token alone, or say so if this session does not show it.`,
+    question: questionOn(target),
     gold,
     parts: mode === "absent" ? [decoy] : parts,
     load: Array.from({ length: LOOK_ALIKES }, (_, index) =>

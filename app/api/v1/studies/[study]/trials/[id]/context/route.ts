@@ -2,7 +2,7 @@ import { downloadResponse } from "@/app/api/_http/download";
 import { json, studyRoute } from "@/app/api/_http/route";
 import { UserError } from "@/lib/core/errors";
 import { choice } from "@/lib/core/params";
-import { contextOf } from "@/lib/runs/viewer/trial-context";
+import { storedContext } from "@/lib/runs/viewer/context.service";
 import { requireTrial } from "@/lib/trials/trials.service";
 
 async function* whole(text: string): AsyncGenerator<string> {
@@ -21,7 +21,7 @@ export const GET = studyRoute(
     if (format !== "json" && format !== "text")
       throw new UserError("invalid", `The format "${format}" is not known. Use json or text.`);
     const trial = await requireTrial(db, study, params.id);
-    const context = await contextOf(trial);
+    const context = await storedContext(db, study, trial);
     if (format === "json") return json({ ...context, simulated: trial.simulated });
     if (!("text" in context))
       throw new UserError(context.status === "none" ? "not_found" : "conflict", context.message);
