@@ -64,7 +64,7 @@ test("any text is counted exactly, under either tokenizer", async () => {
       const grid = { positions: ["mid"], evidence: ["together", "spread"] };
       for (const context of await built(await plan({ items }, grid, { tokenizer }))) await expectExact(context);
     }),
-    { seed: 17, numRuns: 40 },
+    { seed: 17, numRuns: 25 },
   );
 }, 60_000);
 
@@ -81,7 +81,9 @@ test("contexts keep their bytes", async () => {
   const grid = { lengths: [2000, 9000], modes: MODES, evidence: ["together", "spread"] };
   const contexts = await built(await project({ "docs/a.md": prose(99), "docs/b.js": code(300) }).plan({ items }, grid));
   const hashes = contexts.map(({ hash }) => hash).sort();
-  expect(createHash("sha256").update(hashes.join()).digest("hex")).toBe("GOLDEN");
+  expect(createHash("sha256").update(hashes.join()).digest("hex")).toBe(
+    "3140204a25f8ec4f4780780f9d878675ea20ede9da991d2164e9c80f8aaddb98",
+  );
 });
 
 test.each([

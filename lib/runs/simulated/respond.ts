@@ -94,9 +94,12 @@ const rule: Wording = ({ wrong }, right, random) => {
 const lookedUp: Wording = (solution, right, random) =>
   (right ? solution.answer : temptation(solution, random)) ?? random.pick(ADMISSIONS);
 
-/** Any other probe asks for a token. */
-const WORDINGS: Partial<Record<Solution["probe"], Wording>> = {
+/** A longer chain asks for a token, as A3 does. */
+export const WORDINGS: Partial<Record<Solution["probe"], Wording>> = {
   own: lookedUp,
+  A: token,
+  A2: token,
+  A3: token,
   B: edits,
   B2: count,
   C: rule,

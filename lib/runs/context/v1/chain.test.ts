@@ -48,5 +48,5 @@ test("chains keep their bytes", async () => {
   const all = createHash("sha256");
   for (const hops of [4, 25])
     for (const mode of ["present", "absent", "counterfactual"]) all.update((await chain(hops, { mode })).hash);
-  expect(all.digest("hex")).toBe("GOLDEN");
+  expect(all.digest("hex")).toBe("05c684f3b11e64cd26182c2221e4aa33bbefcf2a96c39114710973ce129c85ca");
 });
