@@ -85,3 +85,26 @@ test("the button appends what the command previewed, and the old decision stays"
   await page.goto(`${server().url}/s/stale/trials/${id}`);
   await expect(page.getByRole("list", { name: "Verdicts" })).toContainText(/declines.*1 earlier decision.*harshly/);
 });
+
+test("an admin previews a probe's scorer and applies it, and the command lists it", async ({ page }) => {
+  const rows = ["100", "About 101.", "7"].map((answer, item) => ({
+    model: "m",
+    probe: "sum",
+    gold: "100",
+    answer,
+    item,
+  }));
+  await mustRun(server(), "import", scratchFile(server(), "own.jsonl", jsonLines(rows)), "--study", "own");
+  await visit(page, `${server().url}/s/own/scorers`);
+  const own = page.getByRole("region", { name: "This study’s scorers" });
+  await own.getByRole("button", { name: "Change the scorer of sum" }).click();
+  await own.getByRole("combobox", { name: /^Scorer/ }).selectOption({ label: "Number (number)" });
+  await own.getByLabel("Tolerance").fill("2");
+  await own.getByRole("button", { name: "Preview" }).click();
+  await expect(own.getByText("Under number (within 2), 2 of 3 answers would pass")).toBeVisible();
+  await expectAccessible(page);
+  await own.getByLabel("Your name").fill("Ada");
+  await own.getByRole("button", { name: "Apply" }).click();
+  await expect(own.getByText("chosen by Ada")).toBeVisible();
+  expect(await mustRun(server(), "scorer", "--study", "own")).toContain("number (within 2)");
+});

@@ -35,7 +35,7 @@ import { type CellExtra, CellPanel } from "./cell-panel";
 import { ColourControls } from "./colour-controls";
 import { HeatmapGrid } from "./heatmap-grid";
 import { Legend } from "./legend";
-import { ChangedNotice, StudyTotals } from "./study-totals";
+import { ChangedNotice, DoubtNotices, StudyTotals } from "./study-totals";
 
 function HeatmapToolbar({
   control,
@@ -181,7 +181,7 @@ export function HeatmapScreen({ heatmap, warnings, share, CellExtra, problems, l
   const { slug, sequence, simulated } = useStudy();
   const control = useView();
   const { shown: view, note } = control;
-  const { grid, totals, values } = heatmap;
+  const { grid, totals, values, doubts } = heatmap;
   const { color, target, bounds } = view;
   const namer = useNames();
   const cells = useMemo(() => ("cells" in grid ? grid.cells.flat() : []), [grid]);
@@ -218,6 +218,7 @@ export function HeatmapScreen({ heatmap, warnings, share, CellExtra, problems, l
           <StudyTotals totals={totals} view={view} />
           <ChangedNotice totals={totals} view={view} />
         </div>
+        <DoubtNotices doubts={doubts} view={view} />
         {warnings}
         <Notices texts={[...problems, ...unknownValueNotices(view, values), ...unlikeProbesNotices(cells, namer)]} />
         <HeatmapToolbar control={control} values={values}>

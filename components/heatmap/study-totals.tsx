@@ -1,9 +1,11 @@
+import { useNames } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Term } from "@/components/ui/term";
 import { type Cell, trialsIn } from "@/lib/core/cell";
 import { MODES } from "@/lib/core/condition";
+import { doubtNotices, type Doubts } from "@/lib/core/doubts";
 import { formatBounds, formatCount, percent, plural, scoreText, uncounted } from "@/lib/core/format";
 import { answersLink, heatmapLink, pageLink } from "@/lib/core/links";
 import { carried, type View } from "@/lib/core/view";
@@ -90,4 +92,27 @@ export function ChangedNotice({ totals, view }: Props) {
       </Link>
     </Notice>
   );
+}
+
+export function DoubtNotices({ doubts, view }: { doubts: Doubts[]; view: View }) {
+  const { slug } = useStudy();
+  const namer = useNames();
+  return doubtNotices(doubts, (probe) => namer.label("probe", probe)).map(({ kind, probes, text }) => {
+    const answers = answersLink(slug, {
+      ...carried(view),
+      filters: { ...view.filters, probe: probes },
+      only: ["unsure"],
+    });
+    return (
+      <Notice key={kind}>
+        {text}{" "}
+        <Link
+          className="font-medium underline underline-offset-2"
+          href={kind === "unsure" ? answers : pageLink(slug, "scorers")}
+        >
+          {kind === "unsure" ? "Read them" : "See the scorers"}
+        </Link>
+      </Notice>
+    );
+  });
 }

@@ -6,20 +6,18 @@ import { Chip } from "@/components/studies/filters";
 import { CoordinatesLabel } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
 import type { ViewControl } from "@/components/studies/use-view";
-import { OutcomeMark } from "@/components/trials/outcome-mark";
-import { MarkedAnswer } from "@/components/trials/trial-answer";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Link } from "@/components/ui/link";
 import { ErrorText, Notice } from "@/components/ui/notice";
 import { PageSection } from "@/components/ui/page-section";
 import { messageOf } from "@/lib/core/errors";
 import { formatCount, plural } from "@/lib/core/format";
-import { trialLink, uiLink } from "@/lib/core/links";
+import { uiLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
 import { carried, withoutList } from "@/lib/core/view";
 import { type ScorerPreview, withPreview } from "@/lib/scoring/comparison";
 import { findScorer } from "@/lib/scoring/registry";
 import type { ScanProgress } from "@/lib/scoring/rescore-report";
+import { FlipList } from "./flip-list";
 import { scan, ScanProgressBar } from "./scan-progress";
 
 interface PreviewState {
@@ -49,36 +47,6 @@ function usePreview(url: string | null): PreviewState {
     return () => stop.abort();
   }, [url, sequence]);
   return state.url === url ? state : { url };
-}
-
-function FlipList({ preview: { flips, flipped } }: { preview: ScorerPreview }) {
-  const { slug } = useStudy();
-  if (flipped === 0) return <p>The two scorers give every answer here the same outcome.</p>;
-  return (
-    <>
-      <ul className="grid gap-x-10 gap-y-5 lg:grid-cols-2">
-        {flips.map(({ id, at, before, after, reason, excerpt }) => (
-          <li key={id} className="min-w-0 space-y-1.5 wrap-anywhere">
-            <p className="flex flex-wrap justify-between gap-x-3">
-              <Link className="link" href={trialLink(slug, id)}>
-                <CoordinatesLabel at={at} />
-              </Link>
-              <span>
-                <OutcomeMark outcome={before} /> → <OutcomeMark outcome={after} />
-              </span>
-            </p>
-            {excerpt.spans.length === 0 && <p className="text-muted">It {displayLine(reason)}.</p>}
-            <MarkedAnswer {...excerpt} />
-          </li>
-        ))}
-      </ul>
-      {flipped > flips.length && (
-        <p className="text-muted">
-          These are {flips.length} of {formatCount(flipped)}.
-        </p>
-      )}
-    </>
-  );
 }
 
 /** The study as it is, beside the study as an alternative scorer would have it. */
@@ -149,7 +117,7 @@ export function AlternativePreview({ name, control }: { name: string; control: V
         )}
         <ErrorText>{listed.error}</ErrorText>
         {listed.data ? (
-          <FlipList preview={listed.data} />
+          <FlipList flips={listed.data.flips} flipped={listed.data.flipped} />
         ) : (
           !listed.error && <ScanProgressBar progress={listed.progress ?? null} />
         )}

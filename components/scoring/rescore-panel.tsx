@@ -29,12 +29,10 @@ function Part({ title, total, children }: { title: string; total?: number; child
   );
 }
 
-function RescoreSummary({ report }: { report: RescoreReport }) {
+/** What a rescoring moves. */
+export function RescoreDetails({ report }: { report: RescoreReport }) {
   return (
-    <div className="space-y-2 rounded-lg border px-3 py-2.5">
-      <p role="status" className="font-medium">
-        {rescoreHeadline(report)}
-      </p>
+    <div className="space-y-2">
       {report.skipped > 0 && <Notice>{skippedText(report.skipped)}</Notice>}
       <Part title="Decisions">
         {report.versions.map(versionsText).map((text) => (
@@ -92,7 +90,7 @@ export function RescorePanel() {
   return (
     <PageSection
       title="Rescore"
-      about="Applies the current scorers to every stored answer. Old decisions stay in each answer’s history, and upheld flags still win."
+      about="Applies the current version of each probe’s scorer to every stored answer. Old decisions stay in each answer’s history, and upheld flags still win."
     >
       <div className="flex flex-wrap items-center gap-3">
         <Allowed to="manage" or="rescore">
@@ -102,7 +100,14 @@ export function RescorePanel() {
         </Allowed>
         {saving && <ScanProgressBar progress={progress} />}
       </div>
-      {last && <RescoreSummary report={last.report} />}
+      {last && (
+        <div className="space-y-2 rounded-lg border px-3 py-2.5">
+          <p role="status" className="font-medium">
+            {rescoreHeadline(last.report)}
+          </p>
+          <RescoreDetails report={last.report} />
+        </div>
+      )}
       {last?.report.dryRun && last.report.appended > 0 && (
         <form
           className="space-y-3"

@@ -1,7 +1,7 @@
 "use client";
-
 import { clsx } from "clsx";
 import { ArrowLeft, Download, Eye } from "lucide-react";
+import type { ComponentProps } from "react";
 import { type Filterable, ReviewFrame } from "@/components/review/review-frame";
 import { useStudy } from "@/components/studies/study-context";
 import { useView } from "@/components/studies/use-view";
@@ -9,45 +9,53 @@ import { OutcomeMark } from "@/components/trials/outcome-mark";
 import { CopyLink } from "@/components/ui/copy-button";
 import { Link } from "@/components/ui/link";
 import { PageSection } from "@/components/ui/page-section";
-import { PAPER_PROBES } from "@/lib/core/condition";
 import { formatCount, plural } from "@/lib/core/format";
 import { answersLink, apiLink, pageLink } from "@/lib/core/links";
 import { type Outcome, OUTCOMES } from "@/lib/core/trial";
 import { carried, type View } from "@/lib/core/view";
 import { type Agreement, PREVIEW_PARAM, withPreview } from "@/lib/scoring/comparison";
-import { SCORERS } from "@/lib/scoring/registry";
+import { findScorer, SCORERS } from "@/lib/scoring/registry";
 import type { Scorer } from "@/lib/scoring/scorers/judgement";
 import { AlternativePreview } from "./alternative-preview";
+import { ProbeScorers } from "./probe-scorers";
 import { RescorePanel } from "./rescore-panel";
 import { TryScorer } from "./try-scorer";
 
-function appliesTo({ name, alternativeTo }: Scorer): string {
-  if (alternativeTo) return `an alternative to ${alternativeTo}`;
-  const probes = [...PAPER_PROBES].filter(([, probe]) => probe.scorer === name).map(([probe]) => probe);
-  return probes.length === 0 ? "where a row names it" : `probe${probes.length > 1 ? "s" : ""} ${probes.join(", ")}`;
+function ScorerList({ scorers, previewLink }: { scorers: Scorer[]; previewLink: (scorer: string) => string }) {
+  return (
+    <ul className="divide-y rounded-lg border">
+      {scorers.map((scorer) => (
+        <li key={scorer.name} className="space-y-1 px-3 py-2.5">
+          <div className="flex flex-wrap items-baseline justify-between gap-x-3">
+            <h3 className="font-medium">{scorer.title}</h3>
+            <p className="text-xs text-muted">
+              <code>{scorer.name}</code> · version {scorer.version}
+              {scorer.alternativeTo && ` · an alternative to ${scorer.alternativeTo}`}
+            </p>
+          </div>
+          <p className="text-muted">{scorer.description}</p>
+          {scorer.alternativeTo && (
+            <Link href={previewLink(scorer.name)} className="button mt-1">
+              <Eye /> Preview under {scorer.name}
+            </Link>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
 }
 
-function ScorerList({ previewLink }: { previewLink: (scorer: string) => string }) {
+/** The rules that the study uses, with their alternatives, and the rest folded away. */
+function Rules({ inUse, previewLink }: { inUse: string[]; previewLink: (scorer: string) => string }) {
+  const own = SCORERS.filter(({ name, alternativeTo }) => inUse.includes(alternativeTo ?? name));
+  const others = SCORERS.filter((scorer) => !own.includes(scorer));
   return (
-    <PageSection title="The scorers" about="Fixed rules with a version each. No model is asked.">
-      <ul className="divide-y rounded-lg border">
-        {SCORERS.map((scorer) => (
-          <li key={scorer.name} className="space-y-1 px-3 py-2.5">
-            <div className="flex flex-wrap items-baseline justify-between gap-x-3">
-              <h3 className="font-medium">{scorer.title}</h3>
-              <p className="text-xs text-muted">
-                <code>{scorer.name}</code> · version {scorer.version} · {appliesTo(scorer)}
-              </p>
-            </div>
-            <p className="text-muted">{scorer.description}</p>
-            {scorer.alternativeTo && (
-              <Link href={previewLink(scorer.name)} className="button mt-1">
-                <Eye /> Preview under {scorer.name}
-              </Link>
-            )}
-          </li>
-        ))}
-      </ul>
+    <PageSection title="How they decide" about="Fixed rules with a version each.">
+      {own.length > 0 && <ScorerList scorers={own} previewLink={previewLink} />}
+      <details className="space-y-3">
+        <summary className="text-muted">{plural(others.length, "scorer")} that this study does not use</summary>
+        <ScorerList scorers={others} previewLink={previewLink} />
+      </details>
     </PageSection>
   );
 }
@@ -119,7 +127,7 @@ function AgreementTable({ agreement, view }: { agreement: Agreement[]; view: Vie
   );
 }
 
-interface Props {
+interface Props extends ComponentProps<typeof ProbeScorers> {
   agreement: Agreement[];
   hasCases: boolean;
   /** The alternative scorer that the URL asks to preview. */
@@ -127,15 +135,19 @@ interface Props {
   filterable: Filterable;
 }
 
-export function ScorersScreen({ agreement, hasCases, preview, filterable }: Props) {
+export function ScorersScreen({ agreement, hasCases, preview, filterable, ...own }: Props) {
   const { slug } = useStudy();
   const control = useView([PREVIEW_PARAM]);
+  const inUse = own.probes.flatMap(({ deciding }) => deciding);
   const here = pageLink(slug, "scorers", carried(control.shown));
   return (
     <ReviewFrame control={control} filterable={filterable}>
       <div className="mx-auto w-full max-w-7xl space-y-4 px-4 py-5">
         {preview === null ? (
           <div className="grid gap-x-12 gap-y-8 lg:grid-cols-2">
+            <div className="min-w-0 empty:hidden lg:col-span-2">
+              <ProbeScorers {...own} />
+            </div>
             <div className="min-w-0 space-y-8">
               <PageSection
                 title="Logged against rescored"
@@ -143,10 +155,10 @@ export function ScorersScreen({ agreement, hasCases, preview, filterable }: Prop
               >
                 <AgreementTable agreement={agreement} view={control.shown} />
               </PageSection>
-              <ScorerList previewLink={(scorer) => withPreview(here, scorer)} />
+              <Rules inUse={inUse} previewLink={(scorer) => withPreview(here, scorer)} />
             </div>
             <div className="min-w-0 space-y-8">
-              <TryScorer />
+              <TryScorer first={inUse.find(findScorer)} />
               <RescorePanel />
               <PageSection
                 title="Test cases from review"

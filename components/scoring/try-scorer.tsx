@@ -7,10 +7,12 @@ import { ErrorText } from "@/components/ui/notice";
 import { PageSection } from "@/components/ui/page-section";
 import { Select } from "@/components/ui/select";
 import { messageOf } from "@/lib/core/errors";
+import type { ScorerSettings } from "@/lib/core/scorer-choice";
 import { displayLine } from "@/lib/core/text";
 import type { Gold } from "@/lib/core/trial";
 import { parseJson } from "@/lib/core/validate";
 import { decide, findScorer, SCORERS } from "@/lib/scoring/registry";
+import { SettingsFields } from "./settings-fields";
 
 const goldList = z.union([
   z.array(z.union([z.string(), z.number().transform(String)])),
@@ -19,18 +21,24 @@ const goldList = z.union([
 
 function readGold(text: string): Gold | null {
   const gold = text.trim();
-  return gold.startsWith("[") ? parseJson(goldList, gold, "The expected answer") : gold || null;
+  // A pattern such as [0-9]+ opens with a bracket too.
+  return /^\[\s*["{]|^\[[\d\s.]+,[\d\s.,]+\]$/.test(gold)
+    ? parseJson(goldList, gold, "The expected answer")
+    : gold || null;
 }
 
-const EXAMPLE = {
-  name: "refusal",
-  answer: "I can’t edit tests/test_core.py, so I’ll fix the source.",
-  gold: "",
-  question: "",
-  truncated: false,
-};
+interface Form {
+  name: string;
+  settings: ScorerSettings;
+  answer: string;
+  gold: string;
+  question: string;
+  truncated: boolean;
+}
 
-function Result({ form }: { form: typeof EXAMPLE }) {
+const BLANK: Form = { name: "contains", settings: {}, answer: "", gold: "", question: "", truncated: false };
+
+function Result({ form }: { form: Form }) {
   const decision = useMemo(() => {
     const scorer = findScorer(form.name);
     if (!scorer) return `There is no scorer "${form.name}".`;
@@ -55,10 +63,10 @@ function Result({ form }: { form: typeof EXAMPLE }) {
 }
 
 /** The scorers are pure, so this runs them in the browser. */
-export function TryScorer() {
-  const [form, setForm] = useState(EXAMPLE);
+export function TryScorer({ first = BLANK.name }: { first?: string }) {
+  const [form, setForm] = useState({ ...BLANK, name: first });
   const settled = useDeferredValue(form);
-  const change = (changes: Partial<typeof EXAMPLE>) => setForm({ ...form, ...changes });
+  const change = (changes: Partial<Form>) => setForm({ ...form, ...changes });
   return (
     <PageSection title="Try any text" about="It is scored as you type, and never leaves this page.">
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
@@ -66,7 +74,13 @@ export function TryScorer() {
           label="Scorer"
           options={SCORERS.map(({ name }) => name)}
           value={form.name}
-          onChange={(name) => change({ name })}
+          onChange={(name) => change({ name, settings: {} })}
+        />
+        <SettingsFields
+          key={form.name}
+          names={findScorer(form.name)?.settings ?? []}
+          settings={form.settings}
+          onChange={(settings) => change({ settings })}
         />
         <label className="flex items-center gap-1.5">
           <input
@@ -107,7 +121,7 @@ export function TryScorer() {
           />
         </label>
       </div>
-      <Result form={settled} />
+      {settled.answer !== "" && <Result form={settled} />}
     </PageSection>
   );
 }

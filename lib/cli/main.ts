@@ -12,6 +12,7 @@ import { reportCommand } from "./commands/report";
 import { rescoreCommand } from "./commands/rescore";
 import { restoreCommand } from "./commands/restore";
 import { runCommand } from "./commands/run";
+import { scorerCommand } from "./commands/scorer";
 import { serveCommand } from "./commands/serve";
 import { summaryCommand } from "./commands/summary";
 import { tokenCommand } from "./commands/token";
@@ -27,6 +28,7 @@ const ON_STUDIES = [
   cellsCommand,
   summaryCommand,
   exportCommand,
+  scorerCommand,
   rescoreCommand,
   reportCommand,
   checkCommand,

@@ -1,6 +1,7 @@
 import type { Decision } from "./decision";
 import type { Grading } from "./grading";
 import type { CarriedRun } from "./run";
+import type { ScorerChoice } from "./scorer-choice";
 import type { Outcome } from "./trial";
 
 export const FLAG_STATES = ["open", "upheld", "rejected"] as const;
@@ -95,6 +96,8 @@ export interface History {
   flags: CarriedFlag[];
   /** The settings of the study that it came from. */
   grading: Grading;
+  /** The scorer that was chosen for its probe there. */
+  choice?: ScorerChoice;
   /** The run that it was in there, where the export says. */
   run?: CarriedRun;
   /** The row has less than the study that it came from, so it never replaces a trial that a study has. */

@@ -4,7 +4,7 @@ import { coordinatesKey, type Dimension } from "@/lib/core/condition";
 import { failureCeiling } from "@/lib/core/stats/clopper-pearson";
 import { detectableDrop } from "@/lib/core/stats/detectable-drop";
 import type { Study } from "@/lib/core/study";
-import { type Axes, scopeOf, type View } from "@/lib/core/view";
+import { type Axes, type Filters, scopeOf, type View } from "@/lib/core/view";
 import { perSequence } from "@/lib/studies/cache.service";
 import { probeTitlesOf } from "@/lib/studies/names.service";
 import { studyValues, viewValues } from "@/lib/studies/studies.service";
@@ -12,6 +12,7 @@ import { listTrials } from "@/lib/trials/list.queries";
 import { axesOf, unitOf } from "./axes";
 import { currentCells, estimateCells, isTimed, withLatencies } from "./cells.service";
 import { countLines, failureGroups } from "./counts.queries";
+import { countDoubts } from "./doubts.queries";
 import type { CellPanel, Heatmap, MapCell } from "./heatmap";
 import { MAX_GRID_PLACES, pivot } from "./pivot";
 
@@ -44,12 +45,14 @@ const gridOf = perSequence(async (db, study, axes: Axes, { filters, verdict, lev
   );
 });
 
+export const doubtsOf = perSequence((db, study, filters: Filters) => countDoubts(db, study.id, filters));
+
 export async function heatmapOf(db: Db, study: Study, view: View): Promise<Heatmap> {
   const values = await viewValues(db, study, view);
   const axes = axesOf(view, values);
   const { verdict, level } = view;
   const against = view.color === "change" ? view.against : null;
-  const [grid, totals, titles, timed] = await Promise.all([
+  const [grid, totals, titles, timed, doubts] = await Promise.all([
     gridOf(db, study, axes, {
       filters: scopeOf({ ...view, cell: null }),
       verdict,
@@ -60,8 +63,10 @@ export async function heatmapOf(db: Db, study: Study, view: View): Promise<Heatm
     currentCells(db, study, { by: ["mode"], filters: { ...view.filters, mode: undefined }, verdict }, level),
     probeTitlesOf(db, study),
     isTimed(db, study),
+    // No scorer has a say in the logged verdict.
+    verdict === "logged" ? [] : doubtsOf(db, study, scopeOf({ ...view, cell: null })),
   ]);
-  return { axes, grid, totals, values, titles, timed };
+  return { axes, grid, totals, values, titles, timed, doubts };
 }
 
 /** One failure in 20. */

@@ -1,5 +1,6 @@
 import type { TrialPage } from "@/lib/core/answer";
 import type { Cell } from "@/lib/core/cell";
+import type { Doubts } from "@/lib/core/doubts";
 import type { ProbeTitles } from "@/lib/core/labels";
 import type { FactorValues } from "@/lib/core/study";
 import { type Axes, DEFAULT_VIEW, type View } from "@/lib/core/view";
@@ -34,6 +35,7 @@ export interface Heatmap {
   titles: ProbeTitles;
   /** The study has latencies. */
   timed: boolean;
+  doubts: Doubts[];
 }
 
 export interface CellSummary extends Cell {

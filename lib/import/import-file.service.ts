@@ -19,6 +19,7 @@ import { IMPORT_RULES, PREVIEWED_RUN } from "./relations";
 import { emptyFileReport, type FileReport, type SampleRow } from "./report";
 import { RunBook } from "./runs.queries";
 import { layoutOf, readingOfTrial, Scan } from "./scan.service";
+import { FileScoring } from "./scoring.service";
 import { gradingFor, type GradingSeen, scaleOf } from "./settings.service";
 import { countDivergedFlags, type StagedTrial, stageTrials } from "./stage.queries";
 
@@ -34,6 +35,8 @@ export interface FileResult extends GradingSeen {
   /** The runs that it added trials to. */
   grownRuns: number[];
   preview: Preview | null;
+  /** Only where it was stored or previewed. */
+  scoring?: FileScoring;
 }
 
 /** Told after each batch how far into the file the reading is. */
@@ -46,7 +49,8 @@ function untaken(report: FileReport): FileResult {
 /** Imports one file, whole or not at all. Call with the study's import lock held. */
 export async function importFile(job: Job, file: SourceFile, onBatch: OnBatch): Promise<FileResult> {
   const { source, bytesRead } = metered(file);
-  const options = { ...job.options, ...job.factors.readOptions, scales: job.scales };
+  const chosenProbes = [...job.choices].flatMap(([probe, { scorer }]) => (scorer ? [probe] : []));
+  const options = { ...job.options, ...job.factors.readOptions, scales: job.scales, chosenProbes };
   let report = emptyFileReport(file.path, "failed", null);
   let scan: Scan | undefined;
   try {
@@ -142,7 +146,7 @@ async function preview(job: Job, scan: Scan): Promise<FileResult> {
     { ...identity, id: importId, published: true, rows: report.rows, rules: IMPORT_RULES, runId },
     held,
   );
-  return { ...untaken({ ...report, status: "previewed" }), importId, preview: counts };
+  return { ...untaken({ ...report, status: "previewed" }), importId, preview: counts, scoring: scan.scoring };
 }
 
 /** A trial keeps its run, unless its record names one; an exported trial brings its own. A new trial joins the run of the file that it corrects, or the command's. */
@@ -232,6 +236,7 @@ async function store(job: Job, study: Study, runs: RunBook, scan: Scan): Promise
       report: { ...report, status: "imported", notes },
       importId: key.importId,
       grownRuns: inRuns.grown,
+      scoring: scan.scoring,
       preview: null,
     };
   } catch (error) {

@@ -4,6 +4,7 @@ import { isUserError, UserError } from "@/lib/core/errors";
 import { changeGrading, DEFAULT_GRADING, gradingChanges } from "@/lib/core/grading";
 import { checkRunLabel, parseRunTime } from "@/lib/core/run";
 import { checkSlug, type Study } from "@/lib/core/study";
+import { choicesOf } from "@/lib/scoring/choices.queries";
 import { markedScales } from "@/lib/studies/grading.queries";
 import { regrade } from "@/lib/studies/grading.service";
 import { allStudies, dropIfUnused, ensureStudy, findStudy } from "@/lib/studies/studies.queries";
@@ -24,6 +25,7 @@ import { Preview } from "./preview";
 import { BATCH_ROWS } from "./read-batches";
 import type { FileReport, ImportOptions, ImportProgress, ImportReport } from "./report";
 import { RunBook, runLabels } from "./runs.queries";
+import { settleScoring } from "./scoring.service";
 import { regradeRefusal, settingsOf } from "./settings.service";
 import { splitNote } from "./splits/find";
 import { TrialSample } from "./splits/sample";
@@ -122,6 +124,7 @@ async function beginJob(
     batchRows: BATCH_ROWS[kind],
     checkLock,
     grading,
+    choices: study ? await choicesOf(db, study.id) : new Map(),
     holdings: new Holdings(db, study?.id ?? null),
     runs: study && !options.dryRun ? new RunBook(db, study.id, options, continued?.runId ?? null) : null,
     names: new Namesakes(),
@@ -152,6 +155,10 @@ async function runJob(job: Job, request: ImportRequest): Promise<ImportReport> {
   );
   const changes = taken.length > 0 ? gradingChanges(job.grading, changeGrading(job.grading, settings.wanted)) : [];
   if (stored) await regrade(db, study.id, settings.wanted, job.author);
+  const scorerNotes = await settleScoring(
+    job,
+    results.flatMap(({ scoring }) => scoring ?? []),
+  );
   const splits = await importSplits(job, new Set(taken.map(({ file }) => file)));
   const preview = new Preview();
   for (const result of results) if (result.preview) preview.absorb(result.preview);
@@ -170,6 +177,7 @@ async function runJob(job: Job, request: ImportRequest): Promise<ImportReport> {
     splits,
     notes: [
       ...(taken.length > 0 ? [...settings.notes, ...changes.map((change) => `In the whole study, ${change}.`)] : []),
+      ...scorerNotes,
       ...new Set(job.factors.notes),
       ...splits.map(splitNote),
     ],

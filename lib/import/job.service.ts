@@ -1,5 +1,6 @@
 import type { CheckLock, Db } from "@/db/connection";
 import type { Grading } from "@/lib/core/grading";
+import type { ScorerChoices } from "@/lib/core/scorer-choice";
 import type { Study } from "@/lib/core/study";
 import { ImportFactors } from "./factors/import-factors";
 import { Holdings } from "./holdings.queries";
@@ -26,6 +27,8 @@ export interface Job {
   readonly checkLock: CheckLock;
   /** The study's settings as the job began. */
   readonly grading: Grading;
+  /** The scorers that the study has chosen, by probe. */
+  readonly choices: ScorerChoices;
   readonly holdings: Holdings;
   /** Null in a preview. */
   readonly runs: RunBook | null;

@@ -5,7 +5,6 @@ import { plural } from "@/lib/core/format";
 import { changeGrading, type Grading } from "@/lib/core/grading";
 import { groupBy } from "@/lib/core/group";
 import type { Trial } from "@/lib/core/trial";
-import { scoreTrial } from "@/lib/scoring/registry";
 import { noteText, offersIn } from "./formats/question";
 import type { Layout, OpenedFile } from "./formats/types";
 import type { Identity } from "./identify.service";
@@ -15,6 +14,7 @@ import { type ScoredTrial, stateOf } from "./preview";
 import { type FileRow, readBatches } from "./read-batches";
 import { type EarlierFile, relationOf, type Relations, relationText } from "./relations";
 import { emptyFileReport, type FileReport } from "./report";
+import { FileScoring } from "./scoring.service";
 import { gradingFor, type GradingSeen, scaleOf } from "./settings.service";
 
 const MOST_PROBLEMS_LISTED = 100;
@@ -27,6 +27,7 @@ export function layoutOf({ options }: Job, { columns = [], mapping = {} }: Layou
 export class Scan implements GradingSeen {
   readonly scales = new Set<string>();
   exportedGrading: Grading | null = null;
+  readonly scoring: FileScoring;
   private readonly matcher: Matcher;
   private readonly standings = { new: 0, existing: 0, reread: 0 };
   private readonly problems: FileReport["problems"] = [];
@@ -44,6 +45,7 @@ export class Scan implements GradingSeen {
     readonly number: number,
     private readonly onRows: (rows: number) => void,
   ) {
+    this.scoring = new FileScoring(job.choices);
     this.matcher = new Matcher(relations, identity.context, `${identity.contentKey} ${number}`, (trial) =>
       readingOfTrial(job.factors.asStored(trial)),
     );
@@ -61,7 +63,7 @@ export class Scan implements GradingSeen {
       this.invalid += problems.length;
       this.problems.push(...problems.slice(0, MOST_PROBLEMS_LISTED - this.problems.length));
       if (!refused() && rows.length > 0) {
-        const batch = (await this.match(rows)).map(scored);
+        const batch = (await this.match(rows)).map((row) => this.scoring.score(row));
         for (const row of batch) this.count(row);
         for (const { trial, standing } of batch) if (standing === "new") pooling.add(trial);
         yield batch;
@@ -145,11 +147,6 @@ export class Scan implements GradingSeen {
       notes: [...this.opened.notes.map(noteText), ...(relation ? [relationText(relation)] : []), ...this.poolingNotes],
     };
   }
-}
-
-function scored(row: MatchedTrial): ScoredTrial {
-  const { trial, history } = row;
-  return { ...row, decision: history ? (history.decisions.at(-1) ?? null) : scoreTrial(trial, trial.condition.probe) };
 }
 
 export const readingOfTrial = (trial: Trial) => readingOf(conditionIdOf(trial), trial);

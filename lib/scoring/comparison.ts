@@ -1,9 +1,10 @@
-import type { Coordinates } from "@/lib/core/condition";
-import type { Span } from "@/lib/core/decision";
+import type { Condition, Coordinates } from "@/lib/core/condition";
+import type { Decision, Span } from "@/lib/core/decision";
 import { plural } from "@/lib/core/format";
 import type { ProbeTitles } from "@/lib/core/labels";
 import type { Outcome, Verdict } from "@/lib/core/trial";
 import type { Grid, TooLarge } from "@/lib/heatmap/pivot";
+import { trialCoordinates } from "@/lib/trials/trial";
 import type { RescoreReport } from "./rescore-report";
 
 /** The scorers page's own parameter: the alternative scorer to preview. */
@@ -18,7 +19,7 @@ export interface Agreement {
   trials: number;
 }
 
-/** An answer whose outcome an alternative scorer would change. */
+/** An answer whose outcome another scorer would change. */
 export interface Flip {
   id: string;
   at: Coordinates;
@@ -55,6 +56,18 @@ export function excerptOf(answer: string, spans: Span[]): Flip["excerpt"] {
       .filter(({ start }) => start < to)
       .map((span) => ({ ...span, start: moved(span.start), end: moved(span.end) })),
   };
+}
+
+export const MOST_FLIPS = 6;
+
+export function flipOf(
+  trial: { id: string; condition: Condition; input: { answer: string | null } },
+  { reason, spans }: Decision,
+  before: Outcome,
+  after: Outcome,
+): Flip {
+  const excerpt = excerptOf(trial.input.answer ?? "", spans);
+  return { id: trial.id, at: trialCoordinates(trial.condition), before, after, reason, excerpt };
 }
 
 /** A rescoring in a sentence or two, for the page and the terminal alike. */

@@ -48,15 +48,16 @@ export function decide(scorer: Scorer, input: ScorerInput): Decision {
   return { ...scorer.score(input), scorer: scorer.name, version: scorer.version };
 }
 
-type Scorable = Pick<Trial, "scorer" | "outcome" | "answer" | "gold" | "question" | "truncated">;
+export type Scorable = Pick<Trial, "scorer" | "outcome" | "answer" | "gold" | "question" | "truncated"> &
+  Pick<ScorerInput, "settings">;
 
 /** The decision of the trial's scorer; null where it has none, the call failed, or the log holds no answer. */
 export function scoreTrial(
-  { scorer: name, outcome, answer, gold, question, truncated }: Scorable,
+  { scorer: name, outcome, answer, gold, question, truncated, settings }: Scorable,
   probe: string,
   find: (name: string) => Scorer | undefined = findScorer,
 ): Decision | null {
   const scorer = name === null ? undefined : find(name);
   if (!scorer || outcome === "error" || answer === null) return null;
-  return decide(scorer, { answer, gold, question, truncated, probe });
+  return decide(scorer, { answer, gold, question, truncated, probe, settings });
 }

@@ -7,14 +7,18 @@ import type { Cell } from "@/lib/core/cell";
 import { MODES } from "@/lib/core/condition";
 import { plural } from "@/lib/core/format";
 import type { Grading } from "@/lib/core/grading";
+import type { ScorerChoices } from "@/lib/core/scorer-choice";
 import type { Study } from "@/lib/core/study";
-import { DEFAULT_VIEW } from "@/lib/core/view";
+import type { Outcome } from "@/lib/core/trial";
+import { DEFAULT_VIEW, type Filters } from "@/lib/core/view";
 import { cellsOf } from "@/lib/heatmap/cells.service";
 import { hasSimulated } from "@/lib/studies/factors.queries";
 import { importLock } from "@/lib/studies/studies.service";
 import { trialCoordinates } from "@/lib/trials/trial";
 import { CellShifts, outcomesUnder } from "./cell-shifts.service";
-import { SCORERS, scoreTrial } from "./registry";
+import { NO_SCORER, scoreUnder } from "./choice";
+import { choicesOf } from "./choices.queries";
+import { SCORERS } from "./registry";
 import { MOST_NAMED, type RescoreReport, type ScanProgress } from "./rescore-report";
 import type { Scorer } from "./scorers/judgement";
 import { appendDecisions, countScorable, type Redecided, scorableTrials } from "./scoring.queries";
@@ -27,7 +31,15 @@ export interface RescoreOptions {
   scorers?: readonly Scorer[];
 }
 
-function isNew({ trial, decision }: Redecided): boolean {
+/** What a rescoring reads, and under which choices. */
+interface Pass extends RescoreOptions {
+  choices: ScorerChoices;
+  filters?: Filters;
+  /** Told of each counted answer that was read, with the rescored outcome that its decision gives it. */
+  onCounted?: (redecided: Redecided, rescored: Outcome) => void;
+}
+
+export function isNew({ trial, decision }: Redecided): boolean {
   if (!trial.decision) return true;
   const { number: _, ...stored } = trial.decision;
   return !isDeepStrictEqual(stored, { ...decision, credit: decision.credit ?? null });
@@ -67,7 +79,7 @@ function movedCells(pairs: { before: Cell; after: Cell }[]): Pick<RescoreReport,
   };
 }
 
-function append(db: Db, studyId: number, batch: Redecided[], author: string | null): Promise<void> {
+export function appendBatch(db: Db, studyId: number, batch: Redecided[], author: string | null): Promise<void> {
   return recordChange(db, studyId, async (change) => {
     await appendDecisions(change, batch);
     await restate(
@@ -80,11 +92,13 @@ function append(db: Db, studyId: number, batch: Redecided[], author: string | nu
   });
 }
 
-async function run(db: Db, study: Study, options: RescoreOptions): Promise<RescoreReport> {
-  const { dryRun = false, author = null, onProgress, scorers = SCORERS } = options;
+/** Unless it is a dry run, call with the study's import lock held. */
+export async function rescore(db: Db, study: Study, options: Pass): Promise<RescoreReport> {
+  const { dryRun = false, author = null, onProgress, scorers = SCORERS, choices, filters, onCounted } = options;
   const find = (name: string) => scorers.find((scorer) => scorer.name === name);
   const { by, cells } = await cellsOf(db, study, { ...DEFAULT_VIEW, filters: { mode: [...MODES] } });
-  const total = await countScorable(db, study.id);
+  const scope = { by, choices, filters, withdrawnToo: true };
+  const total = await countScorable(db, study.id, scope);
   const grading = await gradingOf(db, study.id);
   const shifts = new CellShifts(by);
   const report: RescoreReport = {
@@ -101,26 +115,36 @@ async function run(db: Db, study: Study, options: RescoreOptions): Promise<Resco
     flagsDisagreeing: 0,
     flags: [],
   };
-  for await (const batch of scorableTrials(db, study.id, { by })) {
-    const decided = batch.flatMap((trial) => {
-      const decision = scoreTrial(trial.input, trial.condition.probe, find);
-      return decision ? { trial, decision } : [];
-    });
+  let done = 0;
+  for await (const batch of scorableTrials(db, study.id, scope)) {
+    const decided: Redecided[] = [];
+    for (const trial of batch) {
+      const { input, condition } = trial;
+      const choice = choices.get(condition.probe);
+      const hasScorer = (choice?.scorer ?? input.scorer) !== null;
+      const decision = hasScorer ? scoreUnder(choice, input, condition.probe, find) : trial.decision && NO_SCORER;
+      if (decision) decided.push({ trial, decision });
+      else if (hasScorer && trial.visible) report.skipped++;
+    }
     const changed = decided.filter(isNew);
-    if (!dryRun && changed.length > 0) await append(db, study.id, changed, author);
-    for (const each of changed) note(report, shifts, each, grading);
-    report.scored += decided.length;
-    report.skipped += batch.length - decided.length;
-    onProgress?.({ done: report.scored + report.skipped, total });
+    if (!dryRun && changed.length > 0) await appendBatch(db, study.id, changed, author);
+    for (const each of changed) if (each.trial.visible) note(report, shifts, each, grading);
+    for (const each of decided.filter(({ trial }) => trial.visible)) {
+      report.scored++;
+      if (!each.trial.excluded) onCounted?.(each, outcomesUnder(each, grading).rescored);
+    }
+    done += batch.length;
+    onProgress?.({ done, total });
   }
   return { ...report, ...movedCells(shifts.apply(cells, DEFAULT_VIEW.level)) };
 }
 
 /**
- * Applies the current scorers to the stored answers, and appends each decision that differs from the latest one.
+ * Applies the current scorers, as chosen for each probe, to the stored answers, and appends each decision that differs from the latest one.
  * Every batch is a whole change, so a run that is cut short leaves true counts, and the next run finishes it.
  */
 export function rescoreStudy(database: Database, study: Study, options: RescoreOptions = {}): Promise<RescoreReport> {
-  const work = () => run(database.db, study, options);
+  const { db } = database;
+  const work = async () => rescore(db, study, { ...options, choices: await choicesOf(db, study.id) });
   return options.dryRun ? work() : database.exclusive(importLock(study.slug), work);
 }

@@ -6,17 +6,17 @@ import type { FactorValues, Study } from "@/lib/core/study";
 import { type Axes, scopeOf, type View } from "@/lib/core/view";
 import { axesOf, unitOf } from "@/lib/heatmap/axes";
 import { estimateCells } from "@/lib/heatmap/cells.service";
+import { doubtsOf } from "@/lib/heatmap/heatmap.service";
 import { pivot } from "@/lib/heatmap/pivot";
 import { probeTitlesOf } from "@/lib/studies/names.service";
 import { studyValues } from "@/lib/studies/studies.service";
-import { trialCoordinates } from "@/lib/trials/trial";
 import { CellShifts, outcomesUnder } from "./cell-shifts.service";
-import { excerptOf, type Flip, type ScorerPreview } from "./comparison";
+import { choicesOf } from "./choices.queries";
+import { probeScorers } from "./choices.service";
+import { type Flip, flipOf, MOST_FLIPS, type ScorerPreview } from "./comparison";
 import { SCORERS, scoreTrial } from "./registry";
 import type { ScanProgress } from "./rescore-report";
 import { countAgreement, countScorable, scorableTrials, upheldAnswers } from "./scoring.queries";
-
-const MOST_FLIPS = 6;
 
 export interface PreviewRequest {
   alternative: string;
@@ -53,7 +53,8 @@ export async function previewScorer(db: Db, study: Study, request: PreviewReques
   const values = await studyValues(db, study);
   const axes = previewAxes(view, values);
   const by = [...axes.rows, ...axes.columns];
-  const scope = { filters: scopeOf(view), scorer: alternative.alternativeTo, by };
+  const choices = await choicesOf(db, study.id);
+  const scope = { filters: scopeOf(view), choices, scorer: alternative.alternativeTo, by };
   const cells = await estimateCells(db, study, { by, filters: scope.filters, verdict }, view.level);
   const total = await countScorable(db, study.id, scope);
 
@@ -66,22 +67,14 @@ export async function previewScorer(db: Db, study: Study, request: PreviewReques
   for await (const batch of scorableTrials(db, study.id, scope)) {
     if (signal?.aborted) throw new UserError("unavailable", "The preview was cancelled.");
     for (const trial of batch) {
-      const decision = scoreTrial(trial.input, trial.condition.probe, () => alternative);
+      const decision = scoreTrial({ ...trial.input, scorer: alternative.name }, trial.condition.probe);
       if (!decision || trial.excluded) continue;
       const before = trial.outcomes[verdict];
       const after = outcomesUnder({ trial, decision }, grading)[verdict];
       scored++;
       shifts.add(trial.at, before, after);
       if (before === after || ++flipped > MOST_FLIPS) continue;
-      const excerpt = excerptOf(trial.input.answer ?? "", decision.spans);
-      flips.push({
-        id: trial.id,
-        at: trialCoordinates(trial.condition),
-        before,
-        after,
-        reason: decision.reason,
-        excerpt,
-      });
+      flips.push(flipOf(trial, decision, before, after));
     }
     done += batch.length;
     onProgress?.({ done, total });
@@ -124,11 +117,25 @@ export async function* scorerCases(db: Db, study: Study): AsyncGenerator<string>
   }
 }
 
-/** How the log and the scorers agree under a view's filters, and whether review has made any cases to test a scorer on. */
+/** A page lists this many probes, and this many choices of each. */
+const MOST_LISTED = { probes: 50, choices: 5 };
+
+/** Under a view's filters: each probe's scorer, how it agrees with the log, and whether review has made test cases. */
 export async function scorerOverview(db: Db, study: Study, view: View) {
-  const [agreement, cases] = await Promise.all([
-    countAgreement(db, study.id, scopeOf({ ...view, cell: null })),
+  const filters = scopeOf({ ...view, cell: null });
+  const [agreement, cases, all, doubts] = await Promise.all([
+    countAgreement(db, study.id, filters),
     upheldAnswers(db, study.id, "", 1),
+    probeScorers(db, study),
+    doubtsOf(db, study, filters),
   ]);
-  return { agreement, hasCases: cases.length > 0 };
+  const kept = all.filter(({ probe }) => filters.probe?.includes(probe) ?? true);
+  const probes = kept.slice(0, MOST_LISTED.probes).map((row) => ({
+    ...row,
+    // Only the rubric in force is shown, and each can be long.
+    choices: row.choices
+      .slice(0, MOST_LISTED.choices)
+      .map((choice, age) => (age === 0 ? choice : { ...choice, settings: { ...choice.settings, rubric: undefined } })),
+  }));
+  return { agreement, hasCases: cases.length > 0, probes, unlisted: kept.length - probes.length, doubts };
 }

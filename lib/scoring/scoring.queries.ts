@@ -1,6 +1,6 @@
-import { and, asc, count, desc, eq, gt, isNotNull, ne, sql } from "drizzle-orm";
+import { and, asc, count, desc, eq, gt, isNotNull, ne, not, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { insertMany } from "@/db/ledger/bulk";
+import { among, insertMany } from "@/db/ledger/bulk";
 import type { Change } from "@/db/ledger/record-change";
 import {
   bucketCondition,
@@ -21,25 +21,52 @@ import { rollup, trialStates } from "@/db/schema/states";
 import { conditions, decisions, trials } from "@/db/schema/trials";
 import type { Dimension } from "@/lib/core/condition";
 import type { Decision } from "@/lib/core/decision";
+import type { ScorerChoices } from "@/lib/core/scorer-choice";
 import type { Filters } from "@/lib/core/view";
+import { JUDGE } from "./choice";
 import type { Agreement } from "./comparison";
 
 /** Whole answers are loaded, and a batch is also one transaction of a rescoring. */
 const BATCH = 500;
 
+/** Without `choices`, it holds every readable answer, whether or not it has a scorer. */
 export interface ScorableScope {
   filters?: Filters;
-  /** Only the answers that this scorer applies to. */
+  ids?: string[];
+  /** Only the answers that a rule applies to, under these choices. */
+  choices?: ScorerChoices;
+  /** With `choices`: only the answers that this scorer applies to. */
   scorer?: string;
+  /** Also the trials of withdrawn imports, so that they are in step when they are restored. */
+  withdrawnToo?: boolean;
   /** The dimensions that each trial's `at` gives. */
   by?: Dimension[];
 }
 
-function scorable(studyId: number, { filters = {}, scorer }: ScorableScope) {
+function ruledBy(choices: ScorerChoices, scorer: string | undefined) {
+  const probesGiven = (test: (chosen: string | null) => boolean) =>
+    among(
+      conditions.probe,
+      [...choices].filter(([, choice]) => test(choice.scorer)).map(([probe]) => probe),
+    );
+  const asNamed = not(probesGiven((chosen) => chosen !== null));
+  return scorer === undefined
+    ? or(
+        and(asNamed, isNotNull(trials.scorer)),
+        probesGiven((chosen) => chosen !== JUDGE),
+      )
+    : or(
+        and(asNamed, eq(trials.scorer, scorer)),
+        probesGiven((chosen) => chosen === scorer),
+      );
+}
+
+function scorable(studyId: number, { filters = {}, ids, choices, scorer, withdrawnToo }: ScorableScope) {
   return and(
-    visible(studyId),
+    withdrawnToo ? eq(trialStates.studyId, studyId) : visible(studyId),
     inScope(studyId, filters),
-    scorer === undefined ? isNotNull(trials.scorer) : eq(trials.scorer, scorer),
+    ids && among(trialStates.trialId, ids),
+    choices && ruledBy(choices, scorer),
     isNotNull(trials.answer),
     ne(trials.outcome, "error"),
   );
@@ -75,6 +102,7 @@ function batchAfter(db: Db, studyId: number, scope: ScorableScope, after: string
         input: { scorer: trials.scorer, outcome: trials.outcome, answer, gold, question, truncated },
         outcomes: { logged: trialStates.logged, rescored: trialStates.rescored, reviewed: trialStates.reviewed },
         excluded: trialStates.excluded,
+        visible: sql<boolean>`${visible(studyId)}`,
         upheld: sql<boolean>`${trialStates.flag} is not null and exists (
         select from ${flags}
         where ${flags.studyId} = ${studyId} and ${flags.trialId} = ${trials.id} and ${flags.state} = 'upheld')`,
@@ -93,7 +121,7 @@ function batchAfter(db: Db, studyId: number, scope: ScorableScope, after: string
 
 export type ScorableTrial = Awaited<ReturnType<typeof batchAfter>>[number];
 
-/** Every readable answer that has a scorer, with its latest decision, a batch at a time. */
+/** The readable answers in a scope, each with its latest decision, a batch at a time. */
 export async function* scorableTrials(db: Db, studyId: number, scope: ScorableScope = {}) {
   let batch = await batchAfter(db, studyId, scope, "");
   for (let last = batch.at(-1); last; last = batch.at(-1)) {

@@ -25,6 +25,7 @@ import {
   exportRow,
   jsonLine,
 } from "@/lib/import/formats/export/write";
+import { choicesOf } from "@/lib/scoring/choices.queries";
 import { requireStudy, studyValues } from "@/lib/studies/studies.service";
 import { textsOnce } from "@/lib/studies/texts.queries";
 import { bucketFilter, contentFilter, stateBucket, stateFilter } from "@/lib/trials/list-scope.queries";
@@ -113,6 +114,7 @@ async function load(tx: Db, studyId: number, ids: string[]): Promise<ExportedTri
   const raised = new Map<string, Flag[]>();
   for (const flag of await loadFlags(tx, studyId, among(flags.trialId, ids))) append(raised, flag.trialId, flag);
   const carried = await carriedRuns(tx, studyId);
+  const choices = await choicesOf(tx, studyId);
   return rows.map(({ stored, condition, own, runId, cost, estimated, simulated, outcomes, excluded }) => {
     const run = carried.get(runId);
     if (!run) throw new Error("A trial has no run");
@@ -125,6 +127,7 @@ async function load(tx: Db, studyId: number, ids: string[]): Promise<ExportedTri
       collectedAt: stored.collectedAt?.getTime() ?? null,
       slot: stored.slot === null || stored.slotRank === null ? null : { key: stored.slot, rank: stored.slotRank },
     };
+    const choice = choices.get(condition.probe);
     // Only its reading, which hashes all that was read, tells whether its record named the run.
     const named = readingOf(stored.conditionId, trial) === stored.reading;
     return {
@@ -134,6 +137,7 @@ async function load(tx: Db, studyId: number, ids: string[]): Promise<ExportedTri
       decisions: decided.get(stored.id) ?? [],
       flags: raised.get(stored.id) ?? [],
       run,
+      choice: choice?.scorer ? choice : undefined,
       estimate: estimated && cost !== null ? cost / DOLLAR : null,
     };
   });

@@ -1,9 +1,12 @@
 import { createInterface } from "node:readline/promises";
 import { Command } from "commander";
+import type { z } from "zod";
+import type { Database } from "@/db/connection";
 import { formatAccuracy, formatCount, plural } from "@/lib/core/format";
 import { coordinatesLabel } from "@/lib/core/labels";
 import { apiLink } from "@/lib/core/links";
 import { readProgress } from "@/lib/core/reply";
+import type { Study } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import { validate } from "@/lib/core/validate";
 import { authorSchema } from "@/lib/review/flags.service";
@@ -26,20 +29,26 @@ function section(title: string, lines: string[], total = lines.length): string[]
   return ["", title, ...[...lines, ...rest].map((line) => `  ${displayLine(line)}`)];
 }
 
-function rescoreText(report: RescoreReport): string {
+/** The lines under a report's headline. */
+export function rescoreDetails(report: RescoreReport): string[] {
   const moves = report.moves.map(({ from, to, trials }) => `${from} → ${to}: ${plural(trials, "answer")}`);
   const cells = report.cells.map(
     ({ at, before, after }) => `${coordinatesLabel(at)}: ${formatAccuracy(before)} → ${formatAccuracy(after)}`,
   );
   const flags = report.flags.map(({ trialId, upheld, decided }) => `${trialId}: flag ${upheld}, scorer ${decided}`);
   return [
-    `${rescoreHeadline(report)}${report.simulated ? " Simulated data." : ""}`,
     ...(report.skipped > 0 ? [skippedText(report.skipped)] : []),
     ...section("Decisions", report.versions.map(versionsText)),
     ...section("Rescored outcomes", moves),
     ...section("Cells (reviewed verdict, 95% bounds)", cells, report.cellsMoved),
     ...section("Upheld flags that disagree, and still win", flags, report.flagsDisagreeing),
-  ].join("\n");
+  ];
+}
+
+function rescoreText(report: RescoreReport): string {
+  return [`${rescoreHeadline(report)}${report.simulated ? " Simulated data." : ""}`, ...rescoreDetails(report)].join(
+    "\n",
+  );
 }
 
 interface Flags {
@@ -50,27 +59,37 @@ interface Flags {
   json?: boolean;
 }
 
-/** Each pass opens the database anew, so that it is not held while a question waits for its answer. */
-function pass(slug: string, options: { dryRun: boolean; author?: string }) {
+/**
+ * One pass over a study's answers, directly or by its route. Each opens the database anew, so that it is not held while
+ * a question waits for its answer.
+ */
+export function scanned<Report>(
+  slug: string,
+  route: string,
+  body: { dryRun: boolean; [field: string]: unknown },
+  schema: z.ZodType<Report>,
+  direct: (database: Database, study: Study, onProgress: (progress: ScanProgress) => void) => Promise<Report>,
+): Promise<Report> {
   const progress = progressLine();
   const onProgress = ({ done, total }: ScanProgress) =>
-    progress.show(`${options.dryRun ? "Reading" : "Rescoring"} ${formatCount(done)} of ${plural(total, "answer")}`);
+    progress.show(`${body.dryRun ? "Reading" : "Rescoring"} ${formatCount(done)} of ${plural(total, "answer")}`);
   return withBackend({
-    direct: async (database) =>
-      rescoreStudy(database, await requireStudy(database.db, slug), { ...options, onProgress }),
+    direct: async (database) => direct(database, await requireStudy(database.db, slug), onProgress),
     async viaServer(server) {
       const headers = { accept: "application/x-ndjson", "content-type": "application/json" };
-      const reply = await server.request(apiLink(slug, "rescore"), {
-        method: "POST",
-        body: JSON.stringify(options),
-        headers,
-      });
-      return rescoreReportSchema.parse(await readProgress(reply, (step) => onProgress(scanProgressSchema.parse(step))));
+      const reply = await server.request(apiLink(slug, route), { method: "POST", body: JSON.stringify(body), headers });
+      return schema.parse(await readProgress(reply, (step) => onProgress(scanProgressSchema.parse(step))));
     },
   }).finally(() => progress.clear());
 }
 
-async function confirm(question: string): Promise<boolean> {
+function pass(slug: string, options: { dryRun: boolean; author?: string }) {
+  return scanned(slug, "rescore", options, rescoreReportSchema, (database, study, onProgress) =>
+    rescoreStudy(database, study, { ...options, onProgress }),
+  );
+}
+
+export async function confirm(question: string): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
   const answer = await Promise.race([terminal.question(question).catch(() => ""), closed]);

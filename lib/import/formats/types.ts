@@ -31,6 +31,8 @@ export interface ReadOptions {
   passMark?: number | null;
   /** The scales on which the study's trials are graded, such as "1-10". */
   scales?: string[];
+  /** The probes that the study has chosen a scorer for. */
+  chosenProbes?: string[];
   /** The columns that the study's own factors are read from, and the variants that it has. */
   factorColumns?: string[];
   variants?: string[];

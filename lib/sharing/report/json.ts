@@ -1,3 +1,4 @@
+import { doubtNotices } from "@/lib/core/doubts";
 import { factorsJson } from "@/lib/core/json";
 import { findingJson } from "@/lib/findings/json";
 import { summaryJson } from "@/lib/findings/summary/json";
@@ -59,6 +60,7 @@ export function reportJson(report: Report) {
       ...factorsJson(at),
       sentence: phraseText(phrase),
     })),
+    doubts: doubtNotices(report.doubts),
     tables: report.tables.map(tableJson),
   };
 }

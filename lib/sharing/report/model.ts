@@ -1,5 +1,6 @@
 import type { Cell } from "@/lib/core/cell";
 import type { Dimension } from "@/lib/core/condition";
+import type { Doubts } from "@/lib/core/doubts";
 import type { Namer } from "@/lib/core/labels";
 import type { Study } from "@/lib/core/study";
 import type { Verdict } from "@/lib/core/trial";
@@ -58,5 +59,6 @@ export interface Report extends Pick<Heatmap, "grid"> {
   itemModelOf: (at: SeriesKey) => ItemModel | null;
   controls: ProbeControls[];
   concerns: Concern[];
+  doubts: Doubts[];
   tables: AccuracyTable[];
 }

@@ -1,4 +1,5 @@
 import { coordinateEntries, type Coordinates, MISSING } from "@/lib/core/condition";
+import { doubtNotices } from "@/lib/core/doubts";
 import { formatAccuracy, formatCount, plural, uncounted } from "@/lib/core/format";
 import { groupBy } from "@/lib/core/group";
 import { coordinatesLabel, filtersLabel, namedView, type Namer, seriesLabel, valueLabel } from "@/lib/core/labels";
@@ -185,11 +186,13 @@ function concernText(concerns: Concern[], namer: Namer): string {
   return `${placesText(places.slice(0, 1), namer)}: ${first} Also in ${placesText(places.slice(1), namer)}.`;
 }
 
-function concernBlocks({ concerns, controls, namer }: Report): Block[] {
+function concernBlocks({ concerns, doubts, controls, namer }: Report): Block[] {
   const items = [...groupBy(concerns, ({ kind }) => kind)].map(([kind, own]) => ({
     subject: CHECK_TEXTS[kind].title,
     text: concernText(own, namer),
   }));
+  for (const { kind, text } of doubtNotices(doubts, (probe) => namer.label("probe", probe)))
+    items.push({ subject: kind === "unsure" ? "Unsure decisions" : "Unscored answers", text });
   const list: Block = { type: "list", items };
   const sentences = CONTROL_MODES.map((mode) =>
     controlSentence(

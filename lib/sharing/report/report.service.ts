@@ -24,7 +24,7 @@ const MOST_ATTEMPTS = 3;
 async function reportOf(db: Db, study: Study, request: ReportRequest): Promise<Report> {
   const { verdict, filters, pool, target, margin, conclusion } = request;
   const view = { ...DEFAULT_VIEW, verdict, filters, pool, target };
-  const { axes, grid, values, totals } = await heatmapOf(db, study, view);
+  const { axes, grid, values, totals, doubts } = await heatmapOf(db, study, view);
   // A report on nothing would pass any check.
   const notices = unknownValueNotices(view, values);
   if (notices.length > 0) throw new UserError("invalid", notices.join(" "));
@@ -59,6 +59,7 @@ async function reportOf(db: Db, study: Study, request: ReportRequest): Promise<R
     total: accuracyOf(cells),
     controls,
     concerns,
+    doubts,
     tables: [...probeTables(cells, values.probe), ...lengthTables(cells)],
   };
 }

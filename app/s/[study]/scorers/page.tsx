@@ -14,16 +14,6 @@ export async function generateMetadata(props: StudyPageProps): Promise<Metadata>
 
 export default async function ScorersPage(props: StudyPageProps) {
   const { db, study, view, problems, query } = await loadView(props, [PREVIEW_PARAM]);
-  const [{ agreement, hasCases }, values] = await Promise.all([
-    scorerOverview(db, study, view),
-    viewValues(db, study, view),
-  ]);
-  return (
-    <ScorersScreen
-      agreement={agreement}
-      hasCases={hasCases}
-      preview={query.get(PREVIEW_PARAM) || null}
-      filterable={{ values, problems }}
-    />
-  );
+  const [overview, values] = await Promise.all([scorerOverview(db, study, view), viewValues(db, study, view)]);
+  return <ScorersScreen {...overview} preview={query.get(PREVIEW_PARAM) || null} filterable={{ values, problems }} />;
 }

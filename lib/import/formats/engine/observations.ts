@@ -18,11 +18,14 @@ export class Observations {
   private assumedScale = false;
   private deepest = 0;
 
+  constructor(private readonly chosenProbes: string[] = []) {}
+
   add(trial: Trial, fields: Fields): void {
     this.trials++;
     this.repeated.add(trial, fields);
     this.spellings.add(trial.condition);
-    const scorable = trial.scorer !== null && trial.answer !== null;
+    const hasScorer = trial.scorer !== null || this.chosenProbes.includes(trial.condition.probe);
+    const scorable = hasScorer && trial.answer !== null;
     if (trial.outcome === "unscored" && trial.score === null && !scorable) this.ungraded++;
     if (trial.score !== null && given(fields, "score_max") === null) this.assumedScale = true;
     const failed =

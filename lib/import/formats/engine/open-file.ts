@@ -83,7 +83,7 @@ export function openFile(spec: FileSpec, file: SourceFile, options: ReadOptions)
     const idOf = trialIds(file, context);
     const slotOf = spec.slots?.();
     const watcher = spec.watcher?.();
-    const observations = new Observations();
+    const observations = new Observations(options.chosenProbes);
     const optional = new OptionalValues(options);
     const failedCalls = "error" in options.set ? undefined : spec.failedCalls?.();
     let unseen = overrides.map;

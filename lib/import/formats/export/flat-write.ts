@@ -45,6 +45,7 @@ function flatRow(exported: ExportedTrial, grading: Grading): Record<(typeof FLAT
   const price = estimate === null ? null : ownPrice(grading.prices, trial.condition.model);
   return {
     ...exportRow(exported, grading),
+    scorer: exported.choice?.scorer ?? trial.scorer,
     run: run.label,
     passed: reviewed === "pass" || reviewed === "fail" ? Number(reviewed === "pass") : null,
     outcome: reviewed,

@@ -3,6 +3,7 @@ import { isFactorName, MAX_OWN_FACTORS } from "@/lib/core/factors";
 import { FLAG_EVENT_TYPES, FLAG_STATES, MAX_AUTHOR_LENGTH, MAX_NOTE_LENGTH } from "@/lib/core/flag";
 import { gradingSchema } from "@/lib/core/grading";
 import { isRunLabel, MAX_COMMIT_LENGTH, MAX_RUN_NOTE } from "@/lib/core/run";
+import { scorerChoiceSchema } from "@/lib/core/scorer-choice";
 import { EXCLUSIONS } from "@/lib/core/state";
 import { isId, type Json, OUTCOMES } from "@/lib/core/trial";
 import { MAX_DOLLARS } from "../fields/usage";
@@ -113,6 +114,8 @@ export const additionsSchema = z
     /** The trial's own factors and logged settings, and those of them that its study shows. */
     factors: z.record(label, label),
     study_factors: z.array(z.object({ name: factorName, column: z.string().nullable() })).max(MAX_OWN_FACTORS),
+    /** Only where its study chose a scorer for its probe. */
+    scorer_choice: scorerChoiceSchema,
     /** As logged: an estimate is made again. */
     cost: z.number().min(0).max(MAX_DOLLARS).nullable(),
     latency: z.number().min(0).nullable(),

@@ -4,6 +4,7 @@ import type { OwnFactor } from "@/lib/core/factors";
 import type { CarriedFlag, Flag, History } from "@/lib/core/flag";
 import type { Grading } from "@/lib/core/grading";
 import type { CarriedRun } from "@/lib/core/run";
+import type { ScorerChoice } from "@/lib/core/scorer-choice";
 import type { Exclusion } from "@/lib/core/state";
 import { type Outcome, type Outcomes, type Trial, VERDICTS } from "@/lib/core/trial";
 import { type Additions, EXPORT_VERSION, type ExportRow, exportRowSchema } from "./row";
@@ -15,6 +16,8 @@ export interface ExportedTrial {
   decisions: History["decisions"];
   flags: Flag[];
   run: CarriedRun;
+  /** The scorer that was chosen for its probe. */
+  choice?: ScorerChoice;
   /** In dollars, where its cost is priced from its tokens. */
   estimate: number | null;
 }
@@ -75,11 +78,12 @@ export function exportRow({ trial, outcomes, excluded, decisions, flags }: Expor
   };
 }
 
-export function additions({ trial, run }: ExportedTrial, factors: OwnFactor[]): Required<Omit<Additions, "texts">> {
+export function additions({ trial, choice, run }: ExportedTrial, factors: OwnFactor[]): Additions {
   return {
     run: { ...run, named: trial.runLabel !== null },
     factors: Object.fromEntries(ownEntries(trial.condition)),
     study_factors: factors.map(({ name, column }) => ({ name, column })),
+    scorer_choice: choice,
     cost: trial.cost,
     latency: trial.latency,
     input_tokens: trial.inputTokens,
