@@ -78,9 +78,9 @@ function weigh(mention: Mention, question: string, subjects: ReadonlySet<string>
 }
 
 const KEY_LABEL =
-  /\b(?:keys?(?: is| was)?|under|for|of|(?:associated|paired) with|(?:corresponding|assigned|belongs|belonging) to):? ?[({[]?$/;
+  /\b(?:keys?(?: is| was)?|under|for|(?<!\ba \w+ )of|(?:associated|paired) with|(?:corresponding|assigned|belongs|belonging) to):? ?[({[]?$/;
 const LEADS_TO_VALUE =
-  /(?:\b(?:is|has|holds|contains|returns|value|code|(?:maps|corresponds|points) to|(?:associated|paired) with)(?: of)?|[:=])[:\s]*$/;
+  /(?:\b(?:is|has|holds|contains|returns|value|code|(?:maps|corresponds|points) to|(?:associated|paired) with)(?: of)?|^[\s\]]*(?::|=>?|->|→)|[是为は])[:\s]*$/;
 const LEAVES_KEY = /[.!?;,]\s|\n.*\S|\b(?:or|and|but|not|nor|while|maybe|perhaps|possibly|wait|actually)\b|\(/;
 
 /** Whether a token is what was looked up, as in "the value for K" and "K: V", and so no answer. */

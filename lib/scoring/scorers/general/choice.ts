@@ -5,7 +5,7 @@ import { anyOf, fold, type Folded } from "../text";
 
 /** A letter on its own, and not in "U.S.", "C++", "B-52", "I'd" or "20 °C". */
 const LETTER =
-  /\(([a-z])\)|\[([a-z])\]|(?<![a-zà-ɏ0-9°\\]|[a-z0-9]['_]|\b[a-z]\.|[a-z]{2}-)([a-z])(?![a-zà-ɏ0-9+#]|['_.][a-z]|-[a-z0-9]{2})/g;
+  /\(([a-z])\)|\[([a-z])\]|(?<![a-zà-ɏ0-9°\\]|[a-z0-9]['_]|\b[a-z]\.|[a-z]{2}-)([a-z])(?![a-zà-ɏ0-9+#]|['_][a-z]|\.[a-z]\b|-[a-z0-9]{2})/g;
 /** MMLU-Pro has ten options. A later letter is read only where the gold is one. */
 const USUAL_LAST = "j";
 const LOOK_AROUND = 24;
@@ -30,11 +30,14 @@ function findLetters(folded: Folded, last: string): Candidate[] {
       if (!/[a-z0-9]$/.test(left)) found.push({ start, end, value });
       continue;
     }
-    const written = original.charAt(folded.locate({ start, end }).start);
+    const place = folded.locate({ start, end });
+    const written = original.charAt(place.start);
     const capital = written !== written.toLowerCase();
     const opensSentence = /(?:^|[.!?:\n])[\s*"]*$/.test(left);
     const english =
-      /^ [*"]*[a-z0-9]/.test(right) && !AFTER_OPTION.test(right) && (value === "i" || (value === "a" && opensSentence));
+      /^ [*"]*[a-z0-9]/.test(CUE.test(left) ? original.slice(place.end, place.end + LOOK_AROUND) : right) &&
+      !AFTER_OPTION.test(right) &&
+      (value === "i" || (value === "a" && opensSentence));
     const placed = CUE.test(left) || /(?:^|\n|\b[a-z],? (?:or|and)|\b[a-z],)[\s*"`]*$/.test(left);
     if (capital ? !english : placed && ENDS_CLAUSE.test(right)) found.push({ start, end, value });
   }
@@ -59,7 +62,7 @@ function weigh(mention: Mention, opensLine: boolean): number {
   if (CHOSEN.test(before)) return /\bfinal\b|\\boxed/.test(before) ? FINAL : WEIGHT.declared;
   if (CALLED_WRONG.test(after)) return WEIGHT.rejected;
   if (CALLED_RIGHT.test(after)) return WEIGHT.declared;
-  return common ?? (prominent || opensLine ? WEIGHT.concluded : WEIGHT.named);
+  return common ?? (prominent ? WEIGHT.concluded : opensLine ? WEIGHT.onTopic : WEIGHT.named);
 }
 
 /** Letters that are named in one breath, as in "A or B", stand or fall together. */

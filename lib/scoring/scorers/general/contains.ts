@@ -1,9 +1,8 @@
 import { onFinalAnswer } from "../final-answer";
 import { acceptedAnswers, type Finding, judgeRecall, mark, quote, withoutGold } from "../judgement";
 import type { Range } from "../text";
-import { plainGold, plainly } from "./spelling";
+import { CJK, plainGold, plainly } from "./spelling";
 
-const CJK = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー`;
 const UNSPACED = String.raw`[${CJK}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`;
 const LETTER = String.raw`(?:(?!${UNSPACED})[\p{L}\p{N}\p{M}])`;
 

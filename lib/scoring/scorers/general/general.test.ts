@@ -18,6 +18,8 @@ describe("exact", () => {
     ["Paris", " paris.\n", "**Paris**", "**Paris.**", "“Paris”.", "`Paris`", "PARIS!", "$\\boxed{\\text{Paris}}$"],
     ["O'Brien", "O’Brien"],
     ["-5", "−5"],
+    ["9.4亿元", "9.4 亿元。"],
+    ["Paris", "```text\nParis\n```"],
     ["北京", "北京。", "「北京」"],
     ["café", "cafe\u0301", "CAFÉ"],
     ["Straße", "STRASSE"],
@@ -42,6 +44,7 @@ describe("contains", () => {
     ["42", "It is 42.", "答案是42个", "42개", "(42)"],
     ["C++", "I use C++."],
     ["北京", "中国的首都是北京。", "他住在北京市"],
+    ["2025年6月18日", "是 2025 年 6 月 18 日"],
     ["東京", "首都は東京です"],
     ["กรุงเทพ", "เมืองหลวงคือกรุงเทพครับ"],
     ["서울", "수도는 서울입니다"],
@@ -95,6 +98,8 @@ describe("choice", () => {
     ["B", "A) Rome: no\nB) Paris: yes\nC) Oslo: no\n\nThe correct answer is B) Paris.", "A and C are wrong, so B."],
     ["B", "The correct answer is:\n\n**B. Paris**", "Option B"],
     ["A", "A", "A.", "The answer is A because it fits.", "A is correct", "Answer: A"],
+    ["B", "B.Paris", "B\n\nA. Rome is in Italy.\nB. Paris fits.\nC. Oslo is in Norway."],
+    ["A", "Answer: A Paris"],
     ["(C) Oslo", "C"],
     ["I", "The answer is I."],
   ]);
@@ -118,6 +123,8 @@ describe("number", () => {
     ["1200000", "1.2 million", "1.200.000", "12,00,000", "120万"],
     ["42", "6 × 7 = 42", "forty-two", "๔๒", "- 42", "42kg", "+42", "1. Add 40 and 2.\n2. Check.\n\n#### 42"],
     ["42", "In 2019 there were 42.", "41. Sorry, I meant 42.", "42, not 41", "50 - 8 = 42", "42. That is all."],
+    ["18", "18 dollars (9 eggs at 2 dollars)", "USD18", "18 of 20"],
+    ["1.5", "1½", "1 1/2"],
     ["12 km", "12"],
     ["3.14159", "3.14159"],
   ]);
@@ -153,6 +160,11 @@ describe("number", () => {
     ["1.234", "1,234", { decimalMark: "comma" }, "pass"],
   ])("with the gold %j, %j under %j is %s", (gold, answer, settings, outcome) => {
     expect(score("number", gold, answer, { settings }).outcome).toBe(outcome);
+  });
+
+  it("is sure of a declared answer, whatever working leads to it", () => {
+    const answer = "She has 16 eggs, eats 3 and bakes 4.\n\n**Final Answer:** $18";
+    expect(score("number", "18", answer)).toMatchObject({ outcome: "pass", unsure: false });
   });
 
   it("is unsure when it fails a number whose separator has two readings", () => {

@@ -38,12 +38,14 @@ function statedIn(text: string, settings: ScorerSettings): Quantity[] {
   return inDigits.length > 0 ? inDigits : all;
 }
 
+const LONGEST_ASIDE = 60;
 const OPERATOR = /^ ?(?:[-+x×*÷/^]|\\times) ?$/;
 const SETS_SCENE = /\b(?:in|for|since|on|by|per|out of|line|step|page|section|document|table|q) $/;
 const STATES =
   /(?:\b(?:is|are|was|were|equals?|costs?|be)|[:是为為は]|คือ)(?: about| approximately| roughly| exactly)? ?$/;
 
-function weigh(mention: Mention, asked: boolean): number {
+/** `aside`: the question gave this number, or the answer has it in brackets. */
+function weigh(mention: Mention, aside: boolean): number {
   const { gap, before, rest, prominent } = mention;
   const common = commonWeight(mention);
   if (common === WEIGHT.rejected) return common;
@@ -51,7 +53,7 @@ function weigh(mention: Mention, asked: boolean): number {
   if (/(?:\\boxed\{|#### ?|<answer>)$/.test(gap)) return WEIGHT.declared;
   if (common !== null) return common;
   if (prominent || RESULT.test(before) || /≈ ?$/.test(before)) return WEIGHT.concluded;
-  if (asked || OPERATOR.test(gap) || SETS_SCENE.test(before) || before.endsWith("(")) return WEIGHT.aside;
+  if (aside || OPERATOR.test(gap) || SETS_SCENE.test(before) || gap === " of ") return WEIGHT.aside;
   return STATES.test(before) ? WEIGHT.onTopic : WEIGHT.named;
 }
 
@@ -79,9 +81,16 @@ export const number = onFinalAnswer({
     );
     const question = stated.length > 1 ? foldKeepingMarks(input.question ?? "").text : "";
     const asked = new Set(findQuantities(question, settings.decimalMark).map(valueOf));
-    const commitment = choose(mentions, (mention) =>
-      mentions.length === 1 ? (commonWeight(mention) ?? WEIGHT.named) : weigh(mention, asked.has(mention.value)),
-    );
+    const weightOf = (mention: Mention) => {
+      if (mentions.length === 1) return commonWeight(mention) ?? WEIGHT.named;
+      const bracketed = /\([^()\n]*$/.test(
+        folded.text.slice(Math.max(0, mention.start - LONGEST_ASIDE), mention.start),
+      );
+      return weigh(mention, bracketed || asked.has(mention.value));
+    };
+    // What comes before "the answer is" is working, and casts no doubt on it.
+    const declared = mentions.findIndex((mention) => weightOf(mention) === WEIGHT.declared);
+    const commitment = choose(mentions.slice(Math.max(0, declared)), weightOf);
     const chosen = commitment.kind === "chosen" ? commitment.mention : null;
     if (chosen && isBound(chosen)) return judgeRecall(input, folded, onlyBound(folded, chosen, "number"));
 

@@ -37,14 +37,15 @@ const GROUPED = [
   String.raw`[1-9]\d{0,2}(?:\.\d{3}){1,9}(?!\d)(?:,\d+)?`,
   String.raw`[1-9]\d?(?:,\d\d){1,9},\d{3}(?!\d)(?:\.\d+)?`,
 ].join("|");
-const DIGITS = String.raw`(?<![a-z0-9_]|[a-z]-|\d[.,:])(?<digits>${GROUPED}|\d+(?:[.,]\d+)?|(?<!\.)\.\d+)(?!\d|[.,:]\d)`;
+const DIGITS = String.raw`(?<![0-9_]|[a-z](?<!usd|eur|gbp|rmb|cny|jpy|inr)|[a-z]-|\d[.,:])(?<digits>${GROUPED}|\d+(?:[.,]\d+)?|(?<!\.)\.\d+)(?!\d|[.,:]\d)`;
 const POWER = String.raw`(?:(?:e| ?(?:[x×*·]|\\times|\\cdot) ?10(?:\^[{(]?|(?=[-⁻]?[${SUPERSCRIPTS}])))(?<power>[-+⁻]?[\d${SUPERSCRIPTS}]{1,3})[})]?)?`;
 const OVER = String.raw`(?:/(?<over>[1-9]\d{0,8})(?![\d/]))?`;
+const AND_PART = String.raw`(?<part> ?[½⅓⅔¼¾]| [1-9]/[2-9]\b)?`;
 const LATEX_FRACTION = String.raw`\\d?frac\{(?<top>\d{1,9})\}\{(?<bottom>[1-9]\d{0,8})\}`;
 const SCALE = String.raw`(?: ?(?<scale>${[...SCALES.keys()].join("|")})(?![a-z]))?`;
 const PERCENT = String.raw`(?<percent> ?(?:\\?%|٪|per ?cent\b))?`;
 const QUANTITY = new RegExp(
-  `${SIGN}(?:${DIGITS}${POWER}${OVER}|${LATEX_FRACTION}|\\b(?<words>${SPELLED}))${SCALE}${PERCENT}`,
+  `${SIGN}(?:${DIGITS}${POWER}${OVER}${AND_PART}|${LATEX_FRACTION}|\\b(?<words>${SPELLED}))${SCALE}${PERCENT}`,
   "g",
 );
 const AMBIGUOUS = /^[1-9]\d{0,2}[.,]\d{3}$/;
@@ -72,10 +73,13 @@ function powerOf(written: string): number {
 /** The numbers in folded text. Digits in a name, a version or a time of day are none. */
 export function findQuantities(text: string, decimalMark?: ScorerSettings["decimalMark"]): Quantity[] {
   return Array.from(inAsciiDigits(text).matchAll(QUANTITY), ({ 0: written, index: start, groups = {} }) => {
-    const { sign, digits, power = "0", over, top, bottom, words, scale = "", percent } = groups;
+    const { sign, digits, power = "0", over, part = "0/1", top, bottom, words, scale = "", percent } = groups;
     const [reading, other] = readingsOf(digits ?? top ?? String(numberValue(words ?? "")), decimalMark);
     const exponent = powerOf(power) + (SCALES.get(scale) ?? 0);
-    const amountOf = (plain: string) => Number(`${sign ? "-" : ""}${plain}e${exponent}`) / Number(over ?? bottom ?? 1);
+    const [above, below] = part.normalize("NFKC").split(/[/⁄]/);
+    const added = Number(`${above}e${exponent}`) / Number(below);
+    const amountOf = (plain: string) =>
+      (sign ? -1 : 1) * (Number(`${plain}e${exponent}`) / Number(over ?? bottom ?? 1) + added);
     const isLong = reading.length > EXACT_DIGITS && !reading.includes(".") && exponent === 0 && !over;
     return {
       start,

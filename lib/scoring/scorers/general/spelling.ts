@@ -1,9 +1,15 @@
 import { replaced } from "../benchmarks/literal";
 import { type Folded, foldKeepingMarks, type Range } from "../text";
 
+export const CJK = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー`;
+const MARKDOWN = /```\w{1,20}\r?\n|\*{2,}|`+/g;
+/** Writers of Chinese and Japanese put a space beside a number or a Latin word, or not, as they please. */
+const OPTIONAL_SPACE = new RegExp(`(?<=[${CJK}]) (?![${CJK}])|(?<![${CJK}]) (?=[${CJK}])`, "gu");
+
 /** The spelling in which an answer and its gold are compared: folded, with single spaces and no bold or code marks. */
 export function plainly(text: string): Folded {
-  return replaced(replaced(foldKeepingMarks(text), /\*{2,}|`+/g, ""), /\s{2,}|[^\S ]/g, " ");
+  const spaced = replaced(replaced(foldKeepingMarks(text), MARKDOWN, ""), /\s{2,}|[^\S ]/g, " ");
+  return replaced(spaced, OPTIONAL_SPACE, "");
 }
 
 const FINAL_PUNCTUATION = /[ .,;:!?。、।؟،]/;
