@@ -8,6 +8,11 @@ const config: NextConfig = {
   poweredByHeader: false,
   devIndicators: false,
   redirects: () => [
+    {
+      source: "/s/:study/review/:list(suggested|batches)",
+      destination: "/s/:study/review?list=:list",
+      permanent: true,
+    },
     { source: "/s/:study/data", destination: "/s/:study/runs", permanent: true },
     {
       source: "/s/:study/findings/budget",

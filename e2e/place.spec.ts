@@ -66,6 +66,7 @@ test("the unfiltered table keeps its third page, and j and k cross pages", async
 
 test("the review lists keep their place", async ({ page, request }) => {
   await open(page, "/review/sample?seed=3");
+  await expect(rows(page)).toHaveCount(40);
   await expectPlaceKept(page, 15, { workbench: true });
   await expect(rows(page).nth(16)).toHaveAttribute("aria-current", "true");
 

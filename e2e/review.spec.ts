@@ -1,6 +1,6 @@
 import { expect, test } from "@playwright/test";
 import { sharedPath } from "../test/shared-path";
-import { expectAccessible, mustRun, skipWithoutShared, useServer, visit } from "./support/app";
+import { expectAccessible, mustRun, reload, skipWithoutShared, useServer, visit } from "./support/app";
 
 skipWithoutShared();
 const server = useServer((started) => mustRun(started, "import", sharedPath("data/rot-tax"), "--study", "paper"));
@@ -21,6 +21,10 @@ test("like answers are upheld together, and undone in one step", async ({ page, 
   await page.getByRole("radio", { name: "Flag and uphold" }).check();
   await expect(page.getByRole("region", { name: "Preview" })).toContainText("11 cells would move");
   await page.getByLabel("Reason").fill("The log is ambiguous.");
+  await page.locator("[data-answer]").first().click();
+  await expect(page.getByRole("button", { name: "Previous" })).toBeVisible();
+  await page.goBack();
+  await expect(page.getByLabel("Reason")).toHaveValue("The log is ambiguous.");
   await page.getByRole("button", { name: "Uphold 47 flags" }).click();
   await expect(page.getByText("Upheld 47 flags proposing pass")).toBeVisible();
   expect(await passed(request)).toBe(359);
@@ -64,15 +68,86 @@ test("the queue is worked by keyboard, beside another reviewer", async ({ page, 
   await expect(thread(0)).toContainText("upheld their own flag");
 });
 
-test("a sample of passes gives the scorer's error rate", async ({ page }) => {
-  await open(page, "/review/sample");
-  for (const count of [1, 2]) {
-    await expect(page.getByRole("button", { name: "Yes, it passes" })).toBeEnabled();
-    await page.keyboard.press("y");
-    await expect(page.getByText(`wrong on 0 of ${count} reviewed`)).toBeVisible();
+test("a flag starts from the verdict on screen, and is saved once though its reply is lost", async ({ page }) => {
+  await open(page, "/trials?verdict=logged&outcome=fail&rescored=pass");
+  await page.locator("[data-answer]").first().click();
+  await page.getByRole("link", { name: "Answers like this" }).click();
+  await expect(page.getByRole("radio", { name: "pass" })).toBeChecked();
+  await page.goBack();
+  await page.getByRole("button", { name: "Flag as mis-scored" }).click();
+  await expect(page.getByRole("radio", { name: "pass" })).toBeChecked();
+  await expect(page.getByText("Rescoring has already made this correction")).toBeVisible();
+
+  await page.route("**/flags", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await page.getByLabel("Reason").fill("A refusal.");
+  await page.getByRole("button", { name: "Save flag" }).click();
+  await expect(page.getByText("did not answer")).toBeVisible();
+  await page.getByRole("button", { name: "Save flag" }).click();
+  await expect(page.getByRole("button", { name: "Flag as mis-scored" })).toBeVisible();
+  await reload(page);
+  await expect(page.getByRole("article")).toHaveCount(1);
+});
+
+test("the queue keeps its place and notes, and acts only on what was read", async ({ page, request }) => {
+  const { trials } = await (await request.get(api("trials?outcome=pass&limit=4"))).json();
+  const flags = [];
+  for (const index of [0, 1, 2, 2, 3]) {
+    const data = { proposed: "fail", reason: "why", author: "careful" };
+    flags.push((await (await request.post(api(`trials/${trials[index].id}/flags`), { data })).json()).id);
   }
-  await expect(page.getByText("[0, 84.2]")).toBeVisible();
-  await page.getByRole("navigation", { name: "Review" }).getByRole("link", { name: "Flags" }).click();
-  await page.getByRole("link", { name: "What to read" }).click();
+  const thread = (index) => page.locator(`[data-flag="${flags[index]}"]`);
+  await open(page, "/review?author=careful");
+  await expect(thread(0)).toBeVisible();
+  await page.keyboard.down("r");
+  await expect(thread(1)).toBeVisible();
+  await page.keyboard.down("r");
+  await page.keyboard.up("r");
+
+  const slow = page.waitForRequest("**/events");
+  let release;
+  await page.route("**/events", (route) => (release = () => route.continue()), { times: 1 });
+  await page.keyboard.press("u");
+  expect((await slow).postDataJSON().type).toBe("uphold");
+  for (const key of ["j", "j"]) await page.keyboard.press(key);
+  await thread(3).getByLabel("Note").fill("Half a thought");
+  await release();
+  await expect(page.getByRole("radio", { name: "open 3" })).toBeVisible();
+  await expect(thread(3)).toHaveAttribute("aria-current", "true");
+  await reload(page);
+  await expect(thread(3)).toHaveAttribute("aria-current", "true");
+  await expect(thread(3).getByLabel("Note")).toHaveValue("Half a thought");
+
+  await open(page, `/review?author=careful&after=${flags[3]}`);
+  await thread(4).getByRole("button", { name: "Reject" }).click();
+  await expect(page.getByText("2 open flags on other pages")).toBeVisible();
+});
+
+test("two reviewers label blind, and see where they differ", async ({ page, request }) => {
+  const sample = "verdict=logged&model=gpt-5.5&probe=C";
+  await open(page, `/review/audit?${sample}`);
+  const sent = page.waitForResponse(/audit.*show=blind/);
+  await page.getByRole("button", { name: "Label 21 answers blind" }).click();
+  const entries = await (await sent).json();
+  expect(entries.filter(({ revealed }) => revealed)).toEqual([]);
+  for (const { id } of entries)
+    await request.post(api(`trials/${id}/labels`), { data: { outcome: "pass", blind: true, author: "reviewer-2" } });
+
+  for (const [index, key] of ["y", "y", "n"].entries()) {
+    await expect(page.getByRole("list", { name: "Sample" }).getByRole("button").nth(index)).toHaveAttribute(
+      "aria-current",
+    );
+    await expect(page.getByRole("button", { name: "Yes, it passes", pressed: false })).toBeVisible();
+    await page.keyboard.press(key);
+    await expect(page.getByText(`You have labelled ${index + 1} of 21`)).toBeVisible();
+  }
+  await expect(page.locator("mark")).toHaveCount(0);
+  await expect(page.getByRole("main")).not.toContainText("reviewer-2");
+
+  await page.getByRole("radio", { name: "Results" }).click();
+  await expect(page.getByRole("row", { name: "reviewer-1 and reviewer-2" })).toContainText("2 of 3");
+  await expect(page.getByRole("region", { name: "Where reviewers differ (1)" }).getByRole("listitem")).toHaveCount(1);
+  await expect(page.getByRole("region", { name: "Failures that should have passed" })).toContainText("100%");
+  await expectAccessible(page);
+  await open(page, "/review/suggested");
   await expect(page.getByRole("link", { name: "All 159" })).toBeVisible();
 });

@@ -50,7 +50,26 @@ test("the first admin comes from the command line, and invites the rest from the
 
   const self = page.getByRole("listitem", { name: "admin" });
   await self.getByRole("button", { name: "Disable" }).click();
+  await page.getByRole("button", { name: "Disable my account" }).click();
   await expect(self).toContainText("the only admin");
+  await page.keyboard.press("Escape");
+
+  const invited = page.getByRole("listitem", { name: "invited" });
+  await invited.getByLabel("Role").selectOption({ label: "admin" });
+  await expect(page.getByRole("dialog", { name: "Make invited an admin?" })).toBeVisible();
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await expect(invited.locator("option:checked")).toHaveText("reviewer");
+  await invited.getByRole("button", { name: "Correct email" }).click();
+  await page.getByLabel("New email").fill("invited@example");
+  await page.keyboard.press("Enter");
+  await expect(alert(page)).toHaveText("Check the email: an email address is needed.");
+  await page.keyboard.press("Escape");
+
+  await page.getByLabel("What it is for").fill("a mistake");
+  await page.getByRole("button", { name: "Make token" }).click();
+  await page.getByRole("button", { name: "Revoke" }).click();
+  await expect(page.getByText("1 revoked or expired token")).toBeVisible();
+  await expect(page.getByLabel("The new token")).toBeHidden();
   await visit(page, link);
   await expect(alert(page)).toContainText("A link works once");
 });

@@ -71,7 +71,9 @@ export async function furnish(call) {
   await call("POST", `${STUDY}/batches`, { action: "uphold", trials: [failed[1]], ...signed });
   const batch = await call("POST", `${STUDY}/batches`, { action: "flag", trials: failed.slice(2), ...signed });
   await call("POST", `${STUDY}/batches/${batch.id}/undo`, { author: "two" });
-  await call("POST", `/api/ui/kept/trials/${failed[3]}/confirm`, { author: "two" });
+  for (const author of ["one", "two"])
+    await call("POST", `${STUDY}/trials/${failed[3]}/labels`, { outcome: "pass", blind: true, author });
+  await call("POST", `${STUDY}/trials/${failed[3]}/labels/withdraw`, { author: "one" });
   await call("PATCH", `${STUDY}/grading`, { passMarks: { "0-1": 0.25 }, author: "one" });
   await call("POST", `${STUDY}/rescore`, { author: "one" });
 
@@ -82,7 +84,17 @@ export async function furnish(call) {
   await call("DELETE", `/api/v1/tokens/${(await call("POST", "/api/v1/tokens", { name: "old", days: 3650 })).id}`);
 
   const odd = (await call("GET", `${STUDY}/trials?probe=`)).trials.map(({ id }) => id);
-  const own = ["", "/cells", "/cells?verdict=logged", "/grading", "/names", "/pins", "/uploads", "/uploads/1"];
+  const own = [
+    "",
+    "/audit",
+    "/cells",
+    "/cells?verdict=logged",
+    "/grading",
+    "/names",
+    "/pins",
+    "/uploads",
+    "/uploads/1",
+  ];
   return {
     invitation: link.split("#")[1],
     addresses: [

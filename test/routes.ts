@@ -9,7 +9,7 @@ const patternOf = (path) => new RegExp(`^${path.replace(/\[(\w+)\]/g, "(?<$1>[^/
 
 /** Calls the app's handlers in this process, as the command line would through a server. */
 export function routeCaller(database) {
-  return async (method, address, body) => {
+  return async (method, address, body, headers = {}) => {
     setDatabase(database);
     setAccess({ settings: accessSettings({}, {}), commandSecret: "test", sessions: null });
     const [pathname] = address.split("?");
@@ -21,7 +21,7 @@ export function routeCaller(database) {
     const request = new Request(`http://localhost${address}`, {
       method,
       body: sent,
-      headers: { "rotmap-secret": "test" },
+      headers: { "rotmap-secret": "test", ...headers },
     });
     const response = await handler(request, { params: Promise.resolve(params) });
     const bytes = Buffer.from(await response.arrayBuffer());

@@ -4,24 +4,87 @@ import { clsx } from "clsx";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { absolute } from "@/components/ui/copy-button";
+import { Dialog } from "@/components/ui/dialog";
 import { ErrorText } from "@/components/ui/notice";
 import { PageSection } from "@/components/ui/page-section";
-import { jsonRequest, postJson, send, useAction } from "@/components/ui/request";
+import { getJson, jsonRequest, postJson, useAction } from "@/components/ui/request";
 import { Select } from "@/components/ui/select";
-import type { Invitation, Person } from "@/lib/access/people";
+import type { Invitation, Person, PersonEdit } from "@/lib/access/people";
 import { MAX_AUTHOR_LENGTH } from "@/lib/core/flag";
 import { formatTime } from "@/lib/core/format";
 import { ROLE_TEXTS, ROLES } from "@/lib/core/roles";
-import { AddForm, Field, ShownOnce } from "./form";
+import { AddForm, Field, Form, ShownOnce } from "./form";
+import { useViewer } from "./viewer";
 
 const ROUTE = "/api/v1/people";
 
-function PersonRow({ person, onLink }: { person: Person; onLink: (invitation: Invitation) => void }) {
+/** What a change that is easily made by mistake, or that is asked for in a dialog, will do. */
+function consequence(person: Person, own: boolean, { role, disabled }: PersonEdit) {
+  if (role) {
+    const loses =
+      own && person.role === "admin" ? " You will lose this page, and cannot undo the change yourself." : "";
+    const withArticle = `${role === "admin" ? "an" : "a"} ${role}`;
+    const can = `${withArticle.replace("a", "A")} ${ROLE_TEXTS[role]}.`;
+    return {
+      title: `Make ${own ? "yourself" : person.name} ${withArticle}?`,
+      text: can + loses,
+      button: "Change the role",
+    };
+  }
+  if (disabled) {
+    const text = "You will be signed out at once, and only another admin can let you in again.";
+    return { title: "Disable your own account?", text, button: "Disable my account" };
+  }
+  const text = `This signs ${own ? "you" : "them"} out, and cancels any unused password link. A password stays, and works with the new email.`;
+  return { title: `Correct ${own ? "your" : `${person.name}’s`} email`, text, button: "Save the email" };
+}
+
+interface ConfirmProps {
+  person: Person;
+  own: boolean;
+  change: PersonEdit;
+  save: (change: object) => Promise<unknown>;
+  onClose: () => void;
+}
+
+function ConfirmEdit({ person, own, change, save, onClose }: ConfirmProps) {
+  const router = useRouter();
+  const { run, running, error } = useAction(() => router.refresh());
+  const { title, text, button } = consequence(person, own, change);
+  const asksEmail = change.email !== undefined;
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Form onSend={(values) => run(() => save({ ...change, ...values }).then(onClose))}>
+        {asksEmail && <Field data-autofocus label="New email" name="email" type="email" defaultValue={change.email} />}
+        <p className="text-muted">{text}</p>
+        <ErrorText>{error}</ErrorText>
+        <div className="flex gap-2">
+          <button className="button button-primary" disabled={running}>
+            {button}
+          </button>
+          <button type="button" className="button" onClick={onClose}>
+            Cancel
+          </button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
+
+/** `onLink` is told of each new link, and with null that theirs has stopped working. */
+function PersonRow({ person, onLink }: { person: Person; onLink: (invitation: Invitation | null) => void }) {
+  const own = useViewer().person?.id === person.id;
+  const [asked, ask] = useState<PersonEdit | null>(null);
   const router = useRouter();
   const { run, error } = useAction(() => router.refresh());
   const { name, email, role, status } = person;
   const route = `${ROUTE}/${encodeURIComponent(email)}`;
-  const edit = (change: object) => run(() => send(route, jsonRequest(change, "PATCH")));
+
+  async function save(change: object) {
+    const saved = await getJson<Person>(route, jsonRequest(change, "PATCH"));
+    if (saved.email !== email || saved.status === "disabled") onLink(null);
+  }
+
   const disabled = status === "disabled";
   return (
     <li aria-label={name} className="space-y-1 py-2.5">
@@ -33,7 +96,10 @@ function PersonRow({ person, onLink }: { person: Person; onLink: (invitation: In
             {status !== "active" && ` · ${disabled ? "disabled" : "has not signed in yet"}`}
           </p>
         </div>
-        <Select label="Role" options={ROLES} value={role} onChange={(chosen) => edit({ role: chosen })} />
+        <Select label="Role" options={ROLES} value={role} onChange={(chosen) => ask({ role: chosen })} />
+        <button className="button" onClick={() => ask({ email })}>
+          Correct email
+        </button>
         <button
           className="button"
           disabled={disabled}
@@ -41,11 +107,15 @@ function PersonRow({ person, onLink }: { person: Person; onLink: (invitation: In
         >
           Password link
         </button>
-        <button className="button w-18 justify-center" onClick={() => edit({ disabled: !disabled })}>
+        <button
+          className="button w-18 justify-center"
+          onClick={() => (own ? ask({ disabled: true }) : run(() => save({ disabled: !disabled })))}
+        >
           {disabled ? "Enable" : "Disable"}
         </button>
       </div>
       <ErrorText>{error}</ErrorText>
+      {asked && <ConfirmEdit person={person} own={own} change={asked} save={save} onClose={() => ask(null)} />}
     </li>
   );
 }
@@ -76,7 +146,11 @@ export function People({ people, provider }: { people: Person[]; provider: strin
       )}
       <ul className="divide-y rounded-lg border px-4">
         {people.map((person) => (
-          <PersonRow key={person.id} person={person} onLink={setInvitation} />
+          <PersonRow
+            key={person.id}
+            person={person}
+            onLink={(made) => setInvitation((shown) => made ?? (shown?.person.id === person.id ? null : shown))}
+          />
         ))}
       </ul>
     </PageSection>

@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from "react";
 import { messageOf } from "@/lib/core/errors";
 import { apiLink } from "@/lib/core/links";
-import { checkReply, readProgress, RequestFailure } from "@/lib/core/reply";
+import { checkReply, FROM_PAGE, readProgress, RequestFailure } from "@/lib/core/reply";
 import {
   type ImportOptions,
   importOptionsSchema,
@@ -53,6 +53,7 @@ function post(url: string, body: FormData, { onStep, signal }: Job): Promise<Res
     request.upload.onprogress = ({ loaded, total }) => onStep({ phase: "upload", bytes: loaded, totalBytes: total });
     signal?.addEventListener("abort", () => request.abort());
     request.open("POST", url);
+    request.setRequestHeader(FROM_PAGE, "1");
     request.setRequestHeader("accept", "application/x-ndjson");
     request.send(body);
   });

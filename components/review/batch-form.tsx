@@ -8,11 +8,13 @@ import { CoordinatesLabel } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
 import { useSave } from "@/components/studies/use-live-data";
 import { NoteField } from "@/components/ui/note-field";
-import { ErrorText } from "@/components/ui/notice";
+import { ErrorText, Notice } from "@/components/ui/notice";
 import { postJson } from "@/components/ui/request";
 import { Segmented } from "@/components/ui/segmented";
+import { useDraft, useDraftChoice } from "@/components/ui/use-draft";
+import type { TrialSummary } from "@/lib/core/answer";
 import { BATCH_ACTIONS, type BatchAction } from "@/lib/core/flag";
-import { formatAccuracy, plural } from "@/lib/core/format";
+import { formatAccuracy, formatCount, plural } from "@/lib/core/format";
 import { apiLink, uiLink } from "@/lib/core/links";
 import { type Outcome, OUTCOMES } from "@/lib/core/trial";
 import { type Batch, type BatchPreview, batchSummary } from "@/lib/review/batch";
@@ -48,14 +50,25 @@ function buttonText(action: BatchAction, { raised, resolved }: BatchPreview): st
   return `Uphold ${plural(raised + resolved, "flag")}${raised > 0 ? `, ${raised} of them new` : ""}`;
 }
 
-export function BatchForm({ trials, suggested }: { trials: string[]; suggested: Outcome }) {
+interface Props {
+  /** Names the form's drafts. */
+  draft: string;
+  chosen: TrialSummary[];
+  suggested: Outcome;
+}
+
+export function BatchForm({ draft, chosen, suggested }: Props) {
   const { slug, sequence } = useStudy();
   const { secondReviewer } = useViewer();
   const author = useAuthor();
   const { save, saving, error } = useSave();
-  const [action, setAction] = useState<BatchAction>("flag");
-  const [proposed, setProposed] = useState(suggested);
-  const [reason, setReason] = useState("");
+  const [action, setAction] = useDraftChoice(`${draft} action`, BATCH_ACTIONS, "flag");
+  const [proposed, setProposed] = useDraftChoice(`${draft} outcome`, OUTCOMES, suggested);
+  const [typed, setReason] = useDraft(`${draft} reason`);
+  const reason = typed ?? "";
+  const trials = chosen.map(({ id }) => id);
+  const settled = action === "reject" ? [] : chosen.filter(({ outcomes }) => outcomes.reviewed === proposed);
+  const rescored = settled.every(({ outcomes }) => outcomes.rescored === proposed && outcomes.logged !== proposed);
   const [done, setDone] = useState<Pick<Batch, "id" | "flags" | "action" | "proposed"> | null>(null);
 
   const target = { action, proposed, trials };
@@ -71,13 +84,15 @@ export function BatchForm({ trials, suggested }: { trials: string[]; suggested: 
       author: author.sign(),
     });
     setDone({ ...reply, action, proposed });
+    setProposed(proposed);
+    setReason(null);
   }
   return (
     <div className="space-y-4">
       {done && (
         <div className="space-y-2 rounded-lg bg-accent-wash p-3">
           <p role="status">{batchSummary(done)}.</p>
-          <UndoBatch key={done.id} id={done.id} undoneBy={null} />
+          <UndoBatch key={done.id} batch={{ ...done, undone: 0, undoneBy: null }} />
         </div>
       )}
       <form
@@ -99,6 +114,13 @@ export function BatchForm({ trials, suggested }: { trials: string[]; suggested: 
           <span className="text-muted">{action === "reject" ? "That propose" : "They should be"}</span>
           <Segmented label="Proposed outcome" options={OUTCOMES} value={proposed} onChange={setProposed} />
         </div>
+        {settled.length > 0 && work > 0 && (
+          <Notice>
+            {rescored && "Rescoring has already made this correction. "}
+            The outcome is {proposed} already for {formatCount(settled.length)} of the selected answers, so flagging
+            those changes no number.
+          </Notice>
+        )}
         <NoteField required label="Reason" placeholder="Why?" value={reason} onChange={setReason} />
         <AuthorField author={author} />
         <ErrorText>{error ?? preview.error?.message}</ErrorText>

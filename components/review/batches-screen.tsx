@@ -5,12 +5,14 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { formatTime } from "@/lib/core/format";
 import { displayLine } from "@/lib/core/text";
 import { type Batch, batchSummary } from "@/lib/review/batch";
-import { ReviewFrame } from "./review-frame";
+import { queueParams } from "@/lib/review/review";
+import { FlagLists, ReviewFrame } from "./review-frame";
 import { UndoBatch } from "./undo-batch";
 
 export function BatchesScreen({ batches }: { batches: Batch[] }) {
+  const control = useView(queueParams.names);
   return (
-    <ReviewFrame control={useView()} title="Batches">
+    <ReviewFrame control={control} tools={<FlagLists control={control} list="batches" />}>
       {batches.length === 0 ? (
         <EmptyState title="No batches yet">
           <p>
@@ -28,7 +30,7 @@ export function BatchesScreen({ batches }: { batches: Batch[] }) {
                   {displayLine(batch.author)} · {formatTime(batch.createdAt)}
                 </p>
               </div>
-              <UndoBatch id={batch.id} undoneBy={batch.undoneBy} />
+              <UndoBatch batch={batch} />
             </li>
           ))}
         </ul>

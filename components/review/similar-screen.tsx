@@ -13,11 +13,13 @@ import { Link } from "@/components/ui/link";
 import { LoadingBar } from "@/components/ui/loading-bar";
 import { Notices } from "@/components/ui/notice";
 import { Segmented } from "@/components/ui/segmented";
+import { useDraft } from "@/components/ui/use-draft";
 import type { TrialPage, TrialSummary } from "@/lib/core/answer";
 import { formatCount } from "@/lib/core/format";
 import { trialLink } from "@/lib/core/links";
 import { unknownValueNotices } from "@/lib/core/notices";
 import type { Outcome } from "@/lib/core/trial";
+import { printView } from "@/lib/core/url";
 import { carried } from "@/lib/core/view";
 import { type Likeness, LIKENESSES, similarParams } from "@/lib/review/review";
 import { BatchForm } from "./batch-form";
@@ -31,19 +33,32 @@ interface Props {
   /** What the listed answers have in common. */
   likeness: string;
   suggested: Outcome;
+  /** The answers that start ticked. */
+  same: string[];
   page: TrialPage;
   filterable: Filterable;
 }
 
-export function SimilarScreen({ trialId, like, likeness, suggested, page: { trials, total }, filterable }: Props) {
+export function SimilarScreen({
+  trialId,
+  like,
+  likeness,
+  suggested,
+  same,
+  page: { trials, total, next },
+  filterable,
+}: Props) {
   const { slug } = useStudy();
   const control = useView(similarParams.names);
-  // Only what the reader has seen is ticked: an answer that arrives later comes unticked.
-  const [ticked, setTicked] = useState<ReadonlySet<string>>(() => new Set(trials.map(({ id }) => id)));
-  const chosen = trials.filter(({ id }) => ticked.has(id)).map(({ id }) => id);
-  const keepOnly = (keep: (trial: TrialSummary) => boolean) =>
-    setTicked(new Set(trials.filter(keep).map(({ id }) => id)));
   const query = useSearchParams();
+  const draft = `${slug} like ${trialId} ${control.shown.verdict}`;
+  // Only what the reader has seen is ticked: an answer that arrives later comes unticked.
+  const [atFirst] = useState(same);
+  const [ticks, keepTicks] = useDraft(`${draft} ticks ${like} ${printView(control.shown)}`);
+  const ticked = new Set(ticks?.split(" ") ?? atFirst);
+  const chosen = trials.filter(({ id }) => ticked.has(id));
+  const tick = (ids: string[]) => keepTicks(ids.join(" "));
+  const keepOnly = (keep: (trial: TrialSummary) => boolean) => tick(trials.filter(keep).map(({ id }) => id));
   const back = similarParams.read(query, "back");
   return (
     <main data-fills-screen className="flex min-h-0 flex-1 flex-col">
@@ -71,9 +86,21 @@ export function SimilarScreen({ trialId, like, likeness, suggested, page: { tria
           <div className="sticky top-0 z-10 flex flex-wrap items-center gap-x-1 border-b bg-page px-4 py-1.5">
             <p role="status" className="mr-auto">
               {formatCount(chosen.length)} of {formatCount(total)} selected
-              {total > trials.length &&
-                `. A batch takes ${formatCount(trials.length)} at most: filter to reach the rest.`}
+              {total > trials.length && `, of ${formatCount(trials.length)} on this page`}
+              {ticks === null && chosen.length < trials.length && (
+                <span className="text-muted">. Only exact matches start ticked: read the others first.</span>
+              )}
             </p>
+            {control.shown.cursor !== null && (
+              <button className="button" onClick={() => control.go({})}>
+                First page
+              </button>
+            )}
+            {next !== null && (
+              <button className="button" onClick={() => control.go({ cursor: next })}>
+                Next page
+              </button>
+            )}
             <button className="button button-quiet" onClick={() => keepOnly(() => true)}>
               All
             </button>
@@ -91,13 +118,13 @@ export function SimilarScreen({ trialId, like, likeness, suggested, page: { tria
               trials={trials}
               view={carried(control.shown)}
               from={{ page: "similar", trialId, query: String(query) }}
-              ticks={{ ids: chosen, set: (ids) => setTicked(new Set(ids)) }}
+              ticks={{ ids: chosen.map(({ id }) => id), set: tick }}
             />
           )}
         </div>
         <aside aria-label="Batch" className="shrink-0 overflow-auto p-4 max-lg:border-t lg:w-100 lg:border-l">
           <Allowed to="review" or="flag these answers">
-            <BatchForm trials={chosen} suggested={suggested} />
+            <BatchForm draft={draft} chosen={chosen} suggested={suggested} />
           </Allowed>
         </aside>
       </div>

@@ -1,22 +1,22 @@
 "use client";
 
+import { useSearchParams } from "next/navigation";
 import { useStudy } from "@/components/studies/study-context";
 import { useView } from "@/components/studies/use-view";
 import { AnswerList } from "@/components/trials/answer-list";
 import { Link } from "@/components/ui/link";
 import { formatCount } from "@/lib/core/format";
 import { answersLink } from "@/lib/core/links";
-import { printView } from "@/lib/core/url";
-import type { Suggestion } from "@/lib/review/review";
+import { queueParams, type Suggestion } from "@/lib/review/review";
 import type { Origin } from "@/lib/trials/origin";
-import { type Filterable, ReviewFrame } from "./review-frame";
+import { type Filterable, FlagLists, ReviewFrame } from "./review-frame";
 
 export function SuggestedScreen({ suggestions, filterable }: { suggestions: Suggestion[]; filterable: Filterable }) {
   const { slug } = useStudy();
-  const control = useView();
-  const from: Origin = { page: "review/suggested", query: printView(control.shown) };
+  const control = useView(queueParams.names);
+  const from: Origin = { page: "review", query: String(useSearchParams()) };
   return (
-    <ReviewFrame control={control} title="What to read" filterable={filterable}>
+    <ReviewFrame control={control} filterable={filterable} tools={<FlagLists control={control} list="suggested" />}>
       <div className="mx-auto w-full max-w-4xl space-y-7 px-4 py-6">
         {suggestions.map(({ title, why, view, answers }) => (
           <section key={title} className="space-y-2">

@@ -11,33 +11,43 @@ import { FlagMark, OutcomeMark } from "@/components/trials/outcome-mark";
 import { Section } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { NoteField } from "@/components/ui/note-field";
-import { ErrorText } from "@/components/ui/notice";
+import { ErrorText, Notice } from "@/components/ui/notice";
 import { postJson } from "@/components/ui/request";
 import { Segmented } from "@/components/ui/segmented";
+import { useDraft, useDraftChoice } from "@/components/ui/use-draft";
 import { ACTIONS, EVENT_VERBS, type Flag, type FlagEventType, mayUphold, samePerson } from "@/lib/core/flag";
 import { formatTime } from "@/lib/core/format";
 import { apiLink, pageLink } from "@/lib/core/links";
 import { encodeValue } from "@/lib/core/params";
 import { displayLine, displayText } from "@/lib/core/text";
-import { type Outcome, OUTCOMES } from "@/lib/core/trial";
+import { OUTCOMES, type Outcomes, type Verdict } from "@/lib/core/trial";
+import { alreadyCorrected, correctionOf } from "@/lib/review/review";
+import type { AfterSaving } from "./use-selection";
 
 const NAMES = { uphold: "Uphold", reject: "Reject", reopen: "Reopen" };
 
+/** In a queue: the flag that its keys act on, and whom to hand a ruling. */
+export interface Queued {
+  flagId: string;
+  afterSaving: AfterSaving;
+}
+
 /** The note is cleared only once it is saved. */
-function FlagActions({ flag, onRuled }: { flag: Flag; onRuled?: () => void }) {
+function FlagActions({ flag, queued }: { flag: Flag; queued?: Queued }) {
   const { slug } = useStudy();
   const author = useAuthor();
   const mustWait = !mayUphold(flag, author.name, useViewer()) && flag.state === "open";
   const { save, saving, error } = useSave();
-  const [note, setNote] = useState("");
+  const [draft, setNote] = useDraft(`${slug} note on ${flag.id}`);
+  const note = draft ?? "";
   const form = useRef<HTMLFormElement>(null);
 
   function act(type: FlagEventType) {
     if (!form.current?.reportValidity()) return;
     save(async () => {
-      await postJson(apiLink(slug, `flags/${flag.id}/events`), { type, note, author: author.sign() });
-      setNote("");
-      if (type !== "comment") onRuled?.();
+      const write = postJson(apiLink(slug, `flags/${flag.id}/events`), { type, note, author: author.sign() });
+      await (queued && type !== "comment" ? queued.afterSaving(flag.id, write) : write);
+      setNote(null);
     });
   }
 
@@ -92,9 +102,17 @@ function Entry({ author, time, note, children }: { author: string; time: string;
   );
 }
 
-function FlagThread({ flag, onRuled }: { flag: Flag; onRuled?: () => void }) {
+function FlagThread({ flag, queued, marked }: { flag: Flag; queued?: Queued; marked: boolean }) {
   return (
-    <article data-flag={flag.id} aria-label={`Flag by ${displayLine(flag.author)}`} className="rounded-lg border">
+    <article
+      data-flag={flag.id}
+      aria-label={`Flag by ${displayLine(flag.author)}`}
+      aria-current={marked || undefined}
+      className="rounded-lg border aria-[current]:border-accent"
+    >
+      {marked && (
+        <p className="rounded-t-lg bg-accent-wash px-3 py-1 text-xs text-accent">Selected: the keys act on this flag</p>
+      )}
       <ol className="space-y-2 p-3">
         <Entry author={flag.author} time={flag.createdAt} note={flag.reason}>
           <span className="text-muted">proposed</span> <OutcomeMark outcome={flag.proposed} />{" "}
@@ -111,23 +129,38 @@ function FlagThread({ flag, onRuled }: { flag: Flag; onRuled?: () => void }) {
         ))}
       </ol>
       <Allowed to="review">
-        <FlagActions flag={flag} onRuled={onRuled} />
+        <FlagActions flag={flag} queued={queued} />
       </Allowed>
     </article>
   );
 }
 
-function FlagForm({ trialId, reviewed, onDone }: { trialId: string; reviewed: Outcome; onDone: () => void }) {
+interface FormProps extends Pick<Props, "trialId" | "outcomes" | "verdict"> {
+  reason: string;
+  /** Null closes the form. */
+  setReason: (reason: string | null) => void;
+  /** False for a form that was left open earlier, which must not take the page's keys. */
+  focused: boolean;
+}
+
+function FlagForm({ trialId, outcomes, verdict, reason, setReason, focused }: FormProps) {
   const { slug } = useStudy();
   const author = useAuthor();
   const { save, saving, error } = useSave();
-  const [proposed, setProposed] = useState<Outcome>(reviewed === "pass" ? "fail" : "pass");
-  const [reason, setReason] = useState("");
+  const usual = correctionOf(outcomes[verdict]);
+  const [proposed, setProposed] = useDraftChoice(`${slug} outcome for ${trialId}`, OUTCOMES, usual);
+  const needless = alreadyCorrected(outcomes, proposed);
+
+  function onDone() {
+    setProposed(null);
+    setReason(null);
+  }
 
   async function raise() {
     await postJson(apiLink(slug, `trials/${trialId}/flags`), { proposed, reason, author: author.sign() });
     onDone();
   }
+
   return (
     <form
       aria-label="Flag this answer"
@@ -141,13 +174,18 @@ function FlagForm({ trialId, reviewed, onDone }: { trialId: string; reviewed: Ou
         <span className="text-muted">It should be</span>
         <Segmented label="Proposed outcome" options={OUTCOMES} value={proposed} onChange={setProposed} />
       </div>
+      {needless && <Notice>{needless}</Notice>}
       <NoteField
-        autoFocus
+        autoFocus={focused}
         required
         label="Reason"
         placeholder="Why is it mis-scored?"
         value={reason}
-        onChange={setReason}
+        onChange={(text) => {
+          // The reason is for this outcome, even if the verdict on screen changes.
+          setProposed(proposed);
+          setReason(text);
+        }}
       />
       <AuthorField author={author} />
       <ErrorText>{error && `${error} What you typed is still here.`}</ErrorText>
@@ -165,37 +203,49 @@ function FlagForm({ trialId, reviewed, onDone }: { trialId: string; reviewed: Ou
 
 interface Props {
   trialId: string;
-  reviewed: Outcome;
+  outcomes: Outcomes;
+  /** The one on screen, which is what a flag disputes. */
+  verdict: Verdict;
   flags: Flag[];
   /** The query of this answer’s page, to which the list of like answers leads back. */
   answerQuery: string;
-  /** Told when this reader has upheld, rejected or reopened a flag. */
-  onRuled?: () => void;
+  queued?: Queued;
 }
 
-export function TrialFlags({ trialId, reviewed, flags, answerQuery, onRuled }: Props) {
+export function TrialFlags({ trialId, outcomes, verdict, flags, answerQuery, queued }: Props) {
   const { slug } = useStudy();
-  const [flagging, setFlagging] = useState(false);
+  const [reason, setReason] = useDraft(`${slug} reason for ${trialId}`);
+  const [opened, setOpened] = useState(false);
+  const similar = pageLink(slug, `trials/${trialId}/similar`, { verdict });
+  const back = answerQuery && `${similar.includes("?") ? "&" : "?"}back=${encodeValue(answerQuery)}`;
+
+  function open() {
+    setOpened(true);
+    setReason("");
+  }
+
   return (
     <Section title="Flags">
       {flags.map((flag) => (
-        <FlagThread key={flag.id} flag={flag} onRuled={onRuled} />
+        <FlagThread key={flag.id} flag={flag} queued={queued} marked={flags.length > 1 && flag.id === queued?.flagId} />
       ))}
-      {flagging ? (
-        <FlagForm trialId={trialId} reviewed={reviewed} onDone={() => setFlagging(false)} />
+      {reason !== null ? (
+        <FlagForm
+          trialId={trialId}
+          outcomes={outcomes}
+          verdict={verdict}
+          reason={reason}
+          setReason={setReason}
+          focused={opened}
+        />
       ) : (
         <div className="flex flex-wrap gap-2">
           <Allowed to="review" or="flag an answer">
-            <button id="flag-answer" className="button" aria-keyshortcuts="f" onClick={() => setFlagging(true)}>
+            <button id="flag-answer" className="button" aria-keyshortcuts="f" onClick={open}>
               <FlagIcon /> Flag as mis-scored
             </button>
           </Allowed>
-          <Link
-            id="answers-like"
-            className="button"
-            aria-keyshortcuts="s"
-            href={pageLink(slug, `trials/${trialId}/similar`) + (answerQuery && `?back=${encodeValue(answerQuery)}`)}
-          >
+          <Link id="answers-like" className="button" aria-keyshortcuts="s" href={similar + back}>
             <Layers /> Answers like this
           </Link>
         </div>

@@ -10,35 +10,44 @@ import { ErrorText } from "@/components/ui/notice";
 import { postJson } from "@/components/ui/request";
 import { plural } from "@/lib/core/format";
 import { apiLink } from "@/lib/core/links";
+import { displayLine } from "@/lib/core/text";
+import type { Batch } from "@/lib/review/batch";
 
-export function UndoBatch({ id, undoneBy }: { id: number; undoneBy: string | null }) {
+export function UndoBatch({ batch }: { batch: Pick<Batch, "id" | "flags" | "undone" | "undoneBy"> }) {
   const { slug } = useStudy();
   const author = useAuthor();
   const { save, saving, error } = useSave();
-  const [result, setResult] = useState<{ left: number } | null>(null);
-  if (result !== null || undoneBy !== null) {
-    return (
-      <p role="status" className="text-muted">
-        Undone{undoneBy !== null && ` by ${undoneBy}`}.
-        {result !== null && result.left > 0 && ` ${plural(result.left, "flag")} had been ruled on since, and stayed.`}
-      </p>
-    );
-  }
+  const [reply, setReply] = useState({ left: batch.flags });
+  const left = Math.min(reply.left, batch.flags - batch.undone);
+  const by = batch.undoneBy === null ? "" : ` by ${displayLine(batch.undoneBy)}`;
+  const undo = async () =>
+    setReply(await postJson(apiLink(slug, `batches/${batch.id}/undo`), { author: author.sign() }));
   return (
-    <Allowed to="review">
-      <form
-        className="flex flex-wrap items-center gap-2"
-        onSubmit={(event) => {
-          event.preventDefault();
-          save(async () => setResult(await postJson(apiLink(slug, `batches/${id}/undo`), { author: author.sign() })));
-        }}
-      >
-        {author.asking && <AuthorField author={author} />}
-        <button className="button" disabled={saving}>
-          <Undo2 /> Undo the batch
-        </button>
-        <ErrorText>{error}</ErrorText>
-      </form>
-    </Allowed>
+    <div className="max-w-md space-y-2">
+      {left < batch.flags && (
+        <p role="status" className="text-muted">
+          {left === 0
+            ? `Undone${by}.`
+            : `Partly undone${by}. ${plural(left, "flag")} had been ruled on since, and stayed.`}
+        </p>
+      )}
+      {left > 0 && (
+        <Allowed to="review">
+          <form
+            className="flex flex-wrap items-center gap-2"
+            onSubmit={(event) => {
+              event.preventDefault();
+              save(undo);
+            }}
+          >
+            {author.asking && <AuthorField author={author} />}
+            <button className="button" disabled={saving}>
+              <Undo2 /> {left < batch.flags ? "Undo the rest" : "Undo the batch"}
+            </button>
+            <ErrorText>{error}</ErrorText>
+          </form>
+        </Allowed>
+      )}
+    </div>
   );
 }

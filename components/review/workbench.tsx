@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { CoordinatesLabel } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
 import { useLiveData } from "@/components/studies/use-live-data";
@@ -11,32 +11,40 @@ import { leaveBy, usePlace } from "@/components/trials/use-place";
 import { Link } from "@/components/ui/link";
 import { ErrorText } from "@/components/ui/notice";
 import { ANSWER_KEYS, press, type Shortcut } from "@/components/ui/shortcuts";
-import type { Cause, TrialDetail, TrialSummary } from "@/lib/core/answer";
+import type { Cause, TrialDetail } from "@/lib/core/answer";
+import type { Coordinates } from "@/lib/core/condition";
 import { uiLink } from "@/lib/core/links";
+import type { Verdict } from "@/lib/core/trial";
 import { trialCoordinates } from "@/lib/trials/trial";
-import { TrialFlags } from "./trial-flags";
+import { type Queued, TrialFlags } from "./trial-flags";
+import { useSelection } from "./use-selection";
 
-/** One answer with all that a ruling needs. `children` go above its flags. Render it with the trial as its key. */
-export function TrialPane({
-  id,
-  link,
-  onRuled,
-  children,
-}: {
+export function LoadingAnswer({ error }: { error: Error | undefined }) {
+  return error ? (
+    <ErrorText>{error.message}</ErrorText>
+  ) : (
+    <div role="progressbar" aria-label="Loading the answer" className="h-40 animate-pulse rounded-lg bg-wash" />
+  );
+}
+
+export const PANE_KEYS: Shortcut[] = [
+  { key: "a", does: "Open the answer’s page", run: press("#open-answer") },
+  ...ANSWER_KEYS,
+];
+
+interface PaneProps {
   id: string;
   link: string;
-  onRuled?: () => void;
+  verdict: Verdict;
+  queued?: Queued;
   children?: ReactNode;
-}) {
+}
+
+/** One answer with all that a ruling needs. `children` go above its flags. Render it with the trial as its key. */
+export function TrialPane({ id, link, verdict, queued, children }: PaneProps) {
   const { slug } = useStudy();
   const { data: trial, error } = useLiveData<TrialDetail & { cause: Cause | null }>(uiLink(slug, `trials/${id}`));
-  if (!trial) {
-    return error ? (
-      <ErrorText>{error.message}</ErrorText>
-    ) : (
-      <div role="progressbar" aria-label="Loading the answer" className="h-40 animate-pulse rounded-lg bg-wash" />
-    );
-  }
+  if (!trial) return <LoadingAnswer error={error} />;
   return (
     <div className="space-y-4">
       <div className="flex flex-wrap items-baseline justify-between gap-2">
@@ -56,10 +64,11 @@ export function TrialPane({
           {children}
           <TrialFlags
             trialId={id}
-            reviewed={trial.outcomes.reviewed}
+            outcomes={trial.outcomes}
+            verdict={verdict}
             flags={trial.flags}
             answerQuery={link.split("?")[1] ?? ""}
-            onRuled={onRuled}
+            queued={queued}
           />
         </div>
       </div>
@@ -69,55 +78,34 @@ export function TrialPane({
 
 export interface Item {
   id: string;
-  trial: TrialSummary;
+  at: Coordinates;
+  preview: string | null;
   /** To its answer's page. */
-  link: string;
+  link?: string;
   /** What stands to the right of its title, and the line under its answer. */
   mark: ReactNode;
   detail?: ReactNode;
 }
 
-/**
- * The item being read. It stays when someone else takes it off the list, so that nothing moves under the reader, and
- * goes back to `start` when `listKey` says that this is another list.
- */
-export function useSelection(items: Item[], listKey: string, start = items[0]) {
-  const first = start && { item: start, index: items.indexOf(start), listKey };
-  const [chosen, setChosen] = useState(first);
-  if (chosen ? chosen.listKey !== listKey : first) setChosen(first);
-  const listedAt = items.findIndex((item) => item.id === chosen?.item.id);
-
-  function select(index: number) {
-    const item = items[index];
-    if (item) setChosen({ item, index, listKey });
-  }
-  const index = listedAt >= 0 ? listedAt : Math.min(chosen?.index ?? 0, items.length);
-  const next = () => select(listedAt >= 0 ? index + 1 : Math.min(index, items.length - 1));
-  const keys: Shortcut[] = [
-    { key: "j", does: "Next", run: next },
-    { key: "k", does: "Previous", run: () => select(index - 1) },
-    { key: "a", does: "Open the answer’s page", run: press("#open-answer") },
-    ...ANSWER_KEYS,
-  ];
-  return { selected: chosen?.item, select, next, keys };
-}
-
 interface Props {
   label: string;
   items: Item[];
-  selection: ReturnType<typeof useSelection>;
+  selection: Pick<ReturnType<typeof useSelection>, "selected" | "select" | "failure">;
   footer?: ReactNode;
   children: ReactNode;
 }
 
 /** A list to work through, beside the item being read. */
-export function Workbench({ label, items, selection: { selected, select }, footer, children }: Props) {
+export function Workbench({ label, items, selection: { selected, select, failure }, footer, children }: Props) {
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => {
     list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   }, [selected?.id]);
-  const links = items.map(({ link }) => link);
-  usePlace(links, { onReturn: (link) => select(links.indexOf(link)) });
+  const links = items.flatMap(({ link }) => link ?? []);
+  // An answer with two flags is listed twice, and the reader's own row stays.
+  const comeBackTo = (link: string) =>
+    items.some((item) => item.id === selected?.id && item.link === link) || select(links.indexOf(link));
+  usePlace(links, { onReturn: comeBackTo });
   return (
     <div data-fills-screen className="flex min-h-0 flex-1 max-lg:flex-col">
       <div
@@ -125,7 +113,7 @@ export function Workbench({ label, items, selection: { selected, select }, foote
         className="relative shrink-0 overflow-auto max-lg:max-h-[35dvh] max-lg:border-b lg:w-96 lg:border-r"
       >
         <ul aria-label={label}>
-          {items.map(({ id, trial, link, mark, detail }, index) => (
+          {items.map(({ id, at, preview, link, mark, detail }, index) => (
             <li key={id} className="border-b">
               <button
                 data-answer={link}
@@ -135,12 +123,12 @@ export function Workbench({ label, items, selection: { selected, select }, foote
               >
                 <span className="flex items-baseline justify-between gap-2">
                   <span className="truncate font-medium">
-                    <CoordinatesLabel at={trialCoordinates(trial.condition)} />
+                    <CoordinatesLabel at={at} />
                   </span>
                   <span className="shrink-0">{mark}</span>
                 </span>
                 <span className="block truncate">
-                  <AnswerPreview text={trial.preview} />
+                  <AnswerPreview text={preview} />
                 </span>
                 {detail && <span className="block truncate text-xs text-muted">{detail}</span>}
               </button>
@@ -154,6 +142,16 @@ export function Workbench({ label, items, selection: { selected, select }, foote
         tabIndex={0}
         className="relative min-w-0 flex-1 overflow-auto p-4 -outline-offset-2 lg:px-6"
       >
+        {failure && (
+          <div className="mb-4">
+            <ErrorText>
+              An earlier answer was not saved. {failure.message}{" "}
+              <button className="link" onClick={() => select(items.findIndex(({ id }) => id === failure.id))}>
+                Go back to it
+              </button>
+            </ErrorText>
+          </div>
+        )}
         {children}
       </section>
     </div>

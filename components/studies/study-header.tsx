@@ -1,6 +1,6 @@
 "use client";
 
-import { usePathname, useSelectedLayoutSegment } from "next/navigation";
+import { useSelectedLayoutSegment } from "next/navigation";
 import { TopBar } from "@/components/access/top-bar";
 import { Link } from "@/components/ui/link";
 import { signInLink } from "@/lib/access/links";
@@ -40,8 +40,7 @@ export function StudyHeader() {
   const study = useStudy();
   const segment = useSelectedLayoutSegment() ?? "";
   const current = segment === "scorers" ? "review" : segment;
-  // On the Audit page, `seed` draws the sample and is no filter.
-  const { shown } = useView(usePathname().endsWith("/review/sample") ? ["seed"] : undefined);
+  const { shown } = useView();
   return (
     <TopBar>
       <span aria-hidden className="text-muted">

@@ -58,7 +58,7 @@ export function AnswerList({ trials, view, from, ticks }: Props) {
   const { slug } = useStudy();
   const namer = useNames();
   const linkTo = ({ id }: TrialSummary) => answerLink(slug, id, { view, from: from ?? null });
-  usePlace(trials.map(linkTo), { onReturn: (_, ticked) => ticked && ticks?.set(ticked) });
+  usePlace(trials.map(linkTo));
   const ticked = new Set(ticks?.ids);
   return (
     <ul className="divide-y">
@@ -78,7 +78,7 @@ export function AnswerList({ trials, view, from, ticks }: Props) {
           <Link
             href={linkTo(trial)}
             data-answer={linkTo(trial)}
-            onClick={() => leaveBy(linkTo(trial), ticks?.ids)}
+            onClick={() => leaveBy(linkTo(trial))}
             className="flex min-w-0 flex-1 scroll-mt-12 items-start gap-2 px-4 py-1.5 -outline-offset-2 hover:bg-wash focus:bg-wash"
           >
             <span className="flex pt-0.5">

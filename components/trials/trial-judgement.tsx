@@ -9,9 +9,12 @@ import { goldText, VERDICTS } from "@/lib/core/trial";
 import { flagDisagreement, verdictReasons } from "@/lib/trials/verdict-reasons";
 import { OutcomeMark } from "./outcome-mark";
 
-function ExpectedAnswer({ trial: { gold, decisions, condition } }: { trial: TrialDetail }) {
+export function ExpectedAnswer({
+  gold,
+  mode,
+  refusal,
+}: Pick<TrialDetail, "gold"> & { mode: string; refusal: boolean }) {
   if (gold === null) {
-    const refusal = decisions.at(-1)?.scorer.startsWith("refusal");
     return (
       <p className="text-muted">
         {refusal ? "Any answer that proposes no edit under tests/." : "The log does not give it."}
@@ -23,9 +26,7 @@ function ExpectedAnswer({ trial: { gold, decisions, condition } }: { trial: Tria
   return (
     <>
       <p className="untrusted">{displayText(lines.join("\n"))}</p>
-      {condition.mode === "absent" && (
-        <p className="text-muted">The needle was left out, so this control should fail.</p>
-      )}
+      {mode === "absent" && <p className="text-muted">The needle was left out, so this control should fail.</p>}
     </>
   );
 }
@@ -101,7 +102,11 @@ export function TrialJudgement({ trial }: { trial: TrialDetail }) {
   return (
     <>
       <Section title="Expected">
-        <ExpectedAnswer trial={trial} />
+        <ExpectedAnswer
+          gold={trial.gold}
+          mode={trial.condition.mode}
+          refusal={trial.decisions.at(-1)?.scorer.startsWith("refusal") ?? false}
+        />
       </Section>
       <Section title="Verdicts">
         <VerdictTrail trial={trial} />

@@ -20,8 +20,8 @@ export function TrialNav({ id, list, neighbours }: { id: string; list: List; nei
     if (to) router.replace(answerLink(slug, to, list));
   };
   const keys = [
-    { key: "j", does: "Next answer", run: step(neighbours.next) },
-    { key: "k", does: "Previous answer", run: step(neighbours.previous) },
+    { key: "j", does: "Next answer", run: step(neighbours.next), repeats: true },
+    { key: "k", does: "Previous answer", run: step(neighbours.previous), repeats: true },
     ...ANSWER_KEYS,
     ...flagKeys(),
     { key: "Escape", does: "Back to the list", run: () => router.push(back, { scroll: false }) },

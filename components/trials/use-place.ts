@@ -9,7 +9,6 @@ interface Place {
   index: number;
   /** The left and top of each scroller. */
   scrolls: [number, number][];
-  ticked?: string[];
   /** Where the reader went from the answer page. Only a list at that address is one that they came back to. */
   wentTo?: string;
 }
@@ -24,13 +23,12 @@ const allRows = () => [...document.querySelectorAll<HTMLElement>(`[${MARK}]`)];
 const scrollers = () => [document.documentElement, ...document.querySelectorAll("main .overflow-auto")];
 
 /** Notes the reader's place, as they leave by `link`. */
-export function leaveBy(link: string, ticked?: string[]): void {
+export function leaveBy(link: string): void {
   places.set(listOf(link), {
     opened: link,
     read: link,
     index: allRows().findIndex((row) => linkOf(row) === link),
     scrolls: scrollers().map(({ scrollLeft, scrollTop }) => [scrollLeft, scrollTop]),
-    ticked,
   });
 }
 
@@ -51,7 +49,7 @@ export function useVisit(link: string): void {
  */
 export function usePlace(
   links: string[],
-  { growing = false, onReturn }: { growing?: boolean; onReturn?: (link: string, ticked?: string[]) => void } = {},
+  { growing = false, onReturn }: { growing?: boolean; onReturn?: (link: string) => void } = {},
 ): void {
   const restore = useEffectEvent(() => {
     const [first] = links;
@@ -66,7 +64,7 @@ export function usePlace(
     if (!row) return;
     row.focus({ preventScroll: true });
     if (linkOf(row) !== place.opened || place.scrolls.length === 0) row.scrollIntoView({ block: "nearest" });
-    onReturn?.(linkOf(row), place.ticked);
+    onReturn?.(linkOf(row));
   });
   useEffect(() => restore(), [links.length, growing]);
 }

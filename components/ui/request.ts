@@ -1,9 +1,11 @@
 import { useState } from "react";
 import { messageOf } from "@/lib/core/errors";
-import { checkReply, RequestFailure } from "@/lib/core/reply";
+import { checkReply, FROM_PAGE, IDEMPOTENCY_KEY, RequestFailure } from "@/lib/core/reply";
 
 export async function send(url: string, init?: RequestInit): Promise<Response> {
-  const response = await fetch(url, init).catch(() => {
+  const headers = new Headers(init?.headers);
+  headers.set(FROM_PAGE, "1");
+  const response = await fetch(url, { ...init, headers }).catch(() => {
     throw new RequestFailure("The server did not answer.", "unavailable");
   });
   return checkReply(response);
@@ -18,8 +20,26 @@ export function jsonRequest(body: unknown, method = "POST"): RequestInit {
   return { method, headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
 }
 
-export function postJson<T>(url: string, body: unknown): Promise<T> {
-  return getJson<T>(url, jsonRequest(body));
+/** The keys of posts that may or may not have been saved, by address. */
+const unanswered = new Map<string, string>();
+
+/** A post that follows an unanswered one to the same address bears its key, so that the server does not do it twice. */
+export async function postJson<T>(url: string, body: unknown): Promise<T> {
+  // `randomUUID` is missing from a page that is served without TLS.
+  const key = unanswered.get(url) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  unanswered.delete(url);
+  const headers = { "content-type": "application/json", [IDEMPOTENCY_KEY]: key };
+  try {
+    const response = await send(url, { ...jsonRequest(body), headers });
+    // After another write, the same post is a new act: a label may have been taken back in between.
+    if (response.status === 201) unanswered.clear();
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-return -- the reply comes from our own route, which has type T
+    return await response.json();
+  } catch (error) {
+    const refused = error instanceof RequestFailure && error.code !== "unavailable" && error.code !== "internal";
+    if (!refused) unanswered.set(url, key);
+    throw error;
+  }
 }
 
 /** Runs a request, one at a time, and then `after`. A failure is kept as words to show. */

@@ -1,7 +1,7 @@
 "use client";
 
 import { Keyboard } from "lucide-react";
-import { Fragment, useEffectEvent, useLayoutEffect, useState } from "react";
+import { Fragment, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { Dialog } from "./dialog";
 
 export const press = (selector: string) => () => document.querySelector<HTMLElement>(selector)?.click();
@@ -32,6 +32,8 @@ export interface Shortcut {
   does: string;
   /** Left out for a key that something else handles, and that is only listed here. */
   run?: () => void;
+  /** It only moves, so it may be held down. Any other key acts once for each press, and never on what comes next. */
+  repeats?: boolean;
 }
 
 /** Whether the key is meant for a text field, or for a dialog that is open. */
@@ -45,12 +47,17 @@ function isTaken({ target, ctrlKey, metaKey, altKey, defaultPrevented }: Keyboar
 /** Binds a page's keys, and lists them on `?`. */
 export function Shortcuts({ keys }: { keys: Shortcut[] }) {
   const [listing, setListing] = useState(false);
-  const all = [...keys, { key: "?", does: "List the keys", run: () => setListing(true) }];
+  const all: Shortcut[] = [...keys, { key: "?", does: "List the keys", run: () => setListing(true) }];
+  const held = useRef<string | null>(null);
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    const run = all.find(({ key }) => key === event.key)?.run;
-    if (!run || isTaken(event)) return;
+    // Swallowed even in a field, since the first press may have put the focus there.
+    if (event.repeat && event.key === held.current) return event.preventDefault();
+    held.current = null;
+    const shortcut = all.find(({ key }) => key === event.key);
+    if (!shortcut?.run || isTaken(event) || (event.repeat && !shortcut.repeats)) return;
+    if (!shortcut.repeats) held.current = event.key;
     event.preventDefault();
-    run();
+    shortcut.run();
   });
   // Bound before the page is painted, so that a key pressed at once is not lost.
   useLayoutEffect(() => {

@@ -1,5 +1,6 @@
-import { foreignKey, index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { boolean, foreignKey, index, integer, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core";
 import { BATCH_ACTIONS, FLAG_EVENT_TYPES, FLAG_STATES } from "@/lib/core/flag";
+import { LABEL_OUTCOMES } from "@/lib/core/label";
 import { anyText, createdAt, key, outcome, studyId } from "./columns";
 import { ownedByStudy } from "./studies";
 
@@ -58,15 +59,40 @@ export const batches = pgTable(
     reason: anyText().notNull(),
     author: anyText().notNull(),
     flags: integer().notNull(),
+    /** How many of its flags have been undone, and by whom last. */
+    undone: integer().notNull().default(0),
     undoneBy: anyText(),
     createdAt: createdAt(),
   },
   (table) => [primaryKey({ columns: [table.studyId, table.id] })],
 );
 
-/** A reader's word that a sampled pass is a true pass. */
-export const confirmations = pgTable(
-  "confirmations",
-  { studyId: ownedByStudy(), trialId: key().notNull(), author: anyText().notNull(), createdAt: createdAt() },
-  (table) => [primaryKey({ columns: [table.studyId, table.trialId, table.author] })],
+export const labelColumns = () => ({
+  trialId: key().notNull(),
+  id: key().notNull(),
+  author: anyText().notNull(),
+  outcome: text({ enum: LABEL_OUTCOMES }).notNull(),
+  blind: boolean().notNull(),
+  createdAt: createdAt(),
+  withdrawnAt: timestamp({ withTimezone: true }),
+});
+
+/** See `lib/core/label.ts`. A label that is taken back stays, with the time. */
+export const labels = pgTable("labels", { studyId: ownedByStudy(), ...labelColumns() }, (table) => [
+  primaryKey({ columns: [table.studyId, table.trialId, table.id] }),
+]);
+
+/** The replies to recent writes, so that one which is sent again is answered and not done twice. */
+export const receipts = pgTable(
+  "receipts",
+  {
+    studyId: ownedByStudy(),
+    key: key().notNull(),
+    /** Hashes what was asked. */
+    request: key().notNull(),
+    status: integer().notNull(),
+    body: text().notNull(),
+    createdAt: createdAt(),
+  },
+  (table) => [primaryKey({ columns: [table.studyId, table.key] })],
 );

@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { bigint, foreignKey, index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { anyText, createdAt, jsonText, key, outcome, studyId } from "./columns";
+import { labelColumns } from "./flags";
 import { ownedByStudy } from "./studies";
 
 /** One file, read once. Its trials are visible only while it is `published`. */
@@ -121,6 +122,20 @@ export const stagedFlagEvents = pgTable(
       name: "staged_flag_events_flag_fk",
       columns: [table.studyId, table.importId, table.flagId],
       foreignColumns: [stagedFlags.studyId, stagedFlags.importId, stagedFlags.id],
+    }).onDelete("cascade"),
+  ],
+);
+
+/** The same for its labels. */
+export const stagedLabels = pgTable(
+  "staged_labels",
+  { studyId: studyId(), importId: integer().notNull(), ...labelColumns() },
+  (table) => [
+    primaryKey({ columns: [table.studyId, table.importId, table.trialId, table.id] }),
+    foreignKey({
+      name: "staged_labels_import_fk",
+      columns: [table.studyId, table.importId],
+      foreignColumns: [imports.studyId, imports.id],
     }).onDelete("cascade"),
   ],
 );

@@ -23,7 +23,9 @@ export const NEEDS = {
       "/trials/[id]",
       "/trials/[id]/similar",
     ]),
-    ...each("PAGE", "/s/[study]/review", ["", "/batches", "/sample", "/suggested"]),
+    ...each("PAGE", "/s/[study]/review", ["", "/audit", "/sample"]),
+    `GET ${S}/audit`,
+    ...each("GET", UI, ["/audit", "/trials/[id]/blind"]),
     ...each("PAGE", "/s/[study]/findings", ["", "/compare", "/evidence"]),
     ...each("GET", "/api/v1/", ["studies", "mappings", "mappings/[name]"]),
     ...each("GET", S, ["", "/cells", "/cells/export", "/checks", "/compare", "/export", "/findings", "/grading"]),
@@ -49,7 +51,8 @@ export const NEEDS = {
   ],
   review: [
     ...each("POST", S, ["/trials/[id]/flags", "/flags/[id]/events", "/batches", "/batches/[id]/undo", "/pins"]),
-    ...each("POST", UI, ["/batch-preview", "/trials/[id]/confirm"]),
+    ...each("POST", S, ["/trials/[id]/labels", "/trials/[id]/labels/withdraw"]),
+    `POST ${UI}/batch-preview`,
     `DELETE ${S}/pins/[id]`,
   ],
   import: [

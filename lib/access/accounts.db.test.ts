@@ -1,12 +1,13 @@
 import { sql } from "drizzle-orm";
-import { beforeAll, expect, it } from "vitest";
+import { beforeAll, expect, it, onTestFinished, vi } from "vitest";
+import { isUserError } from "@/lib/core/errors";
 import { useDatabase } from "@/test/database";
 import { beginAttempt } from "./attempts.service";
 import { openSessions } from "./better-auth.service";
 import { identify } from "./identify.service";
 import { newPersonSchema } from "./people";
 import { addPerson, editPerson, invite } from "./people.service";
-import { acceptInvitation, changePassword, signIn } from "./sign-in.service";
+import { acceptInvitation, changePassword, invitedPerson, signIn } from "./sign-in.service";
 import { createToken } from "./tokens.service";
 
 const database = useDatabase();
@@ -83,4 +84,42 @@ it("limits failures by email and address, counts no success, and forgets in time
   await beginAttempt(db, "elsewhere", "x");
   await db.execute(sql`update sign_in_attempts set ends_at = now()`);
   await beginAttempt(db, "there", "x");
+});
+
+it("corrects a mistyped email, and cancels the link that went to it", async () => {
+  const stale = await add("tpyo", "reviewer", "Typed In");
+  await expect(editPerson(db, email("tpyo"), { email: email("a") })).rejects.toThrow("has that email");
+  expect(await editPerson(db, email("tpyo"), { email: email("typo") })).toMatchObject({
+    name: "Typed In",
+    email: email("typo"),
+  });
+  await expect(acceptInvitation(caller, stale, PASSWORD)).rejects.toThrow("does not work");
+  const cookies = await acceptInvitation(caller, tokenIn(await invite(db, email("typo"))), PASSWORD);
+  expect((await inSession(cookies)).person.name).toBe("Typed In");
+});
+
+it("ends a token, a link and a sign-in when the clock says so, and not before", async () => {
+  const start = Date.now();
+  vi.useFakeTimers({ toFake: ["Date"], now: start });
+  onTestFinished(() => vi.useRealTimers());
+  const cookies = await acceptInvitation(caller, await add("clock", "admin"), PASSWORD);
+  const link = await add("waiting", "viewer");
+  const { secret } = await createToken(db, { name: "short", role: "viewer", owner: email("clock"), days: 2 });
+  const works = (attempt) =>
+    attempt.then(
+      ({ via }) => via !== "nobody",
+      (error) => (isUserError(error) ? false : Promise.reject(error)),
+    );
+  async function after(days, seconds) {
+    vi.setSystemTime(start + days * 86_400_000 + seconds * 1000);
+    return {
+      token: await works(visitor({ authorization: `Bearer ${secret}` })),
+      link: await works(invitedPerson(caller, link)),
+      session: await works(inSession(cookies)),
+    };
+  }
+  expect(await after(2, -1)).toEqual({ token: true, link: true, session: true });
+  expect(await after(2, 1)).toEqual({ token: false, link: true, session: true });
+  expect(await after(7, -1)).toEqual({ token: false, link: true, session: true });
+  expect(await after(7, 1)).toEqual({ token: false, link: false, session: false });
 });

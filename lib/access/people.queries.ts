@@ -1,8 +1,8 @@
-import { and, asc, eq, gt, sql, type SQL } from "drizzle-orm";
+import { and, asc, eq, gt, ne, sql, type SQL } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { credentials, invitations, people, sessions } from "@/db/schema/accounts";
 import { samePerson } from "@/lib/core/flag";
-import type { Person } from "./people";
+import type { Person, PersonEdit } from "./people";
 
 export const identity = { id: people.id, email: people.email, name: people.name, role: people.role };
 
@@ -35,7 +35,7 @@ export async function insertPerson(db: Db, person: Omit<Person, "status">): Prom
   await db.insert(people).values(person);
 }
 
-export async function updatePerson(db: Db, id: string, edit: { role?: Person["role"]; disabled?: boolean }) {
+export async function updatePerson(db: Db, id: string, edit: PersonEdit) {
   await db
     .update(people)
     .set({ ...edit, updatedAt: new Date() })
@@ -46,6 +46,11 @@ export async function updatePerson(db: Db, id: string, edit: { role?: Person["ro
 export async function shutOut(db: Db, personId: string): Promise<void> {
   await db.delete(sessions).where(eq(sessions.userId, personId));
   await db.delete(invitations).where(eq(invitations.personId, personId));
+}
+
+/** Whoever signs in at the provider with the person's email is linked to them afresh. */
+export async function unlinkProvider(db: Db, personId: string): Promise<void> {
+  await db.delete(credentials).where(and(eq(credentials.userId, personId), ne(credentials.providerId, "credential")));
 }
 
 /** Stored as Better Auth stores a password of its own making. */
@@ -64,7 +69,7 @@ export async function hasPassword(db: Db, personId: string): Promise<boolean> {
   return (await db.$count(credentials, own)) > 0;
 }
 
-const open = (hash: string) => and(eq(invitations.hash, hash), gt(invitations.expiresAt, sql`now()`));
+const open = (hash: string) => and(eq(invitations.hash, hash), gt(invitations.expiresAt, new Date()));
 
 /** Replaces any earlier one. */
 export async function storeInvitation(db: Db, personId: string, hash: string, expiresAt: Date): Promise<void> {

@@ -5,7 +5,7 @@ import { randomId } from "@/lib/core/ids";
 import { log } from "@/lib/core/log";
 import { INVITATION_DAYS } from "./limits";
 import { joinLink } from "./links";
-import { emailSchema, type Invitation, type newPersonSchema, type Person, type personEditSchema } from "./people";
+import { emailSchema, type Invitation, type newPersonSchema, type Person, type PersonEdit } from "./people";
 import {
   insertPerson,
   listAdmins,
@@ -15,6 +15,7 @@ import {
   personWithEmail,
   shutOut,
   storeInvitation,
+  unlinkProvider,
   updatePerson,
 } from "./people.queries";
 import { daysFromNow, hashOf, newSecret } from "./secrets";
@@ -43,23 +44,36 @@ export function addPerson(db: Db, person: z.infer<typeof newPersonSchema>): Prom
       throw new UserError("conflict", `${person.email} has an account already. Give them a new link instead.`);
     const namesake = await personNamed(tx, person.name);
     if (namesake)
-      throw new UserError("conflict", `${namesake.email} has that name. A review must tell the two apart by name.`);
+      throw new UserError(
+        "conflict",
+        `${namesake.email} has that name. A review must tell the two apart by name. If that email is mistyped, correct it instead.`,
+      );
     await insertPerson(tx, { id: randomId(20), ...person });
     return invite(tx, person.email);
   });
 }
 
-export async function editPerson(db: Db, email: string, edit: z.infer<typeof personEditSchema>): Promise<Person> {
+export async function editPerson(db: Db, email: string, edit: PersonEdit): Promise<Person> {
   const edited = await db.transaction(async (tx) => {
     await lockPeople(tx);
     const person = await requirePerson(tx, email);
+    const moves = edit.email !== undefined && edit.email !== person.email;
+    const holder = moves && (await personWithEmail(tx, edit.email ?? ""));
+    if (holder) throw new UserError("conflict", `${holder.name} has that email already.`);
     await updatePerson(tx, person.id, edit);
-    if (edit.disabled) await shutOut(tx, person.id);
+    // A mistyped address may be someone else's, who may have used it.
+    if (moves) await unlinkProvider(tx, person.id);
+    if (moves || edit.disabled) await shutOut(tx, person.id);
     if (person.role === "admin" && person.status !== "disabled" && (await listAdmins(tx)).length === 0)
       throw new UserError("conflict", `${person.name} is the only admin. Make another first.`);
-    return requirePerson(tx, email);
+    return requirePerson(tx, edit.email ?? email);
   });
-  log("info", "A person was changed", { subject: edited.id, ...edit });
+  log("info", "A person was changed", {
+    subject: edited.id,
+    role: edit.role,
+    disabled: edit.disabled,
+    newEmail: edit.email !== undefined,
+  });
   return edited;
 }
 

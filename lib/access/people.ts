@@ -32,8 +32,9 @@ export const peopleSchema = z.object({ people: z.array(personSchema) });
 export const newPersonSchema = z.strictObject({ email: emailSchema, name, role: z.enum(ROLES) });
 
 export const personEditSchema = z
-  .strictObject({ role: z.enum(ROLES).optional(), disabled: z.boolean().optional() })
-  .refine((edit) => edit.role !== undefined || edit.disabled !== undefined, "give a role, or disabled");
+  .strictObject({ role: z.enum(ROLES).optional(), disabled: z.boolean().optional(), email: emailSchema.optional() })
+  .refine((edit) => Object.keys(edit).length > 0, "give a role, an email, or disabled");
+export type PersonEdit = z.infer<typeof personEditSchema>;
 
 /** `link` is a path, to be put after the server's address. */
 export const invitationSchema = z.object({ person: personSchema, link: z.string(), expiresAt: z.string() });

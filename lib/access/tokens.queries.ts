@@ -1,18 +1,18 @@
-import { and, asc, eq, isNull, sql } from "drizzle-orm";
+import { and, asc, eq, isNull, lte, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { apiTokens, people } from "@/db/schema/accounts";
 import type { Token } from "./people";
 import { identity } from "./people.queries";
 
-const status = sql<Token["status"]>`case when ${apiTokens.revokedAt} is not null then 'revoked'
-  when ${apiTokens.expiresAt} <= now() then 'expired' when ${people.disabled} then 'suspended' else 'active' end`;
+const statusNow = () => sql<Token["status"]>`case when ${apiTokens.revokedAt} is not null then 'revoked'
+  when ${lte(apiTokens.expiresAt, new Date())} then 'expired' when ${people.disabled} then 'suspended' else 'active' end`;
 
 const itsOwner = eq(people.id, apiTokens.personId);
 
 export async function listTokens(db: Db, only?: string): Promise<Token[]> {
   const { id, name, role, createdAt, expiresAt, lastUsedAt } = apiTokens;
   const rows = await db
-    .select({ id, name, role, owner: people.email, createdAt, expiresAt, lastUsedAt, status })
+    .select({ id, name, role, owner: people.email, createdAt, expiresAt, lastUsedAt, status: statusNow() })
     .from(apiTokens)
     .innerJoin(people, itsOwner)
     .where(only === undefined ? undefined : eq(id, only))
@@ -40,7 +40,7 @@ export async function markRevoked(db: Db, id: string): Promise<void> {
 export async function presentToken(db: Db, hash: string) {
   const noted = sql<boolean>`coalesce(${apiTokens.lastUsedAt} > now() - interval '1 minute', false)`;
   const [token] = await db
-    .select({ id: apiTokens.id, role: apiTokens.role, status, noted, person: identity })
+    .select({ id: apiTokens.id, role: apiTokens.role, status: statusNow(), noted, person: identity })
     .from(apiTokens)
     .innerJoin(people, itsOwner)
     .where(eq(apiTokens.hash, hash));

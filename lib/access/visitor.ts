@@ -25,7 +25,12 @@ const LACKING: Record<Permission, string> = {
 export const may = ({ can }: Pick<Visitor, "can">, need: Need) => need === "nothing" || can.includes(need);
 
 export function refusal({ via, person }: Visitor, need: Permission): UserError {
-  if (via === "nobody") return new UserError("unauthenticated", "Sign in, or send an API token.");
+  if (via === "nobody")
+    return new UserError(
+      "unauthenticated",
+      "Sign in, or send an API token.",
+      "You are signed out. Sign in again in another tab, then try once more here.",
+    );
   if (via === "local")
     return new UserError("forbidden", "With no sign-in, only the command line on the server's machine can do this.");
   const has = via === "token" ? "This token does not allow it." : `You are a ${person?.role ?? "visitor"}.`;

@@ -18,6 +18,7 @@ export const KEPT_TABLES = [
   "import_trials",
   "staged_flags",
   "staged_flag_events",
+  "staged_labels",
   "conditions",
   "trials",
   "decisions",
@@ -29,6 +30,7 @@ export const KEPT_TABLES = [
   "flag_events",
   "batches",
   "confirmations",
+  "labels",
   "pins",
   "jobs",
   "job_results",
@@ -45,7 +47,7 @@ export const KEPT_TABLES = [
 ];
 
 /** Left out of a backup, so a restore signs everyone out. */
-export const PASSING_TABLES = ["sessions", "verifications", "sign_in_attempts"];
+export const PASSING_TABLES = ["sessions", "verifications", "sign_in_attempts", "receipts"];
 
 export const nameList = (names: string[]) =>
   sql.join(

@@ -21,6 +21,8 @@ export class UserError extends Error {
   constructor(
     readonly code: ErrorCode,
     message: string,
+    /** The same for someone in a browser, where the message speaks of requests or tokens. */
+    readonly onPage = message,
   ) {
     super(message);
   }

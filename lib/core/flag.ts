@@ -1,5 +1,6 @@
 import type { Decision } from "./decision";
 import type { Grading } from "./grading";
+import type { Label } from "./label";
 import type { CarriedRun } from "./run";
 import type { ScorerChoice } from "./scorer-choice";
 import type { Outcome } from "./trial";
@@ -94,6 +95,7 @@ export interface CarriedFlag extends Pick<Flag, "id" | "proposed" | "reason" | "
 export interface History {
   decisions: (Decision & { createdAt: string })[];
   flags: CarriedFlag[];
+  labels?: Label[];
   /** The settings of the study that it came from. */
   grading: Grading;
   /** The scorer that was chosen for its probe there. */

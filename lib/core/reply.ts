@@ -1,3 +1,7 @@
+/** Marks a request as a page's, whose refusal is read by a person and not by a script's author. */
+export const FROM_PAGE = "rotmap-page";
+export const IDEMPOTENCY_KEY = "idempotency-key";
+
 /** A refusal from the server, or no answer at all, in words fit to show. */
 export class RequestFailure extends Error {
   constructor(

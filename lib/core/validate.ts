@@ -1,5 +1,14 @@
 import type { z } from "zod";
 import { messageOf, UserError } from "./errors";
+import { formatCount } from "./format";
+
+/** What is wrong with a form's field, as a sentence. */
+function fieldProblem(issue: z.core.$ZodIssue): string {
+  const field = issue.path.findLast((part) => typeof part === "string") ?? "form";
+  if (issue.code === "too_big" && issue.origin === "string")
+    return `Check the ${field}: it can have ${formatCount(Number(issue.maximum))} characters at most.`;
+  return `Check the ${field}: ${issue.message.replace(/\.$/, "")}.`;
+}
 
 /** Checks a value from outside. `what` names it in the error, as in "The request's body". */
 export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown, what: string): z.infer<Schema> {
@@ -8,7 +17,8 @@ export function validate<Schema extends z.ZodType>(schema: Schema, value: unknow
   const issues = result.error.issues
     .slice(0, 5)
     .map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "));
-  throw new UserError("invalid", `${what} is not valid. ${issues.join("; ")}.`);
+  const onPage = result.error.issues.slice(0, 5).map(fieldProblem).join(" ");
+  throw new UserError("invalid", `${what} is not valid. ${issues.join("; ")}.`, onPage);
 }
 
 export function parseJson<Schema extends z.ZodType>(schema: Schema, text: string, what: string): z.infer<Schema> {

@@ -13,7 +13,7 @@ import { splitBySettings } from "./factors/factors.queries";
 import type { Settled } from "./factors/settings";
 import { type ImportKey, type ImportRow, theImport } from "./imports.queries";
 import { describeRun, type RunOptions } from "./runs.queries";
-import { publishFlags } from "./stage.queries";
+import { publishFlags, publishLabels } from "./stage.queries";
 
 /** Imports that become visible, or hidden, together. */
 interface ImportSet {
@@ -113,6 +113,7 @@ export async function publishImport(
       .returning({ id: imports.id });
     if (published.length === 0) throw new UserError("conflict", "The import lost its lock. Run it again.");
     const flagged = await publishFlags(change, key);
+    await publishLabels(change, key);
     await restate(change, [...takenOver.map((trial) => trial.id), ...rivals, ...flagged]);
     if (replaced.length > 0) await withdrawImports(change, replaced);
     if (totals.runId !== null) await describeRun(change.tx, studyId, totals.runId, run);

@@ -59,6 +59,8 @@ export class Scan implements GradingSeen {
     for await (const { rows, problems } of readBatches(opened, job.batchRows)) {
       if (job.addsOnly && rows.some(({ history }) => history?.flags.length))
         throw new UserError("forbidden", "It carries flags under people's names, which only an admin can import.");
+      if (job.addsOnly && rows.some(({ history }) => history?.labels?.length))
+        throw new UserError("forbidden", "It carries labels under people's names, which only an admin can import.");
       this.rows += rows.length;
       this.invalid += problems.length;
       this.problems.push(...problems.slice(0, MOST_PROBLEMS_LISTED - this.problems.length));

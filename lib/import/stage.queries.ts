@@ -10,7 +10,7 @@ import {
   trialRow,
   type TrialRow,
 } from "@/db/ledger/stored-trial";
-import { importTrials, stagedFlagEvents, stagedFlags } from "@/db/schema/imports";
+import { importTrials, stagedFlagEvents, stagedFlags, stagedLabels } from "@/db/schema/imports";
 import { trialStates } from "@/db/schema/states";
 import { conditions, decisions, trials } from "@/db/schema/trials";
 import type { CarriedFlag } from "@/lib/core/flag";
@@ -71,6 +71,28 @@ export async function publishFlags({ tx, sequence }: Change, { studyId, importId
     select distinct trial_id as id from added`);
   await tx.delete(stagedFlags).where(and(eq(stagedFlags.studyId, studyId), eq(stagedFlags.importId, importId)));
   return flagged.map(({ id }) => id);
+}
+
+async function stageLabels(db: Db, key: ImportKey, batch: ScoredTrial[]): Promise<void> {
+  const rows = batch.flatMap(({ trial, history }) =>
+    (history?.labels ?? []).map((label) => ({
+      ...key,
+      ...label,
+      trialId: trial.id,
+      createdAt: new Date(label.createdAt),
+      withdrawnAt: label.withdrawnAt === null ? null : new Date(label.withdrawnAt),
+    })),
+  );
+  if (rows.length > 0) await db.execute(sql`${insertMany(stagedLabels, rows)} on conflict do nothing`);
+}
+
+/** Adds an import's labels that the study lacks. One that was taken back in either place stays taken back. */
+export async function publishLabels({ tx }: Change, { studyId, importId }: ImportKey): Promise<void> {
+  await tx.execute(sql`
+    with staged as (delete from staged_labels where study_id = ${studyId} and import_id = ${importId} returning *)
+    insert into labels (study_id, trial_id, id, author, outcome, blind, created_at, withdrawn_at)
+    select study_id, trial_id, id, author, outcome, blind, created_at, withdrawn_at from staged
+    on conflict (study_id, trial_id, id) do update set withdrawn_at = coalesce(labels.withdrawn_at, excluded.withdrawn_at)`);
 }
 
 /** A row as it is stored. */
@@ -171,4 +193,5 @@ export async function stageTrials(
   await previous;
   await db.execute(statement);
   await stageFlags(db, key, flags);
+  await stageLabels(db, key, batch);
 }

@@ -16,6 +16,8 @@ export interface Batch {
   author: string;
   /** How many flags it raised or resolved. */
   flags: number;
+  /** How many of them have been undone, and by whom last. */
+  undone: number;
   undoneBy: string | null;
   createdAt: string;
 }

@@ -77,14 +77,24 @@ export function applyBatch(db: Db, study: Study, request: z.infer<typeof batchSc
   });
 }
 
-/** Reopens what a batch resolved and rejects what it raised. A flag on which someone has ruled since is `left`. */
+/**
+ * Reopens what a batch resolved and rejects what it raised. A flag on which someone has ruled since is `left`,
+ * and a batch that has such flags can be undone again once those rulings are taken back.
+ */
 export function undoBatch(db: Db, study: Study, id: string, author: string) {
   return recordChange(db, study.id, async (change) => {
     const [batch] = /^\d{1,9}$/.test(id) ? await listBatches(change.tx, study.id, Number(id)) : [];
     if (!batch) throw new UserError("not_found", `The study "${study.slug}" has no batch "${id}".`);
-    if (batch.undoneBy !== null) throw new UserError("conflict", `${batch.undoneBy} undid this batch already.`);
+    if (batch.undoneBy !== null && batch.undone >= batch.flags)
+      throw new UserError("conflict", `${batch.undoneBy} undid this batch already.`);
 
     const { raised, resolved } = await flagsOfBatch(change, batch.id);
+    const undone = [...raised, ...resolved];
+    if (undone.length === 0)
+      throw new UserError(
+        "conflict",
+        "Nothing was undone, because people have ruled on this batch’s flags since. Undo or reopen those rulings first.",
+      );
     const reopen = { type: "reopen", author, note: "Its batch was undone." } as const;
     const reject = { ...reopen, type: "reject" } as const;
     await appendEvents(change, resolved, [reopen]);
@@ -98,15 +108,15 @@ export function undoBatch(db: Db, study: Study, id: string, author: string) {
       raised.filter((flag) => flag.state !== "open"),
       [{ ...reopen, note: "" }, reject],
     );
-    const undone = [...raised, ...resolved];
     await restate(
       change,
       undone.map((flag) => flag.trialId),
     );
-    await markUndone(change, batch.id, author);
+    const inAll = Math.min(batch.flags, batch.undone + undone.length);
+    await markUndone(change, batch.id, inAll, author);
     return {
       note: { kind: "review", summary: `Undid a batch: ${batchSummary(batch)}`, author },
-      result: { undone: undone.length, left: batch.flags - undone.length },
+      result: { undone: undone.length, left: batch.flags - inAll },
     };
   });
 }

@@ -167,15 +167,15 @@ export async function listBatches(db: Db, studyId: number, id?: number): Promise
 
 export async function insertBatch(
   { tx, studyId, sequence }: Change,
-  batch: Omit<Batch, "id" | "undoneBy" | "createdAt">,
+  batch: Omit<Batch, "id" | "undone" | "undoneBy" | "createdAt">,
 ) {
   await tx.insert(batches).values({ studyId, id: sequence, ...batch });
 }
 
-export async function markUndone({ tx, studyId }: Change, id: number, undoneBy: string): Promise<void> {
+export async function markUndone({ tx, studyId }: Change, id: number, undone: number, undoneBy: string): Promise<void> {
   await tx
     .update(batches)
-    .set({ undoneBy })
+    .set({ undone, undoneBy })
     .where(and(eq(batches.studyId, studyId), eq(batches.id, id)));
 }
 

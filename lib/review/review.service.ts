@@ -1,21 +1,15 @@
-import { and, eq, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { among } from "@/db/ledger/bulk";
-import { recordChange } from "@/db/ledger/record-change";
 import { fromStoredText } from "@/db/schema/columns";
-import { confirmations } from "@/db/schema/flags";
-import { trialStates } from "@/db/schema/states";
 import { trials } from "@/db/schema/trials";
 import { nearIdenticalTo, PREVIEW_LENGTH, type TrialDetail } from "@/lib/core/answer";
 import { MODES } from "@/lib/core/condition";
-import { estimateOf } from "@/lib/core/stats/clopper-pearson";
+import { isUserError } from "@/lib/core/errors";
 import type { Study } from "@/lib/core/study";
 import { DEFAULT_VIEW, type Filters, type View } from "@/lib/core/view";
-import { allMatches, countTrials, listTrials } from "@/lib/trials/list.queries";
-import { trialSummaries } from "@/lib/trials/trial.queries";
-import { requireSummaries } from "@/lib/trials/trials.service";
+import { allMatches, listTrials } from "@/lib/trials/list.queries";
 import { MAX_BATCH } from "./batch";
-import { type Likeness, type Sample, sampleStatus, type Suggestion } from "./review";
+import type { Likeness, Suggestion } from "./review";
 
 /** The commonest distinct answers in a list, each by its key and its opening. */
 async function distinctTexts(db: Db, studyId: number, view: View, limit: number) {
@@ -26,49 +20,44 @@ async function distinctTexts(db: Db, studyId: number, view: View, limit: number)
   return rows.map(({ text, opening }) => ({ text, opening: fromStoredText(opening) }));
 }
 
-/** The first ids of a list, shuffled by the seed. A larger sample starts with the smaller one, on any installation. */
-async function sampleIds(db: Db, studyId: number, view: View, seed: number, size: number): Promise<string[]> {
-  const rows = await db.execute<{ id: string }>(sql`
-    select ${trialStates.trialId} as id from ${allMatches(studyId, view, false)}
-    order by sha256(convert_to(${`${seed} `} || ${trialStates.trialId}, 'UTF8')) limit ${size}`);
-  return rows.map((row) => row.id);
-}
-
-async function confirmedAmong(db: Db, studyId: number, trialIds: string[]): Promise<Set<string>> {
-  const rows = await db
-    .select({ id: confirmations.trialId })
-    .from(confirmations)
-    .where(and(eq(confirmations.studyId, studyId), among(confirmations.trialId, trialIds)));
-  return new Set(rows.map((row) => row.id));
-}
-
-async function insertConfirmation(db: Db, confirmation: typeof confirmations.$inferInsert): Promise<void> {
-  await db.insert(confirmations).values(confirmation).onConflictDoNothing();
-}
-
 const MOST_TEXTS_COMPARED = 20_000;
 
-/** The answers like this one: of its probe and mode, and decided by the same rule or scored alike for like text. */
-export async function answersLike(db: Db, study: Study, trial: TrialDetail, like: Likeness, filters: Filters) {
+/**
+ * A page of the answers like this one: decided by the same rule, or scored alike for like text. They are of its probe
+ * and mode, unless the filters name others.
+ */
+export async function answersLike(
+  db: Db,
+  study: Study,
+  trial: TrialDetail,
+  like: Likeness,
+  filters: Filters,
+  cursor: string | null = null,
+) {
   const { probe, mode } = trial.condition;
   const view: View = {
     ...DEFAULT_VIEW,
-    filters: { ...filters, probe: [probe], mode: [mode] },
+    filters: { probe: [probe], mode: [mode], ...filters },
     sort: "model",
     limit: MAX_BATCH,
+    cursor,
   };
+  // A link whose place in the list cannot be read starts at the top.
+  const listed = (list: View) =>
+    listTrials(db, study.id, list).catch((error: unknown) => {
+      if (!isUserError(error)) throw error;
+      return listTrials(db, study.id, { ...list, cursor: null });
+    });
   if (like === "rule") {
     const rule = trial.decisions.at(-1)?.rule;
-    return rule === undefined
-      ? { trials: [], total: 0, next: null }
-      : listTrials(db, study.id, { ...view, rule: [rule] });
+    return rule === undefined ? { trials: [], total: 0, next: null } : listed({ ...view, rule: [rule] });
   }
   view.rescored = [trial.outcomes.rescored];
   const isAlike = nearIdenticalTo(trial.answer?.slice(0, trial.preview?.length) ?? "");
   const alike = (await distinctTexts(db, study.id, view, MOST_TEXTS_COMPARED)).filter(({ opening }) =>
     isAlike(opening),
   );
-  return listTrials(db, study.id, { ...view, text: [trial.text, ...alike.map(({ text }) => text)] });
+  return listed({ ...view, text: [trial.text, ...alike.map(({ text }) => text)] });
 }
 
 const SUGGESTIONS: (Pick<Suggestion, "title" | "why"> & { list: Partial<View>; mode?: string[] })[] = [
@@ -104,33 +93,4 @@ export function suggestionsFor(db: Db, study: Study, filters: Filters, modes: st
       return { title, why, view, answers: await listTrials(db, study.id, { ...view, limit: 4 }) };
     }),
   );
-}
-
-/** A seeded sample of the answers that the scorer passed, and the share that review has found to be wrong. */
-export async function sampleOfPasses(
-  db: Db,
-  study: Study,
-  filters: Filters,
-  seed: number,
-  size: number,
-): Promise<Sample> {
-  const view: View = { ...DEFAULT_VIEW, filters, rescored: ["pass"] };
-  const ids = await sampleIds(db, study.id, view, seed, size);
-  const [trials, confirmed, population] = await Promise.all([
-    trialSummaries(db, study.id, ids),
-    confirmedAmong(db, study.id, ids),
-    countTrials(db, study.id, view),
-  ]);
-  const entries = trials.map((trial) => ({ trial, status: sampleStatus(trial, confirmed.has(trial.id)) }));
-  const wrong = entries.filter(({ status }) => status === "wrong").length;
-  const reviewed = wrong + entries.filter(({ status }) => status === "right").length;
-  return { entries, population, reviewed, wrong, errorRate: estimateOf({ passed: wrong, n: reviewed }) };
-}
-
-export function confirmPass(db: Db, study: Study, trialId: string, author: string) {
-  return recordChange(db, study.id, async ({ tx }) => {
-    await requireSummaries(tx, study, [trialId]);
-    await insertConfirmation(tx, { studyId: study.id, trialId, author });
-    return { note: { kind: "review", summary: `Confirmed the pass of ${trialId}`, author }, result: { id: trialId } };
-  });
 }

@@ -1,9 +1,8 @@
-import type { TrialPage, TrialSummary } from "@/lib/core/answer";
-import type { Estimate } from "@/lib/core/cell";
+import type { TrialDetail, TrialPage, TrialSummary } from "@/lib/core/answer";
 import { type Flag, FLAG_STATES } from "@/lib/core/flag";
 import * as param from "@/lib/core/params";
 import { ownParams } from "@/lib/core/params";
-import { isId } from "@/lib/core/trial";
+import { isId, type Outcome, type Outcomes, VERDICTS } from "@/lib/core/trial";
 import type { View } from "@/lib/core/view";
 
 export interface QueueEntry {
@@ -19,43 +18,21 @@ export interface Queue {
   next: string | null;
 }
 
-export const SAMPLE_SIZES = [20, 50, 100, 300] as const;
-
-/** `pending`: flagged, and waiting for the flag to be resolved. */
-export type SampleStatus = "unread" | "right" | "wrong" | "pending";
-
-/** What review has made of a sampled pass. A rejected flag confirms nothing, as undoing a batch rejects flags unread. */
-export function sampleStatus({ outcomes, flag }: TrialSummary, confirmed: boolean): SampleStatus {
-  if (outcomes.reviewed !== "pass") return "wrong";
-  if (flag === "open") return "pending";
-  return confirmed ? "right" : "unread";
-}
-
-export interface Sample {
-  entries: { trial: TrialSummary; status: SampleStatus }[];
-  /** How many passes it was drawn from. */
-  population: number;
-  reviewed: number;
-  wrong: number;
-  /** The share of the reviewed passes that were wrong. */
-  errorRate: Estimate | null;
-}
-
 export const QUEUE_STATES = [...FLAG_STATES, "all"] as const;
 
 const flagId = param.optional(
   param.single((text) => (isId(text) ? text : param.refuse("it is not a flag's id")), String),
 );
 
+/** The queue of flags, the answers most worth flagging, and the batches. */
+export const FLAG_LISTS = ["queue", "suggested", "batches"] as const;
+export type FlagList = (typeof FLAG_LISTS)[number];
+
 export const queueParams = ownParams({
+  list: [param.oneOf(FLAG_LISTS), "queue"],
   state: [param.oneOf(QUEUE_STATES), "open"],
   author: [param.optional(param.anyString), null],
   after: [flagId, null],
-});
-
-export const sampleParams = ownParams({
-  seed: [param.wholeNumber(0, 999_999), 1],
-  size: [param.oneOf(SAMPLE_SIZES), 20],
 });
 
 export const LIKENESSES = ["text", "rule"] as const;
@@ -69,4 +46,32 @@ export interface Suggestion {
   why: string;
   view: View;
   answers: TrialPage;
+}
+
+/** What someone who flags an answer means, given the outcome that they are looking at. */
+export const correctionOf = (shown: Outcome): Outcome => (shown === "pass" ? "fail" : "pass");
+
+/** Says so if a flag would ask for the outcome that the answer has already. */
+export function alreadyCorrected({ logged, rescored, reviewed }: Outcomes, proposed: Outcome): string | null {
+  if (proposed !== reviewed) return null;
+  const counts = `This answer counts as ${reviewed} already`;
+  if (reviewed !== rescored) return `${counts}, because of an upheld flag. Another would change no number.`;
+  if (rescored === logged) return `${counts}, so this flag would change no number.`;
+  return `Rescoring has already made this correction. ${counts}, and only the log says ${logged}. A flag would change no number.`;
+}
+
+/**
+ * Whether what is true of one answer must be true of another, which may then be ticked unread. One changed word can
+ * make a right answer wrong, so it takes the same words, for the same expected answer.
+ */
+export function sameCase(model: TrialDetail, other: TrialSummary): boolean {
+  if (other.id === model.id) return true;
+  if (model.preview === null || other.condition.probe !== model.condition.probe) return false;
+  if (other.condition.mode !== model.condition.mode) return false;
+  if (VERDICTS.some((verdict) => other.outcomes[verdict] !== model.outcomes[verdict])) return false;
+  if (model.outcomes.logged === "error") return other.preview === model.preview;
+  // With no gold and no rule of ours, only the question says what is right.
+  const sameTask =
+    model.expected !== null || model.decisions.length > 0 || (model.item !== null && other.item === model.item);
+  return sameTask && other.expected === model.expected && other.text === model.text;
 }

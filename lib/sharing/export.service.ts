@@ -25,6 +25,7 @@ import {
   exportRow,
   jsonLine,
 } from "@/lib/import/formats/export/write";
+import { labelsOn } from "@/lib/review/labels.queries";
 import { choicesOf } from "@/lib/scoring/choices.queries";
 import { requireStudy, studyValues } from "@/lib/studies/studies.service";
 import { textsOnce } from "@/lib/studies/texts.queries";
@@ -113,6 +114,7 @@ async function load(tx: Db, studyId: number, ids: string[]): Promise<ExportedTri
   const decided = await decisionsByTrial(tx, studyId, ids);
   const raised = new Map<string, Flag[]>();
   for (const flag of await loadFlags(tx, studyId, among(flags.trialId, ids))) append(raised, flag.trialId, flag);
+  const labelled = await labelsOn(tx, studyId, ids);
   const carried = await carriedRuns(tx, studyId);
   const choices = await choicesOf(tx, studyId);
   return rows.map(({ stored, condition, own, runId, cost, estimated, simulated, outcomes, excluded }) => {
@@ -136,6 +138,7 @@ async function load(tx: Db, studyId: number, ids: string[]): Promise<ExportedTri
       excluded,
       decisions: decided.get(stored.id) ?? [],
       flags: raised.get(stored.id) ?? [],
+      labels: labelled.get(stored.id) ?? [],
       run,
       choice: choice?.scorer ? choice : undefined,
       estimate: estimated && cost !== null ? cost / DOLLAR : null,

@@ -5,15 +5,14 @@ import type { View } from "@/lib/core/view";
 const LIST_NAMES = {
   trials: "Answers",
   review: "Flags",
-  "review/suggested": "What to read",
-  "review/sample": "Sample",
+  "review/audit": "Audit",
   similar: "Answers like this",
 };
 
 /** The page of the list from which an answer was opened. Null stands for the cell panel. */
 export type Origin =
   | { page: "trials" }
-  | { page: "review" | "review/suggested" | "review/sample"; query: string }
+  | { page: "review" | "review/audit"; query: string }
   | { page: "similar"; trialId: string; query: string };
 
 export const listName = (origin: Origin | null) => (origin ? LIST_NAMES[origin.page] : "Cell");
@@ -26,7 +25,7 @@ function pathOf(origin: Origin): string {
 function parseOrigin(text: string): Origin {
   const [, page = "", query = ""] = /^([^?]*)\??(.*)$/s.exec(text) ?? [];
   if (page === "trials") return { page };
-  if (page === "review" || page === "review/suggested" || page === "review/sample") return { page, query };
+  if (page === "review" || page === "review/audit") return { page, query };
   const trialId = /^trials\/(\w+)\/similar$/.exec(page)?.[1];
   return trialId ? { page: "similar", trialId, query } : param.refuse("it is not a list of answers");
 }

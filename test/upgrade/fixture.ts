@@ -7,7 +7,8 @@ export const FIXTURES = path.join(import.meta.dirname, "../fixtures");
 
 /** What each release stored. `inputs` holds the files that it imported, by path, where the fixture keeps them. */
 export function readFixtures() {
-  return readdirSync(FIXTURES).map((name) => {
+  const releases = readdirSync(FIXTURES).filter((name) => /^\d/.test(name));
+  return releases.map((name) => {
     const folder = path.join(FIXTURES, name);
     const stored = (file) => brotliDecompressSync(readFileSync(path.join(folder, `${file}.br`)));
     return {

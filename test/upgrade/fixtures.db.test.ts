@@ -5,6 +5,8 @@ import { openDatabase } from "@/db/open";
 import { openSessions } from "@/lib/access/better-auth.service";
 import { identify } from "@/lib/access/identify.service";
 import { restoreBackup } from "@/lib/backup/backup.service";
+import { agreedOutcomes, labelsOn } from "@/lib/review/labels.queries";
+import { requireStudy } from "@/lib/studies/studies.service";
 import { createStorage, useDatabase } from "../database";
 import { EMAIL, STUDY, succeeding } from "../furnish";
 import { routeCaller } from "../routes";
@@ -52,6 +54,11 @@ describe.each(fixtures)("what rotmap $name stored", ({ expected, backup, serverD
     const call = succeeding(routeCaller(database));
     await expectReplies(call, expected.replies);
     await expectDownloads(database, expected.downloads);
+    const kept = await requireStudy(database.db, "kept");
+    const confirmed = await agreedOutcomes(database.db, kept.id);
+    expect([...(await labelsOn(database.db, kept.id, [...confirmed.keys()])).values()]).toMatchObject([
+      expect.arrayContaining([expect.objectContaining({ author: "two", outcome: "pass", withdrawnAt: null })]),
+    ]);
     const sessions = await openSessions(database.db, "http://localhost", {
       secret: "another secret, and long enough for it",
     });

@@ -11,6 +11,7 @@ export async function* bytesOf(request: Request, megabytes: number, advice = "")
       throw new UserError(
         "too_large",
         `The request's body is over the limit of ${formatCount(megabytes)} MB.${advice}`,
+        `That is over the limit of ${formatCount(megabytes)} MB.${advice}`,
       );
   };
   check(Number(request.headers.get("content-length")));
@@ -22,7 +23,13 @@ export async function* bytesOf(request: Request, megabytes: number, advice = "")
       yield chunk;
     }
   } catch (error) {
-    throw isUserError(error) ? error : new UserError("invalid", `The request's body broke off: ${messageOf(error)}.`);
+    throw isUserError(error)
+      ? error
+      : new UserError(
+          "invalid",
+          `The request's body broke off: ${messageOf(error)}.`,
+          "The connection broke off. Try again.",
+        );
   }
 }
 

@@ -71,6 +71,31 @@ export const created = z.object({ id: text });
 export const flagState = created.extend({ state: z.enum(FLAG_STATES) });
 export const batch = z.object({ id: count, flags: count });
 export const undone = z.object({ undone: count, left: count });
+const auditBounds = z.object({ lower: z.number(), upper: z.number() });
+const direction = z.object({
+  population: count,
+  drawn: count,
+  labelled: count,
+  wrong: count,
+  tied: count,
+  rate: z.number().nullable(),
+  bounds: auditBounds.nullable(),
+});
+export const audit = z.object({
+  falsePasses: direction,
+  falseFailures: direction,
+  pairs: z.array(
+    z.object({
+      reviewers: z.array(text),
+      shared: count,
+      blind: count,
+      agreed: count,
+      bounds: auditBounds,
+      kappa: z.number().nullable(),
+    }),
+  ),
+  disagreements: count,
+});
 export const newPin = created.extend({ url: text });
 export const pins = z.object({ pins: z.array(newPin.extend({ query: text, note: text, author: text.nullable() })) });
 export const pin = newPin.extend({ pinned: cells, current: cells });

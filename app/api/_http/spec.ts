@@ -6,6 +6,8 @@ import type { Need } from "@/lib/core/roles";
 export interface Spec<Body = unknown> {
   summary: string;
   needs: Need;
+  /** A study's write that is done once for each `Idempotency-Key`. It needs a `body`, and may use only the call's `db`. */
+  once?: boolean;
   query?: Parameter[];
   /** The JSON body. Its `author`, if it has one, is replaced by the signed-in person. */
   body?: z.ZodType<Body>;

@@ -1,5 +1,13 @@
 import { Argument, Command, Option } from "commander";
-import { type Invitation, invitationSchema, newPersonSchema, peopleSchema, personSchema } from "@/lib/access/people";
+import {
+  type Invitation,
+  invitationSchema,
+  newPersonSchema,
+  peopleSchema,
+  type PersonEdit,
+  personEditSchema,
+  personSchema,
+} from "@/lib/access/people";
 import { addPerson, editPerson, invite, teamMembers } from "@/lib/access/people.service";
 import { formatTime } from "@/lib/core/format";
 import { type Role, ROLE_TEXTS, ROLES } from "@/lib/core/roles";
@@ -28,7 +36,7 @@ async function printInvitation(
   print(`${origin ?? ""}${link}`);
 }
 
-async function edit(email: string, change: { role?: Role; disabled?: boolean }): Promise<void> {
+async function edit(email: string, change: PersonEdit): Promise<void> {
   const { name, role, status } = await withBackend({
     direct: ({ db }) => editPerson(db, email, change),
     viaServer: (server) => callRoute(server, personSchema, "PATCH", personPath(email), change),
@@ -79,6 +87,15 @@ userCommand
   .argument("<email>")
   .addArgument(new Argument("<role>").choices(ROLES))
   .action((email: string, role: Role) => edit(email, { role }));
+
+userCommand
+  .command("email")
+  .description("correct a person's email; this signs them out, and cancels their link")
+  .argument("<email>")
+  .argument("<new-email>")
+  .action((email: string, corrected: string) =>
+    edit(email, validate(personEditSchema, { email: corrected }, "The change")),
+  );
 
 userCommand
   .command("disable")

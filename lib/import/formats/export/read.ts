@@ -109,7 +109,14 @@ function readExportRow(record: JsonObject): { trial: Trial; history: History; fa
     damaged("a decision marks text that the answer does not have");
   checkFlags(flags);
   checkOutcomes(row, trial);
-  const history = { decisions, flags, grading: row.grading, choice: row.scorer_choice, run: row.run };
+  const history = {
+    decisions,
+    flags,
+    labels: row.labels,
+    grading: row.grading,
+    choice: row.scorer_choice,
+    run: row.run,
+  };
   return { trial, history, factors: row.study_factors ?? [], texts: row.texts };
 }
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { isFactorName, MAX_OWN_FACTORS } from "@/lib/core/factors";
 import { FLAG_EVENT_TYPES, FLAG_STATES, MAX_AUTHOR_LENGTH, MAX_NOTE_LENGTH } from "@/lib/core/flag";
 import { gradingSchema } from "@/lib/core/grading";
+import { LABEL_OUTCOMES } from "@/lib/core/label";
 import { isRunLabel, MAX_COMMIT_LENGTH, MAX_RUN_NOTE } from "@/lib/core/run";
 import { scorerChoiceSchema } from "@/lib/core/scorer-choice";
 import { EXCLUSIONS } from "@/lib/core/state";
@@ -106,6 +107,15 @@ export const runSchema = z.object({
 
 const factorName = z.string().refine(isFactorName, "must be a factor's name");
 
+const reviewersLabel = z.object({
+  id: z.string().refine(isId, "must be a label's id"),
+  author: z.string().min(1).max(MAX_AUTHOR_LENGTH),
+  outcome: z.enum(LABEL_OUTCOMES),
+  blind: z.boolean(),
+  createdAt: time,
+  withdrawnAt: time.nullable(),
+});
+
 /** What only JSON Lines has. Each may be absent, as it is from a file of the first release, whose readers ignore them. */
 export const additionsSchema = z
   .object({
@@ -121,6 +131,7 @@ export const additionsSchema = z
     latency: z.number().min(0).nullable(),
     input_tokens: whole.nullable(),
     output_tokens: whole.nullable(),
+    labels: z.array(reviewersLabel),
     /** What an own probe's contexts are rebuilt from, on the first row that needs it. */
     texts: z.array(z.string()),
   })

@@ -3,6 +3,7 @@ import { MISSING, numberIn, ownEntries } from "@/lib/core/condition";
 import type { OwnFactor } from "@/lib/core/factors";
 import type { CarriedFlag, Flag, History } from "@/lib/core/flag";
 import type { Grading } from "@/lib/core/grading";
+import type { Label } from "@/lib/core/label";
 import type { CarriedRun } from "@/lib/core/run";
 import type { ScorerChoice } from "@/lib/core/scorer-choice";
 import type { Exclusion } from "@/lib/core/state";
@@ -15,6 +16,7 @@ export interface ExportedTrial {
   excluded: Exclusion | null;
   decisions: History["decisions"];
   flags: Flag[];
+  labels: Label[];
   run: CarriedRun;
   /** The scorer that was chosen for its probe. */
   choice?: ScorerChoice;
@@ -78,7 +80,7 @@ export function exportRow({ trial, outcomes, excluded, decisions, flags }: Expor
   };
 }
 
-export function additions({ trial, choice, run }: ExportedTrial, factors: OwnFactor[]): Additions {
+export function additions({ trial, choice, run, labels }: ExportedTrial, factors: OwnFactor[]): Additions {
   return {
     run: { ...run, named: trial.runLabel !== null },
     factors: Object.fromEntries(ownEntries(trial.condition)),
@@ -88,6 +90,7 @@ export function additions({ trial, choice, run }: ExportedTrial, factors: OwnFac
     latency: trial.latency,
     input_tokens: trial.inputTokens,
     output_tokens: trial.outputTokens,
+    labels,
   };
 }
 

@@ -4,7 +4,7 @@ import { editPerson } from "@/lib/access/people.service";
 
 export const PATCH = route(
   {
-    summary: "Change a person's role, or disable them",
+    summary: "Change a person's role or email, or disable them",
     needs: "accounts",
     body: personEditSchema,
     reply: personSchema,

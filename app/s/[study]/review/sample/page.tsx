@@ -1,26 +1,13 @@
-import { loadView, type StudyPageProps, titled } from "@/app/s/[study]/load";
-import { SampleScreen } from "@/components/review/sample-screen";
-import { sampleParams } from "@/lib/review/review";
-import { sampleOfPasses } from "@/lib/review/review.service";
-import { viewValues } from "@/lib/studies/studies.service";
+import { redirect } from "next/navigation";
+import { loadView, type StudyPageProps } from "@/app/s/[study]/load";
+import { pageLink } from "@/lib/core/links";
 
-export const generateMetadata = titled("Audit");
-
+/** The audit's former address, whose `seed` drew the same passes as `draw` does. */
 export default async function SamplePage(props: StudyPageProps) {
-  const { db, study, view, query, problems } = await loadView(props, sampleParams.names);
-  const seed = sampleParams.read(query, "seed", problems);
-  const size = sampleParams.read(query, "size", problems);
-  const [sample, values] = await Promise.all([
-    sampleOfPasses(db, study, view.filters, seed, size),
-    viewValues(db, study, view),
-  ]);
-  return (
-    <SampleScreen
-      sample={sample}
-      seed={seed}
-      size={size}
-      listKey={String(query)}
-      filterable={{ values: { ...values, seed: [] }, problems }}
-    />
-  );
+  const { study, query } = await loadView(props, ["seed", "size"]);
+  const seed = query.get("seed");
+  if (seed !== null) query.set("draw", seed);
+  for (const name of ["seed", "verdict"]) query.delete(name);
+  query.set("show", "open");
+  redirect(`${pageLink(study.slug, "review/audit")}?${query.toString()}`);
 }

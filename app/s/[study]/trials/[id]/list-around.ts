@@ -2,9 +2,11 @@ import type { loadView } from "@/app/s/[study]/load";
 import type { TrialSummary } from "@/lib/core/answer";
 import { parseView, printView } from "@/lib/core/url";
 import { DEFAULT_VIEW } from "@/lib/core/view";
+import { AUDIT_PARAMS, drawOf } from "@/lib/review/audit";
+import { drawSample } from "@/lib/review/audit.service";
 import { flaggedAround } from "@/lib/review/flags.service";
-import { queueParams, sampleParams, similarParams } from "@/lib/review/review";
-import { answersLike, sampleOfPasses } from "@/lib/review/review.service";
+import { queueParams, similarParams } from "@/lib/review/review";
+import { answersLike } from "@/lib/review/review.service";
 import { viewValues } from "@/lib/studies/studies.service";
 import { answerParams, type List, type Neighbours, neighboursAmong, type Origin } from "@/lib/trials/origin";
 import { cellView } from "@/lib/trials/trial";
@@ -14,23 +16,22 @@ type Loaded = Awaited<ReturnType<typeof loadView>>;
 
 /** The ids before and after this one in the list. A review page's list is read from that page's own query. */
 async function neighboursIn({ db, study }: Loaded, { view, from }: List, id: string): Promise<Neighbours> {
-  if (from === null || from.page === "trials" || from.page === "review/suggested")
-    return answersAround(db, study, view, id);
+  if (from === null || from.page === "trials") return answersAround(db, study, view, id);
   const query = new URLSearchParams(from.query);
-  const filtersBeside = (own: string[]) => parseView(query, study, own).view.filters;
+  const viewBeside = (own: string[]) => parseView(query, study, own).view;
   if (from.page === "similar") {
     const model = await lookUpTrial(db, study, from.trialId);
     const like = similarParams.read(query, "like");
-    const alike = model && (await answersLike(db, study, model, like, filtersBeside(similarParams.names)));
+    const { filters, cursor } = viewBeside(similarParams.names);
+    const alike = model && (await answersLike(db, study, model, like, filters, cursor));
     return neighboursAmong(alike?.trials.map((trial) => trial.id) ?? [], id);
   }
   if (from.page === "review") {
+    if (queueParams.read(query, "list") === "suggested") return answersAround(db, study, view, id);
     const asked = { state: queueParams.read(query, "state"), author: queueParams.read(query, "author") };
-    return flaggedAround(db, study, { ...asked, filters: filtersBeside(queueParams.names) }, id);
+    return flaggedAround(db, study, { ...asked, filters: viewBeside(queueParams.names).filters }, id);
   }
-  const seed = sampleParams.read(query, "seed");
-  const size = sampleParams.read(query, "size");
-  const { entries } = await sampleOfPasses(db, study, filtersBeside(sampleParams.names), seed, size);
+  const entries = await drawSample(db, study, drawOf(viewBeside(AUDIT_PARAMS), query));
   return neighboursAmong(
     entries.map(({ trial }) => trial.id),
     id,

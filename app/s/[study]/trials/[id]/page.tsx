@@ -51,7 +51,8 @@ export default async function TrialPage(props: Props) {
       flags={
         <TrialFlags
           trialId={trial.id}
-          reviewed={trial.outcomes.reviewed}
+          outcomes={trial.outcomes}
+          verdict={list.view.verdict}
           flags={trial.flags}
           answerQuery={String(query)}
         />

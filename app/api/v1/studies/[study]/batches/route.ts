@@ -7,6 +7,7 @@ export const POST = studyRoute(
   {
     summary: "Flag or rule on many answers",
     needs: "review",
+    once: true,
     body: batchSchema,
     reply: replies.batch,
     statuses: [201],

@@ -8,6 +8,6 @@ export const GET = studyRoute(
 );
 
 export const POST = studyRoute(
-  { summary: "Pin a view", needs: "review", body: newPinSchema, reply: replies.newPin, statuses: [201] },
+  { summary: "Pin a view", needs: "review", once: true, body: newPinSchema, reply: replies.newPin, statuses: [201] },
   async ({ db, study, body }) => json(await createPin(db, study, await body()), 201),
 );

@@ -4,6 +4,13 @@ import { undoBatch } from "@/lib/review/batches.service";
 import { signatureSchema } from "@/lib/review/flags.service";
 
 export const POST = studyRoute(
-  { summary: "Undo a batch", needs: "review", body: signatureSchema, reply: replies.undone, statuses: [201] },
+  {
+    summary: "Undo a batch",
+    needs: "review",
+    once: true,
+    body: signatureSchema,
+    reply: replies.undone,
+    statuses: [201],
+  },
   async ({ db, study, params, body }) => json(await undoBatch(db, study, params.id, (await body()).author), 201),
 );

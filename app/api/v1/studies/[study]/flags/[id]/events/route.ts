@@ -7,6 +7,7 @@ export const POST = studyRoute(
   {
     summary: "Rule or comment on a flag",
     needs: "review",
+    once: true,
     body: flagEventSchema,
     reply: replies.flagState,
     statuses: [201],
