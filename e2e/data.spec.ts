@@ -27,6 +27,7 @@ test("an open heatmap follows a withdrawal, a display name, a new slug and a del
   await expect(map.getByRole("columnheader", { name: "Alpha One" })).toBeVisible();
   await gridCell(map, "Alpha One · recall · 5k").click();
   await expect(map.getByRole("heading", { name: "Alpha One · recall · 5k" })).toBeVisible();
+  await expect(map).toHaveTitle(/^Alpha One · recall · 5k/);
 
   await page.getByLabel("Slug, as in links").fill("ours");
   await button("Save the study").click();

@@ -3,7 +3,7 @@
 import { clsx } from "clsx";
 import { X } from "lucide-react";
 import { type ComponentType, useEffect } from "react";
-import { ViewLabel } from "@/components/studies/names";
+import { useNames, ViewLabel } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
 import { type Loaded, useLiveData } from "@/components/studies/use-live-data";
 import type { ViewControl } from "@/components/studies/use-view";
@@ -17,7 +17,7 @@ import { Term } from "@/components/ui/term";
 import type { Level } from "@/lib/core/cell";
 import { compareCellLink } from "@/lib/core/compare-url";
 import { costPerPassText, formatCount, latencyText, meanScoreText, percent, scoreText } from "@/lib/core/format";
-import { viewTitle } from "@/lib/core/labels";
+import { namedView, viewTitle } from "@/lib/core/labels";
 import { answersLink, uiLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
 import { type View, withoutList } from "@/lib/core/view";
@@ -164,7 +164,8 @@ export function CellPanel({
   const view = control.shown;
   const { data: panel, error, isLoading } = useLiveData(uiLink(slug, "panel", panelView(view)), loaded);
 
-  const title = panel && viewTitle({ slug, simulated }, view, panel.summaries).title;
+  const named = { ...view, ...namedView(view, useNames()) };
+  const title = panel && viewTitle({ slug, simulated }, named, panel.summaries).title;
   useEffect(() => {
     if (title) document.title = `${title} · rotmap`;
   }, [title]);

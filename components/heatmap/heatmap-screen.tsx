@@ -17,7 +17,7 @@ import { Notices } from "@/components/ui/notice";
 import { Shortcuts } from "@/components/ui/shortcuts";
 import type { Coordinates } from "@/lib/core/condition";
 import { formatAccuracy, formatCount, plural } from "@/lib/core/format";
-import { dimensionLabel, viewTitle } from "@/lib/core/labels";
+import { dimensionLabel, namedView, viewTitle } from "@/lib/core/labels";
 import { heatmapLink, uiLink } from "@/lib/core/links";
 import { unknownValueNotices } from "@/lib/core/notices";
 import { type FactorValues, valuesIn } from "@/lib/core/study";
@@ -202,7 +202,7 @@ export function HeatmapScreen({ heatmap, warnings, share, CellExtra, problems, l
   }
 
   const inView = totals.filter((cell) => scopeOf(view).mode?.includes(cell.at.mode ?? ""));
-  const title = view.cell ? null : viewTitle({ slug, simulated }, view, inView).title;
+  const title = view.cell ? null : viewTitle({ slug, simulated }, { ...view, ...namedView(view, namer) }, inView).title;
   useEffect(() => {
     if (title) document.title = `${title} · rotmap`;
   }, [title]);

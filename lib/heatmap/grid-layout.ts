@@ -19,7 +19,7 @@ const USUAL_WIDTH = 750;
 
 /** In pixels, for a cell with no text, with one number, and with its bounds and n too. */
 const SIZES = {
-  dense: { width: { min: 12, max: 40 }, height: { min: 11, max: 28 } },
+  dense: { width: { min: 11, max: 40 }, height: { min: 11, max: 28 } },
   plain: { width: { min: 34, max: 120 }, height: { min: 29, max: 64 } },
   detailed: { width: { min: 48, max: 280 }, height: { min: 50, max: 150 } },
 };

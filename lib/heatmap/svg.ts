@@ -27,7 +27,7 @@ function legend(view: View, grid: Grid<MapCell>, dense: boolean): { markup: stri
   });
   const lines = [
     [
-      dense ? "A cell's tooltip has its numbers" : note,
+      !dense && note,
       !dense && drawsInterval(view.color) && `Bar: ${view.level}% bounds, from 0 to 100`,
       view.color === "accuracy" && "Paler: fewer trials",
     ],

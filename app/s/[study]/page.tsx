@@ -3,20 +3,22 @@ import { ControlWarning } from "@/components/findings/control-warning";
 import { HeatmapScreen } from "@/components/heatmap/heatmap-screen";
 import { CellHistory } from "@/components/runs/cell-history";
 import { ShareMenu } from "@/components/sharing/share-menu";
-import { viewTitle } from "@/lib/core/labels";
+import { namedView, viewTitle } from "@/lib/core/labels";
 import { uiLink } from "@/lib/core/links";
 import { brokenControls } from "@/lib/findings/trust/controls";
 import { controlsOf } from "@/lib/findings/trust/trust.service";
 import { cellsOf } from "@/lib/heatmap/cells.service";
 import { panelView } from "@/lib/heatmap/heatmap";
 import { cellPanelOf, heatmapOf } from "@/lib/heatmap/heatmap.service";
+import { studyNamer } from "@/lib/studies/names.service";
 import { studySummary } from "@/lib/studies/studies.service";
 import { loadView, type StudyPageProps } from "./load";
 
 export async function generateMetadata(props: StudyPageProps): Promise<Metadata> {
   const { db, study, view } = await loadView(props);
   const { cells } = await cellsOf(db, study, { ...view, by: [] });
-  const { title, description } = viewTitle(await studySummary(db, study), view, cells);
+  const named = { ...view, ...namedView(view, await studyNamer(db, study)) };
+  const { title, description } = viewTitle(await studySummary(db, study), named, cells);
   return { title, description, openGraph: { title, description } };
 }
 
