@@ -33,7 +33,18 @@ test("the HTML file is written before the check fails, and needs nothing else", 
 test("a bundle opens a cell's answers from disk, by keyboard, under the author's conclusion", async ({ page }) => {
   const file = path.join(server().dataDir, "bundle.html");
   const conclusion = scratchFile(server(), "conclusion.txt", "\ufeffCompact <b>early</b>.\r\n");
-  await mustRun(server(), "report", "--study", "s", "--format", "bundle", "--out", file, "--conclusion-file", conclusion);
+  await mustRun(
+    server(),
+    "report",
+    "--study",
+    "s",
+    "--format",
+    "bundle",
+    "--out",
+    file,
+    "--conclusion-file",
+    conclusion,
+  );
   await page.goto(pathToFileURL(file).href);
   await expect(page.getByText("Compact <b>early</b>.")).toBeVisible();
   await page.getByRole("button", { name: /· 1k/ }).focus();

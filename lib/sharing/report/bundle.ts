@@ -1,15 +1,15 @@
 import { type Counts, trialsIn } from "@/lib/core/cell";
 import { coordinatesKey } from "@/lib/core/condition";
 import { formatAccuracy, formatCount, plural } from "@/lib/core/format";
-import { coordinatesLabel, dimensionLabel } from "@/lib/core/labels";
+import { coordinatesLabel } from "@/lib/core/labels";
 import { type Attributes, element, escapeXml } from "@/lib/core/svg";
 import { DEFAULT_VIEW } from "@/lib/core/view";
 import { cellText } from "@/lib/heatmap/cell-text";
 import { paintCell } from "@/lib/heatmap/colour";
-import { isDense } from "@/lib/heatmap/grid-layout";
+import { type LabelledHeader, layOut } from "@/lib/heatmap/grid-layout";
 import type { MapCell } from "@/lib/heatmap/heatmap";
 import { passMarksText } from "@/lib/heatmap/pass-marks";
-import { type Axis, type Grid, type Header, headersOf } from "@/lib/heatmap/pivot";
+import type { Grid } from "@/lib/heatmap/pivot";
 import { BUNDLE_LIMITS, type BundledAnswers } from "./bundle-answer";
 import type { Report } from "./model";
 
@@ -18,14 +18,19 @@ export const BUNDLE_STYLE = `
 .map th, .map td { padding: 0; border: 0; min-width: 0; vertical-align: middle; }
 .map thead th { padding: 2px 4px; font-size: 12px; text-align: center; }
 .map thead th[colspan] { color: var(--ink); font-weight: 600; border-bottom: 1px solid var(--rule); }
-.map tbody th { padding: 2px 10px 2px 0; white-space: nowrap; }
+.map tbody th { padding: 0 10px 0 0; line-height: 1.3; white-space: nowrap; }
+.map tbody th[rowspan] { vertical-align: top; }
+.map .group > * { padding-top: 6px; }
+.map caption, .map thead td { color: var(--muted); font-style: italic; }
+.map thead td { padding-right: 10px; text-align: left; vertical-align: bottom; white-space: nowrap; }
 .map td { color: var(--muted); text-align: center; }
 .map td > button { display: block; width: 100%; min-width: 44px; padding: 3px 4px; border: 0; border-radius: 2px;
   background: var(--wash); color: inherit; font: inherit; line-height: 1.25; cursor: pointer; white-space: nowrap; }
 .map td > button small { color: inherit; font-size: 9.5px; }
 .map td > button:is(:hover, :focus-visible), .map td:has(:popover-open) > button { outline: 2px solid var(--ink); }
-.dense td > button { min-width: 24px; height: 24px; padding: 0; }
-.dense thead tr:last-child th { writing-mode: vertical-rl; }
+.dense td > button { min-width: 16px; height: 16px; padding: 0; }
+.dense td { line-height: 1; }
+.dense thead tr:last-child th { padding: 2px 0; line-height: 1; writing-mode: vertical-rl; }
 [popover] { inset: 0 0 0 auto; box-sizing: border-box; width: min(30rem, 100vw); height: 100%; padding: 0 16px 16px;
   border: 0; border-left: 1px solid var(--rule); outline: 0; box-shadow: 0 0 24px #0003; background: var(--page);
   color: var(--ink); font-size: 14px; text-align: left; overflow-wrap: anywhere; overscroll-behavior: contain; }
@@ -116,35 +121,38 @@ function cellHtml(cell: MapCell, id: string, held: Held, report: Report, dense: 
 function gridHtml(grid: Grid<MapCell>, answers: BundledAnswers, report: Report): string {
   const { namer } = report;
   const by = [...grid.rows.dimensions, ...grid.columns.dimensions];
-  const dense = isDense(grid, "where-room");
-  function header({ dimension, value, span }: Header, scope: "row" | "col"): string {
-    const title = namer.title(dimension, value);
-    const words =
-      escapeXml(namer.label(dimension, value)) + (title ? ` ${element("small", {}, escapeXml(title))}` : "");
-    return element("th", { scope, ...(span > 1 && { [`${scope}span`]: span }) }, words);
+  const { dense, rowHeaders, columnHeaders, rowTitles, columnTitle, rowGroups } = layOut(grid, namer, "where-room");
+  function header({ name, label, title, span }: LabelledHeader, scope: "row" | "col"): string {
+    const words = escapeXml(label) + (title ? ` ${element("small", {}, escapeXml(title))}` : "");
+    return element("th", { scope, title: name, ...(span > 1 && { [`${scope}span`]: span }) }, words);
   }
-  const sides = headersOf(grid.rows).map((level) => new Map(level.map((each) => [each.start, header(each, "row")])));
-  const corner = "<td></td>".repeat(sides.length);
-  const head = headersOf(grid.columns).map((level) =>
-    element("tr", {}, corner, ...level.map((each) => header(each, "col"))),
-  );
+  const sides = rowHeaders.map((level) => new Map(level.map((each) => [each.start, header(each, "row")])));
+  const head = columnHeaders.map((level, depth) => {
+    const last = depth === columnHeaders.length - 1;
+    const corner = rowTitles.map((title) => element("td", {}, last ? escapeXml(title) : ""));
+    return element("tr", {}, ...corner, ...level.map((each) => header(each, "col")));
+  });
   const rows = grid.cells.map((line, row) => {
     const cells = line.map((cell, column) =>
       cell
         ? cellHtml(cell, `cell-${row}-${column}`, answers.get(coordinatesKey(cell.at, by)) ?? [], report, dense)
         : '<td title="not run">·</td>',
     );
-    return element("tr", {}, ...sides.map((level) => level.get(row) ?? ""), cells.join("\n"));
+    return element(
+      "tr",
+      rowGroups.has(row) ? { class: "group" } : {},
+      ...sides.map((level) => level.get(row) ?? ""),
+      cells.join("\n"),
+    );
   });
   return element(
     "table",
     { class: dense ? "map dense" : "map" },
+    element("caption", {}, escapeXml(columnTitle)),
     element("thead", {}, ...head),
     element("tbody", {}, rows.join("\n")),
   );
 }
-
-const axisText = ({ dimensions }: Axis) => dimensions.map(dimensionLabel).join(" and ") || "nothing";
 
 /** The heatmap as a table whose cells open their answers, with what the file holds and what it leaves out. */
 export function bundleHtml(grid: Grid<MapCell>, answers: BundledAnswers, report: Report): string {
@@ -155,7 +163,7 @@ export function bundleHtml(grid: Grid<MapCell>, answers: BundledAnswers, report:
   );
   const { inCell, inAll, megabytes } = BUNDLE_LIMITS;
   const limits = `A bundle takes up to ${inCell} a cell, and ${formatCount(inAll)} or ${megabytes} MB in all.`;
-  const guide = `Accuracy in percent, by ${axisText(grid.rows)} (down) and ${axisText(grid.columns)} (across). Cells below the target are orange, and a dot was not run. Choose a cell to read its answers, failures first: arrows move, Enter opens, Escape closes.`;
+  const guide = `Accuracy in percent. Cells below the ${report.target}% target are orange or red, and a dot was not run. Choose a cell to read its answers, failures first: arrows move, Enter opens, Escape closes.`;
   const contents = `This file holds ${plural(held.length, "logged answer")}, and none of a control. ${omitted && `${omitted} ${limits}`}`;
   return [
     element("p", {}, escapeXml(guide)),

@@ -15,9 +15,13 @@ import { type Accuracy, accuracyOf, type AccuracyTable, decimals } from "./table
 
 const MOST_NAMED = 6;
 
+/** A probe goes by its title too, as "B2" alone tells a reader nothing. */
+const placeName = (at: Coordinates, namer: Namer) =>
+  seriesLabel({ ...namer.named(at), ...(at.probe && { probe: probeName(at.probe, namer) }) });
+
 /** "a, b and 5 more". The JSON names them all. */
 function placesText(places: Coordinates[], namer: Namer): string {
-  const names = [...new Set(places.map((at) => seriesLabel(namer.named(at))))];
+  const names = [...new Set(places.map((at) => placeName(at, namer)))];
   const more = names.length > MOST_NAMED ? ` and ${formatCount(names.length - MOST_NAMED)} more` : "";
   return names.slice(0, MOST_NAMED).join(", ") + more;
 }
@@ -146,7 +150,7 @@ function findingBlocks({ findings, verdict, margin, namer }: Report): Block[] {
     .filter((series) => say.isAlarm(series.finding) || say.positionSentence(series, verdict))
     .slice(0, MOST_TOLD);
   const items = told.map((series) => ({
-    subject: seriesLabel(namer.named(series.at)),
+    subject: placeName(series.at, namer),
     tag: series.finding ? say.KIND_NAMES[series.finding] : undefined,
     alarm: say.isAlarm(series.finding),
     text: [say.findingSentence(series, verdict), say.positionSentence(series, verdict) ?? []]
@@ -165,7 +169,7 @@ function findingBlocks({ findings, verdict, margin, namer }: Report): Block[] {
     )}.`;
     const meanings: Partial<Record<FindingKind, string>> = {
       flat: `None is more than ${say.pointsText(margin)} worse at a longer length.`,
-      underpowered: "This is not evidence that there is no rot.",
+      underpowered: "Taken one probe at a time, these have too few trials to rule out a drop.",
     };
     const more = told.some(({ finding }) => finding === kind) ? " more" : "";
     return {

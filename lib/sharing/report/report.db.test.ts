@@ -56,10 +56,10 @@ describeShared("a report on the paper's logs", () => {
   it("leads with the decline, and passes off nothing untested", async () => {
     const { text } = await write(paper);
     expect(text).toMatch(
-      /## Findings\n\n- \*\*gpt-5.4-mini · B2: Gets worse.*Position matters: 73% with the fact at the front/,
+      /## Findings\n\n- \*\*gpt-5.4-mini · B2 counting: Gets worse.*Position matters: 73% with the fact at the front/,
     );
     expect(text).toContain("the scorer made it");
-    expect(text).toMatch(/Too few trials \(20\).* This is not evidence that there is no rot/);
+    expect(text).toMatch(/Too few trials \(20\).* too few trials to rule out a drop/);
     expect(text).toContain("41 of");
     expect(text).not.toContain("Read the answers");
     expect(text).not.toMatch(/simulated/i);
