@@ -26,7 +26,11 @@ export interface Database extends Locks {
   kind: DatabaseKind;
   /** Those that it has been through, oldest first. A restore takes an older backup through them too. */
   migrations: MigrationMeta[];
-  /** Whether it can be reached now. This does not wait behind other queries. */
-  answers: () => Promise<boolean>;
+  /** Why it cannot be reached now, or null. This does not wait behind other queries. */
+  outage: () => Promise<string | null>;
+  /** Why it is not fit for use, or null: it is asked, and a full disk counts though it can still be read. */
+  trouble: () => Promise<string | null>;
+  /** Makes the space of deleted rows reusable now. A server sees to that by itself. */
+  reclaim: () => Promise<void>;
   close: () => Promise<void>;
 }

@@ -13,6 +13,7 @@ import {
 } from "./embedded/data-directory";
 import { startEngine } from "./embedded/engine";
 import type { FolderLock } from "./embedded/folder-lock.js";
+import { keepUp } from "./embedded/upkeep";
 import { advisoryLocks, queuedLocks } from "./locks";
 import { checkDatabase, migrateDatabase, readMigrations } from "./migrate";
 import { connectToServer, describeTarget, probe } from "./server";
@@ -39,11 +40,13 @@ function drizzleOn(client: Sql): PostgresJsDatabase {
 
 async function openServer(url: string): Promise<OpenDatabase> {
   const client = await connectToServer(url);
-  const { answers, close } = probe(url);
+  const { outage, close } = probe(url);
   return {
     kind: "server",
     migrations: readMigrations(),
-    answers,
+    outage,
+    trouble: outage,
+    reclaim: () => Promise.resolve(),
     db: drizzleOn(client),
     ...queuedLocks(advisoryLocks(url)),
     announce: () => Promise.resolve(),
@@ -55,14 +58,17 @@ async function openEmbedded(dataDir: string, lock: FolderLock): Promise<OpenData
   try {
     await checkPostgresVersion(dataDir);
     const engine = await startEngine(clusterFolder(dataDir));
+    const upkeep = keepUp(engine.client);
     return {
       kind: "embedded",
       migrations: readMigrations(),
       db: drizzleOn(engine.client),
       ...queuedLocks(),
-      answers: () => Promise.resolve(engine.isRunning()),
+      outage: engine.outage,
+      trouble: engine.trouble,
+      reclaim: upkeep.now,
       announce: (server) => lock.post(server ? JSON.stringify(server) : ""),
-      close: () => engine.close().then(lock.release),
+      close: () => upkeep.stop().then(engine.close).then(lock.release),
     };
   } catch (error) {
     await lock.release();

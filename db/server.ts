@@ -1,5 +1,5 @@
 import postgres from "postgres";
-import { messageOf, UserError } from "@/lib/core/errors";
+import { messageOf, OUTAGE, UserError } from "@/lib/core/errors";
 import { log } from "@/lib/core/log";
 
 const OLDEST_POSTGRES = 15;
@@ -57,14 +57,15 @@ export async function connectToServer(url: string): Promise<postgres.Sql> {
 export function probe(url: string) {
   const limits = { connect_timeout: PROBE_TIMEOUT_SECONDS, query_timeout: PROBE_TIMEOUT_SECONDS, cancel_timeout: 1 };
   const client = postgres(url, { ...RECONNECT, ...limits, max: 1, fetch_types: false, onnotice: () => undefined });
-  let latest: Promise<boolean> | undefined;
+  let latest: Promise<string | null> | undefined;
   let up = true;
-  async function ask(): Promise<boolean> {
+  async function ask(): Promise<string | null> {
     const failure = await client`select`.then(() => null, reasonOf);
     if (up && failure !== null) log("error", "The database is not answering", { cause: failure });
     if (!up && failure === null) log("warn", "The database is back");
     setTimeout(() => (latest = undefined), PROBE_FRESH_MS).unref();
-    return (up = failure === null);
+    up = failure === null;
+    return up ? null : OUTAGE;
   }
-  return { answers: () => (latest ??= ask()), close: () => client.end({ timeout: 0 }) };
+  return { outage: () => (latest ??= ask()), close: () => client.end({ timeout: 0 }) };
 }

@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "@playwright/test";
 import { sharedPath } from "../test/shared-path";
@@ -61,7 +62,10 @@ test("a backup goes from a running embedded database to a server and back, and n
   }
 });
 
-test("a backup that fails leaves no file", async () => {
+test("a backup that fails leaves no file, nor the draft of one that was killed", async () => {
+  const killed = server().spawn(["--version"]);
+  await once(killed, "exit");
+  writeFileSync(path.join(server().dataDir, `monday.backup.rotmap-${killed.pid}.part`), "half");
   const file = path.join(server().dataDir, "refused.backup");
   expect((await server().cli("backup", file, "--server", server().url)).code).toBe(1);
   const elsewhere = new TestServer({ env: { ROTMAP_DATA_DIR: path.join(server().dataDir, "mistyped") } });

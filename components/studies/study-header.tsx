@@ -4,7 +4,7 @@ import { useSelectedLayoutSegment } from "next/navigation";
 import { TopBar } from "@/components/access/top-bar";
 import { Link } from "@/components/ui/link";
 import { signInLink } from "@/lib/access/links";
-import { OUTAGE } from "@/lib/core/errors";
+import { DISK_FULL, OUTAGE } from "@/lib/core/errors";
 import { formatCount } from "@/lib/core/format";
 import { pageLink } from "@/lib/core/links";
 import { RequestFailure } from "@/lib/core/reply";
@@ -33,6 +33,7 @@ function Stale({ failure }: { failure: Error }) {
       </>
     );
   }
+  if (failure.message === DISK_FULL) return DISK_FULL;
   return `The ${failure.message === OUTAGE ? "database" : "server"} is not answering. This page may be out of date.`;
 }
 

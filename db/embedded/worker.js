@@ -1,22 +1,94 @@
-import { existsSync, renameSync, rmSync } from "node:fs";
+import { existsSync, fsyncSync, rmSync } from "node:fs";
+import { open, readdir, rename } from "node:fs/promises";
+import path from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 
 // Runs Postgres off the main thread, so that a long query does not stall the web server. Plain JavaScript, so that
-// the tests and the bundled CLI load this same file. It takes bytes of the wire protocol, or "close".
+// the tests and the bundled CLI load this same file. It takes bytes of the wire protocol, or "close". It sends bytes,
+// "ready", "full" when the disk refuses a write, and { panic } as its last words.
 
 if (!parentPort) throw new Error("The embedded database runs only as a worker thread.");
 const port = parentPort;
 const folder = String(workerData);
 
-// Made aside and then renamed, so that a crash cannot leave half a cluster behind.
-if (!existsSync(folder)) {
+/** Windows cannot sync a folder, and Postgres does without it there too. */
+const SYNCS_FOLDERS = process.platform !== "win32";
+
+/** @param {string} file @param {boolean} isFolder */
+async function sync(file, isFolder) {
+  if (isFolder && !SYNCS_FOLDERS) return;
+  const handle = await open(file, isFolder ? "r" : "r+");
+  await handle.sync().finally(() => handle.close());
+}
+
+/** @param {string} parent */
+async function syncTree(parent) {
+  const entries = await readdir(parent, { withFileTypes: true });
+  // Together, so that the disk can flush them as one.
+  await Promise.all(entries.filter((each) => each.isFile()).map(({ name }) => sync(path.join(parent, name), false)));
+  for (const { name } of entries.filter((each) => each.isDirectory())) await syncTree(path.join(parent, name));
+  await sync(parent, true);
+}
+
+/** Made aside and then renamed, so that a crash cannot leave half a cluster behind. */
+async function createCluster() {
   const draft = `${folder}.new`;
   rmSync(draft, { recursive: true, force: true });
   await (await PGlite.create(draft)).close();
-  renameSync(draft, folder);
+  await syncTree(draft);
+  await rename(draft, folder);
+  await sync(path.dirname(folder), true);
 }
-const postgres = await PGlite.create(folder);
+
+/**
+ * @typedef {{ nfd: number, node: { isFolder: boolean } }} Stream
+ * @typedef {object} NodeFiles Emscripten's bridge to Node's files, which PGlite's types leave out.
+ * @property {{ fsync?: (stream: Stream) => number }} stream_ops
+ * @property {(work: () => void) => void} tryFSOperation
+ * @property {(error: NodeJS.ErrnoException) => number} convertNodeCode
+ */
+
+/** Emscripten answers `fsync` with success and does nothing. @param {object} module */
+function watchDisk(module) {
+  const files = /** @type {{ NODEFS: NodeFiles }} */ (module).NODEFS;
+  files.stream_ops.fsync = ({ nfd, node }) => {
+    if (SYNCS_FOLDERS || !node.isFolder) files.tryFSOperation(() => fsyncSync(nfd));
+    return 0;
+  };
+  const { convertNodeCode } = files;
+  files.convertNodeCode = (error) => {
+    if (error.code === "ENOSPC" || error.code === "EDQUOT") port.postMessage("full");
+    return convertNodeCode(error);
+  };
+}
+
+let lastWords = "it aborted";
+
+/** PGlite takes Postgres's abort for an ordinary error, and runs the dead backend for ever. So the thread ends here. */
+function die() {
+  port.postMessage({ panic: lastWords });
+  process.exit(1);
+}
+
+if (!existsSync(folder)) await createCluster();
+const postgres = await PGlite.create(folder, {
+  // -F turns syncing off. The default method, fdatasync, does not reach the file system's bridge.
+  startParams: [...PGlite.defaultStartParams.filter((each) => each !== "-F"), "-c", "wal_sync_method=fsync"],
+  onStderr(line) {
+    const [, level, text = ""] = /^[^[]*\[\d+\] (PANIC|FATAL): +(.*)/.exec(line) ?? [];
+    if (level) lastWords = text;
+    if (level === "FATAL") die();
+    return false;
+  },
+  extensions: {
+    disk: {
+      name: "disk",
+      setup: (_postgres, /** @type {{ preRun: unknown[] }} */ options) =>
+        Promise.resolve({ emscriptenOpts: { ...options, preRun: [...options.preRun, watchDisk], onAbort: die } }),
+    },
+  },
+});
 
 /** @type {Uint8Array[]} */
 let chunks = [];

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DrizzleQueryError, sql, type SQL } from "drizzle-orm";
 import type { MigrationMeta } from "drizzle-orm/migrator";
 import type { Db } from "@/db/connection";
-import { isOutage, messageOf, UserError } from "@/lib/core/errors";
+import { messageOf, outageOf, UserError } from "@/lib/core/errors";
 import type { BackupHeader, BackupPart, Heading } from "./format";
 import { damaged, fromNewerRotmap } from "./read";
 import { columnsOf, existing, KEPT_TABLES, nameList, PASSING_TABLES, prepareTransaction } from "./tables.queries";
@@ -138,7 +138,7 @@ export async function loadDatabase(
       await load(tx, header, parts, migrations, tables);
     });
   } catch (error) {
-    if (!(error instanceof DrizzleQueryError) || isOutage(error)) throw error;
+    if (!(error instanceof DrizzleQueryError) || outageOf(error)) throw error;
     throw new UserError("unreadable", `The backup could not be restored: ${messageOf(error.cause)}.`);
   } finally {
     await parts.return(undefined);

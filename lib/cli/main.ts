@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { isOutage, messageOf } from "@/lib/core/errors";
+import { isUserError, messageOf, OUTAGE, outageOf } from "@/lib/core/errors";
 import manifest from "@/package.json";
 import { chooseServer, type ServerFlags, serverOptions } from "./backend";
 import { backupCommand } from "./commands/backup";
@@ -57,6 +57,9 @@ try {
 } catch (error) {
   // Drizzle's own message is the whole query with its parameters; the database's is in the cause.
   const cause = error instanceof Error && "query" in error && error.cause ? error.cause : error;
-  printAside(`rotmap: ${isOutage(error) ? `The connection was lost (${messageOf(cause)}).` : messageOf(cause)}`);
+  const outage = isUserError(error) ? null : outageOf(error);
+  printAside(
+    `rotmap: ${outage === OUTAGE ? `The connection was lost (${messageOf(cause)}).` : (outage ?? messageOf(cause))}`,
+  );
   process.exitCode = 1;
 }

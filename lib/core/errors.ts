@@ -38,13 +38,27 @@ export function messageOf(error: unknown): string {
 }
 
 export const OUTAGE = "The database is not answering. Try again in a moment.";
+export const DISK_FULL = "The disk is full. Free at least 32 MB on it, and try again. Nothing that was saved is lost.";
 
 /** From the network, the driver, and Postgres as it stops or starts (SQLSTATE classes 08 and 57P). */
 const OUTAGE_CODE =
   /^(E(CONN\w+|PIPE|NOTFOUND|AI_AGAIN|TIMEDOUT|HOSTUNREACH|NETUNREACH)|CONNECT\w+|08\d{3}|57P0[123])$/;
 
-/** Whether the error, or one that led to it, is a lost connection to the database. */
-export function isOutage(error: unknown): boolean {
-  if (!(error instanceof Error)) return false;
-  return ("code" in error && OUTAGE_CODE.test(String(error.code))) || isOutage(error.cause);
+/** From the file system, and from Postgres (SQLSTATE 53100). */
+const FULL_CODE = /^(ENOSPC|EDQUOT|53100)$/;
+
+/** The error, and each that led to it. */
+function causes(error: unknown): Error[] {
+  return error instanceof Error ? [error, ...causes(error.cause)] : [];
+}
+
+const hasCode = (error: unknown, code: RegExp) =>
+  causes(error).some((each) => "code" in each && code.test(String(each.code)));
+
+/** What to tell people, if the error or one that led to it is a full disk or a lost connection to the database. */
+export function outageOf(error: unknown): string | null {
+  const told = causes(error).find((each) => isUserError(each) && each.code === "unavailable");
+  if (told) return told.message;
+  if (hasCode(error, FULL_CODE)) return DISK_FULL;
+  return hasCode(error, OUTAGE_CODE) ? OUTAGE : null;
 }

@@ -20,10 +20,15 @@ function isGone(pid: number): boolean {
   }
 }
 
-/** Removes the folders that killed servers left. Call before serving: in a container, the last one had this one's id. */
-export async function sweepScratch(): Promise<void> {
-  for (const name of await readdir(os.tmpdir()).catch(() => [])) {
-    const pid = Number(/^rotmap-request-(\d+)-/.exec(name)?.[1]);
-    if (pid && (pid === process.pid || isGone(pid))) await remove(path.join(os.tmpdir(), name)).catch(() => undefined);
+/**
+ * Removes what killed processes left in a folder: each name in which `pattern` finds the id of one that is gone. Call it
+ * before making your own, since in a container the last process had this one's id.
+ */
+export async function sweepLeftovers(folder: string, pattern: RegExp): Promise<void> {
+  for (const name of await readdir(folder).catch(() => [])) {
+    const pid = Number(pattern.exec(name)?.[1]);
+    if (pid && (pid === process.pid || isGone(pid))) await remove(path.join(folder, name)).catch(() => undefined);
   }
 }
+
+export const sweepScratch = () => sweepLeftovers(os.tmpdir(), /^rotmap-request-(\d+)-/);

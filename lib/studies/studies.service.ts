@@ -150,7 +150,7 @@ export async function deleteStudy(database: Database, study: Study, confirm: str
 
 export async function purgeDeletedStudies(database: Database): Promise<void> {
   for (const { id } of await deletedStudies(database.db))
-    await database.tryExclusive(`purge:${id}`, () => purgeStudy(database.db, id));
+    await database.tryExclusive(`purge:${id}`, () => purgeStudy(database.db, id).then(database.reclaim));
 }
 
 /** The studies that an import can add to, each with every slug that leads to it. */

@@ -1,4 +1,4 @@
-import { ERROR_STATUS, isOutage, isUserError, OUTAGE } from "@/lib/core/errors";
+import { ERROR_STATUS, isUserError, outageOf } from "@/lib/core/errors";
 import { log } from "@/lib/core/log";
 
 export function describeFailure(
@@ -10,9 +10,10 @@ export function describeFailure(
       status: ERROR_STATUS[error.code],
       error: { code: error.code, message: forPage ? error.onPage : error.message },
     };
-  if (isOutage(error)) {
-    log("warn", "A request lost the database", { error });
-    return { status: ERROR_STATUS.unavailable, error: { code: "unavailable", message: OUTAGE } };
+  const outage = outageOf(error);
+  if (outage !== null) {
+    log("warn", "A request lost the database or the disk", { error });
+    return { status: ERROR_STATUS.unavailable, error: { code: "unavailable", message: outage } };
   }
   log("error", "A request failed", { error });
   return { status: 500, error: { code: "internal", message: "The request failed. The server's log has the cause." } };

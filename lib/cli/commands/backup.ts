@@ -1,11 +1,13 @@
 import { createReadStream, createWriteStream, rmSync } from "node:fs";
 import { lstat, open, rename, rm, writeFile } from "node:fs/promises";
+import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
 import { writeBackup } from "@/lib/backup/backup.service";
 import { holdingsText } from "@/lib/backup/format";
 import { checkBackup } from "@/lib/backup/read";
 import { messageOf, UserError } from "@/lib/core/errors";
+import { sweepLeftovers } from "@/lib/import/scratch";
 import { type Server, withBackend } from "../backend";
 import { print } from "../terminal";
 
@@ -21,7 +23,9 @@ async function backUp(file: string, { replace }: { replace?: boolean }): Promise
   const existing = await lstat(file).catch(() => null);
   if (existing && !existing.isFile()) throw new UserError("invalid", `${file} is not a plain file. Name one to write.`);
   if (existing && !replace) throw new UserError("conflict", `${file} exists. Choose another name, or add --replace.`);
-  const draft = `${file}.${process.pid}.part`;
+  // The next backup to this folder finds a killed one's draft, whatever their names.
+  await sweepLeftovers(path.dirname(file), /\.rotmap-(\d+)\.part$/);
+  const draft = `${file}.rotmap-${process.pid}.part`;
   await writeFile(draft, "", { mode: 0o600, flag: "wx" }).catch((error: unknown) => {
     throw new UserError("invalid", `Cannot write ${file}: ${messageOf(error)}.`);
   });

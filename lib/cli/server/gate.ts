@@ -54,7 +54,12 @@ const STARTING: Refusal = {
   message: "rotmap is starting.",
   page: ["rotmap is starting", RELOADS],
 };
-const DOWN: Refusal = { code: "unavailable", message: OUTAGE, page: ["The database is not answering", RELOADS] };
+
+function down(message: string | null): Refusal | null {
+  if (message === null) return null;
+  const text = message === OUTAGE ? RELOADS : `${message} ${RELOADS}`;
+  return { code: "unavailable", message, page: ["The database is not answering", text] };
+}
 
 const DISCARD_MS = 30_000;
 const ASSET = /^\/(_next\/|__nextjs|icon\.svg$|robots\.txt$)/;
@@ -128,7 +133,7 @@ export function gate(settings: AccessSettings, dev: boolean, started: () => App 
     response.setHeaders(headers).once("finish", () => discardUnread(request));
     const app = started();
     let refusal = objection(request, path, settings, names);
-    if (app && !refusal && !ASSET.test(path) && !(await app.database.answers())) refusal = DOWN;
+    if (app && !refusal && !ASSET.test(path)) refusal = down(await app.database.outage());
     if (refusal || !app) {
       refuse(request, response, refusal ?? STARTING);
       return;

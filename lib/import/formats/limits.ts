@@ -8,6 +8,9 @@ export const MAX_EXPORTED_BYTES = 3 * MAX_RECORD_BYTES;
 /** Far above any real log, and far below what overflows the stack of code that walks a record. */
 export const MAX_NESTING = 100;
 
+/** In one record or document. An empty object takes 3 bytes in a file, and some hundreds once it is read. */
+export const MAX_JSON_OBJECTS = 4_000_000;
+
 /** Factor values, items and seeds go into indexes, URLs and headers. */
 export const MAX_LABEL_CHARS = 200;
 

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { json, route } from "@/app/api/_http/route";
-import { OUTAGE, UserError } from "@/lib/core/errors";
+import { UserError } from "@/lib/core/errors";
 
 const reply = z.object({ status: z.literal("ok") });
 
 export const GET = route({ summary: "Whether the database answers", needs: "nothing", reply }, async ({ database }) => {
-  if (!(await database.answers())) throw new UserError("unavailable", OUTAGE);
+  const trouble = await database.trouble();
+  if (trouble !== null) throw new UserError("unavailable", trouble);
   return json({ status: "ok" });
 });

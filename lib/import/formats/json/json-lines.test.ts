@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { MAX_NESTING, MAX_RECORD_BYTES } from "../limits";
+import { MAX_JSON_OBJECTS, MAX_NESTING, MAX_RECORD_BYTES } from "../limits";
 import { fileOf, jsonLines, readAll } from "../testing";
 import { parseJson } from "./parse";
 
@@ -89,4 +89,10 @@ describe("JSON Lines", () => {
       'NaN " [ 12345678901234567890 \\',
     ]);
   });
+});
+
+it("refuses a record of more objects than the limit, but not text that looks like them", () => {
+  const objects = `[${"{},".repeat(MAX_JSON_OBJECTS - 1)}{}]`;
+  expect(() => parseJson(objects)).toThrow("more than the limit of 4,000,000 objects and lists");
+  expect(parseJson(`"${objects}"`)).toHaveLength(objects.length);
 });

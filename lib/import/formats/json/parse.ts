@@ -1,12 +1,14 @@
 import type { Json } from "@/lib/core/trial";
-import { MAX_NESTING } from "../limits";
+import { MAX_JSON_OBJECTS, MAX_NESTING } from "../limits";
 import { RowProblem } from "../problem";
 
 /** Outside strings: a quote, a bracket, or a number as JSON or Python's `json.dumps` writes it. */
 const TOKEN = /["[\]{}]|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|NaN|-?Infinity/g;
 
+const TOO_MANY = `the value holds more than the limit of ${MAX_JSON_OBJECTS.toLocaleString("en")} objects and lists: save many records as JSON Lines`;
+
 /**
- * `JSON.parse`, except that nesting is limited, Python's `NaN` is null, and a number that a double would change
+ * `JSON.parse`, except that nesting and the number of objects are limited, Python's `NaN` is null, and a number that a double would change
  * (a 64-bit seed, an infinity) is kept as a string of its digits. Node 20's reviver cannot see a number's source text.
  * An `exported` line wraps its record in one more level, and its numbers were doubles when they were written.
  */
@@ -14,6 +16,7 @@ export function parseJson(text: string, exported = false): Json {
   const parts: string[] = [];
   let copied = 0;
   let depth = exported ? -1 : 0;
+  let objects = 0;
   TOKEN.lastIndex = 0;
   for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
     const token = match[0];
@@ -22,6 +25,7 @@ export function parseJson(text: string, exported = false): Json {
     else if (token === "[" || token === "{") {
       if (++depth > MAX_NESTING)
         throw new RowProblem(`the record is nested deeper than the limit of ${MAX_NESTING} levels`);
+      if (++objects > MAX_JSON_OBJECTS) throw new RowProblem(TOO_MANY);
     } else if (exported ? !Number.isFinite(Number(token)) : !fitsDouble(token)) {
       parts.push(text.slice(copied, match.index), token === "NaN" ? "null" : `"${token}"`);
       copied = TOKEN.lastIndex;
