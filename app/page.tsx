@@ -5,8 +5,10 @@ import { Allowed } from "@/components/access/viewer";
 import { GettingStarted, StudyList } from "@/components/studies/study-list";
 import { Link } from "@/components/ui/link";
 import { getAccess } from "@/lib/access/current";
+import { onlyTranscripts } from "@/lib/core/study";
 import { findingOf } from "@/lib/findings/summary/summary.service";
 import { lastRunOf, shownStudies, studySummary } from "@/lib/studies/studies.service";
+import { transcriptsFinding } from "@/lib/transcripts/figures/figures.service";
 import { admit } from "./access";
 
 export const metadata: Metadata = { title: { absolute: "Studies · rotmap" } };
@@ -23,7 +25,8 @@ export default async function HomePage() {
   // One after another, so that a long list of uncached findings leaves the database to other readers.
   let turn: Promise<string | null> = Promise.resolve(null);
   const studies = shown.map(({ study, summary, lastRun }) => {
-    turn = turn.then(() => findingOf(db, study)).catch(() => null);
+    const finding = onlyTranscripts(summary) ? transcriptsFinding : findingOf;
+    turn = turn.then(() => finding(db, study)).catch(() => null);
     return { ...summary, lastRun, finding: turn };
   });
   return (

@@ -30,6 +30,7 @@ beforeAll(async () => {
     "compare",
     "findings",
     "summary",
+    "transcripts",
     "run-state",
     "report",
     "report/check",

@@ -8,6 +8,7 @@ import { DISK_FULL, OUTAGE } from "@/lib/core/errors";
 import { formatCount } from "@/lib/core/format";
 import { pageLink } from "@/lib/core/links";
 import { RequestFailure } from "@/lib/core/reply";
+import { onlyTranscripts } from "@/lib/core/study";
 import { carried } from "@/lib/core/view";
 import { SimulatedBadge } from "./simulated-badge";
 import { useStudy } from "./study-context";
@@ -18,6 +19,7 @@ const PAGES = [
   { page: "trials", title: "Answers" },
   { page: "findings", title: "Findings" },
   { page: "review", title: "Review" },
+  { page: "transcripts", title: "Transcripts" },
   { page: "runs", title: "Runs" },
 ];
 
@@ -42,6 +44,12 @@ export function StudyHeader() {
   const segment = useSelectedLayoutSegment() ?? "";
   const current = segment === "scorers" ? "review" : segment;
   const { shown } = useView();
+  const pages = PAGES.filter(({ page }) => {
+    if (page === current || page === "runs") return true;
+    return page === "transcripts" ? study.threads.all > 0 : !onlyTranscripts(study);
+  });
+  // Transcripts have filters of their own, which mean nothing to trials.
+  const viewFor = (page: string) => (page === "transcripts" || current === "transcripts" ? {} : carried(shown));
   return (
     <TopBar>
       <span aria-hidden className="text-muted">
@@ -53,10 +61,10 @@ export function StudyHeader() {
         aria-label="Study"
         className="-mb-px flex overflow-x-auto max-md:order-last max-md:w-full max-sm:justify-between sm:max-md:-ml-2.5 md:ml-4"
       >
-        {PAGES.map(({ page, title }) => (
+        {pages.map(({ page, title }) => (
           <Link
             key={page}
-            href={pageLink(study.slug, page, carried(shown))}
+            href={pageLink(study.slug, page, viewFor(page))}
             aria-current={page === current ? "page" : undefined}
             className="flex h-11 items-center gap-1.5 border-b-2 border-transparent px-0.5 text-muted sm:px-2.5 -outline-offset-4 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
           >

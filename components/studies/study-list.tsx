@@ -3,8 +3,8 @@ import { Command } from "@/components/ui/command";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { formatTime, plural } from "@/lib/core/format";
-import { heatmapLink, pageLink } from "@/lib/core/links";
-import type { StudySummary } from "@/lib/core/study";
+import { pageLink } from "@/lib/core/links";
+import { onlyTranscripts, type StudySummary } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import { SimulatedBadge } from "./simulated-badge";
 
@@ -18,7 +18,10 @@ async function Finding({ study }: { study: ListedStudy }) {
   const sentence = await study.finding;
   return (
     <p className="wrap-anywhere">
-      <Link href={pageLink(study.slug, "findings")} className="relative hover:underline">
+      <Link
+        href={pageLink(study.slug, onlyTranscripts(study) ? "transcripts" : "findings")}
+        className="relative hover:underline"
+      >
         {displayLine(sentence ?? "Its finding could not be worked out. Open Findings to try again.")}
       </Link>
     </p>
@@ -29,6 +32,15 @@ async function Finding({ study }: { study: ListedStudy }) {
 function lastRunText({ label, at }: { label: string; at: Date }): string {
   const time = formatTime(at.toISOString());
   return label.startsWith(time.slice(0, 10)) ? time : `${displayLine(label)}, ${time}`;
+}
+
+function holdingsText(study: StudySummary): string {
+  const { all, subagents } = study.threads;
+  return [
+    ...(onlyTranscripts(study) ? [] : [plural(study.trials, "trial"), plural(study.models, "model")]),
+    ...(all > subagents ? [plural(all - subagents, "transcript")] : []),
+    ...(subagents > 0 ? [plural(subagents, "subagent")] : []),
+  ].join(" · ");
 }
 
 export function StudyList({ studies }: { studies: ListedStudy[] }) {
@@ -46,7 +58,10 @@ export function StudyList({ studies }: { studies: ListedStudy[] }) {
       {studies.map((study) => (
         <li key={study.slug} className="relative space-y-1 px-4 py-3 hover:bg-wash">
           <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-            <Link href={heatmapLink(study.slug)} className="text-[0.9375rem] font-medium after:absolute after:inset-0">
+            <Link
+              href={pageLink(study.slug, onlyTranscripts(study) ? "transcripts" : "")}
+              className="text-[0.9375rem] font-medium after:absolute after:inset-0"
+            >
               {study.title ?? study.slug}
             </Link>
             <SimulatedBadge study={study} />
@@ -56,7 +71,7 @@ export function StudyList({ studies }: { studies: ListedStudy[] }) {
           </Suspense>
           {study.description && <p className="text-muted">{study.description}</p>}
           <p className="text-xs wrap-anywhere text-muted tabular-nums">
-            {plural(study.trials, "trial")} · {plural(study.models, "model")}
+            {holdingsText(study)}
             {study.openFlags > 0 && ` · ${plural(study.openFlags, "open flag")}`}
             {study.lastRun && ` · last run ${lastRunText(study.lastRun)}`}
           </p>

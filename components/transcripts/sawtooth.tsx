@@ -102,10 +102,12 @@ interface Props {
   /** The step that is marked, in the first lane. */
   chosen?: Point | null;
   onChoose?: (step: number) => void;
+  /** For the arrow keys. */
+  onStep?: (by: number) => void;
 }
 
 /** The context's size, step by step. */
-export function Sawtooth({ step, lanes, rules, chosen = null, onChoose }: Props) {
+export function Sawtooth({ step, lanes, rules, chosen = null, onChoose, onStep }: Props) {
   const [hovered, hover] = useState<Point | null>(null);
   const [main, ...others] = lanes;
   const first = main.points[0]?.x ?? 1;
@@ -128,7 +130,7 @@ export function Sawtooth({ step, lanes, rules, chosen = null, onChoose }: Props)
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!by || event.altKey || event.metaKey) return;
     event.preventDefault();
-    onChoose?.(chosen ? chosen.x + by : first);
+    onStep?.(by);
   }
 
   const read = hovered ?? chosen;
@@ -138,8 +140,8 @@ export function Sawtooth({ step, lanes, rules, chosen = null, onChoose }: Props)
       <div className="pt-4 pr-2 pl-11 text-[0.6875rem] tabular-nums">
         <svg
           role="img"
-          aria-label={`${displayLine(main.label)}.${onChoose ? " Use the arrow keys to step through it." : ""}`}
-          tabIndex={onChoose && 0}
+          aria-label={`${displayLine(main.label)}.${onStep ? " Use the arrow keys to step through it." : ""}`}
+          tabIndex={onStep && 0}
           className={`h-64 w-full overflow-visible ${onChoose ? "cursor-pointer" : ""}`}
           onMouseMove={(event) => hover(pointUnder(event))}
           onMouseLeave={() => hover(null)}

@@ -16,7 +16,7 @@ const GLOSSARY = {
   absent:
     "The same question with the needle taken out. It should fail: a pass means that the answer can be had without reading the context.",
   counterfactual: "A stale value, then its correction. It should pass, by giving the corrected value.",
-  simulated: "These trials were made up by a program. They say nothing about any real model.",
+  simulated: "These trials or transcripts were made up by a program. They say nothing about any real model.",
   kappa:
     "Cohen’s kappa: how far two reviewers agree beyond chance. 1 is always, and 0 is no more than chance. It depends on the mix of passes and failures, so compare it only within one sample.",
   unsure: "The scorer’s rule gave an outcome, but the answer is borderline. It is worth reading.",

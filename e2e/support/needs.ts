@@ -18,6 +18,8 @@ export const NEEDS = {
       "",
       "/runs",
       "/scorers",
+      "/transcripts",
+      "/transcripts/[id]",
       "/p/[id]",
       "/trials",
       "/trials/[id]",
@@ -29,7 +31,7 @@ export const NEEDS = {
     ...each("PAGE", "/s/[study]/findings", ["", "/compare", "/evidence"]),
     ...each("GET", "/api/v1/", ["studies", "mappings", "mappings/[name]"]),
     ...each("GET", S, ["", "/cells", "/cells/export", "/checks", "/compare", "/export", "/findings", "/grading"]),
-    ...each("GET", S, ["/summary"]),
+    ...each("GET", S, ["/summary", "/transcripts"]),
     `GET ${S}/prices`,
     `GET ${S}/factors`,
     ...each("GET", S, [

@@ -16,6 +16,7 @@ import { scorerCommand } from "./commands/scorer";
 import { serveCommand } from "./commands/serve";
 import { summaryCommand } from "./commands/summary";
 import { tokenCommand } from "./commands/token";
+import { transcriptsCommand } from "./commands/transcripts";
 import { userCommand } from "./commands/user";
 import { printAside } from "./terminal";
 
@@ -27,6 +28,7 @@ const ON_STUDIES = [
   factorCommand,
   cellsCommand,
   summaryCommand,
+  transcriptsCommand,
   exportCommand,
   scorerCommand,
   rescoreCommand,

@@ -27,6 +27,8 @@ export interface StudySummary extends Omit<Study, "id"> {
   verdictsDiffer: boolean;
 }
 
+export const onlyTranscripts = ({ trials, threads }: StudySummary) => trials === 0 && threads.all > 0;
+
 /**
  * The values that each dimension takes in a study, in display order, runs oldest first. Items and seeds can be very
  * many, so of them it holds only a few.

@@ -22,6 +22,7 @@ export const study = z.object({
   trials: count,
   simulated: z.boolean(),
   openFlags: count,
+  threads: z.object({ all: count, subagents: count, simulated: count }),
 });
 
 const trial = z.object({

@@ -15,13 +15,15 @@ export const loadStudy = cache(async (slug: string) => {
   return { db, study: (await lookUpStudy(db, slug)) ?? notFound() };
 });
 
-/** The study and the view that a page's URL names. `ownParams` are the page's own, and are left in `query`. */
-export async function loadView({ params, searchParams }: StudyPageProps, ownParams?: readonly string[]) {
+export async function loadQuery({ searchParams }: StudyPageProps): Promise<URLSearchParams> {
   const entries = Object.entries(await searchParams);
-  const query = new URLSearchParams(
-    entries.flatMap(([name, texts = []]) => [texts].flat().map((text) => [name, text])),
-  );
-  const { db, study } = await loadStudy((await params).study);
+  return new URLSearchParams(entries.flatMap(([name, texts = []]) => [texts].flat().map((text) => [name, text])));
+}
+
+/** The study and the view that a page's URL names. `ownParams` are the page's own, and are left in `query`. */
+export async function loadView(props: StudyPageProps, ownParams?: readonly string[]) {
+  const query = await loadQuery(props);
+  const { db, study } = await loadStudy((await props.params).study);
   return { db, study, ...parseView(query, study, ownParams), query };
 }
 

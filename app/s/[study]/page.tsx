@@ -1,10 +1,12 @@
 import type { Metadata } from "next";
+import { redirect } from "next/navigation";
 import { ControlWarning } from "@/components/findings/control-warning";
 import { HeatmapScreen } from "@/components/heatmap/heatmap-screen";
 import { CellHistory } from "@/components/runs/cell-history";
 import { ShareMenu } from "@/components/sharing/share-menu";
 import { namedView, viewTitle } from "@/lib/core/labels";
-import { uiLink } from "@/lib/core/links";
+import { pageLink, uiLink } from "@/lib/core/links";
+import { onlyTranscripts } from "@/lib/core/study";
 import { brokenControls } from "@/lib/findings/trust/controls";
 import { controlsOf } from "@/lib/findings/trust/trust.service";
 import { cellsOf } from "@/lib/heatmap/cells.service";
@@ -24,6 +26,7 @@ export async function generateMetadata(props: StudyPageProps): Promise<Metadata>
 
 export default async function HeatmapPage(props: StudyPageProps) {
   const { db, study, view, problems } = await loadView(props);
+  if (onlyTranscripts(await studySummary(db, study))) redirect(pageLink(study.slug, "transcripts"));
   const [heatmap, controls, panel] = await Promise.all([
     heatmapOf(db, study, view),
     controlsOf(db, study, view),

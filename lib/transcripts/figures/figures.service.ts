@@ -8,7 +8,7 @@ import { figuresOf, type SafeLengths } from "./figures";
 import { countSubagents, lineOf, listLines, subagentLines, wholeTranscripts } from "./list.queries";
 import { FACETS, lengthChoice, PLAIN_VIEW, transcriptLink, TRANSCRIPTS_A_PAGE, type TranscriptView } from "./params";
 import { chosenCall, COMPACTIONS_A_PAGE, lanesOf, rulesOf, SUBAGENTS_A_PAGE, type TranscriptDetail } from "./picture";
-import type { Line, TranscriptsReply } from "./reply";
+import type { TranscriptLine, TranscriptsReply } from "./reply";
 import { rolledUp, transcriptValues } from "./rollup.queries";
 import { sumsOf } from "./sums";
 import { failureSentence, nameOf, roughly, workSentence } from "./words";
@@ -66,7 +66,7 @@ export const transcriptsFinding = perSequence(async (db, study) => {
   return `${workSentence(figures)} ${failureSentence(figures)}`;
 });
 
-export async function findTranscript(db: Db, study: Study, id: string): Promise<Line | undefined> {
+export async function findTranscript(db: Db, study: Study, id: string): Promise<TranscriptLine | undefined> {
   return THREAD_ID.test(id) ? lineOf(db, study.id, id) : undefined;
 }
 
@@ -74,7 +74,7 @@ export async function findTranscript(db: Db, study: Study, id: string): Promise<
 export async function transcriptDetail(
   db: Db,
   study: Study,
-  line: Line,
+  line: TranscriptLine,
   view: TranscriptView,
   safe: SafeLengths | null,
 ): Promise<TranscriptDetail | null> {

@@ -5,7 +5,7 @@ import { roundStep } from "../sawtooth";
 import { type FailureKind, testOf } from "./failures";
 import { habitsIn } from "./habits";
 import type { TranscriptView } from "./params";
-import type { Figures, Rate } from "./reply";
+import type { Rate, TranscriptFigures } from "./reply";
 import { type Bins, binsOf, modelsIn, SIZE_BIN, sum, type Sums, TOOL_BIN } from "./sums";
 
 /** What a study found of the models that it measured in tokens. */
@@ -47,7 +47,7 @@ function workIn(sums: Sums, models: string[], above = 0, upTo = Infinity) {
   return { calls: over("calls"), cost: over("cost") / DOLLAR };
 }
 
-function workOf(sums: Sums, models: string[]): Figures["work"] {
+function workOf(sums: Sums, models: string[]): TranscriptFigures["work"] {
   const over = (series: "fifthCalls" | "fifthCost" | "pricing", bin: string | number) =>
     sum(models.map((model) => binsOf(sums, `${series} ${model}`)[bin] ?? 0));
   const all = workIn(sums, models);
@@ -70,7 +70,12 @@ function workOf(sums: Sums, models: string[]): Figures["work"] {
   };
 }
 
-function beyondOf(sums: Sums, models: string[], typed: number | null, safe: SafeLengths | null): Figures["beyond"] {
+function beyondOf(
+  sums: Sums,
+  models: string[],
+  typed: number | null,
+  safe: SafeLengths | null,
+): TranscriptFigures["beyond"] {
   if (typed === null && safe === null) return null;
   const found = models.map((model) => ({
     model,
@@ -99,7 +104,7 @@ function rateOf(failed = 0, n = 0): Rate {
   return { failed, n, bounds: n > 0 ? clopperPearson(failed, n) : null };
 }
 
-function failuresOf(sums: Sums): Figures["failures"] {
+function failuresOf(sums: Sums): TranscriptFigures["failures"] {
   const tools = (kind: "all" | "error" | "exit", above = 0, upTo = Infinity) =>
     within(binsOf(sums, `tools ${kind}`), TOOL_BIN, above, upTo);
   const rates = (above?: number, upTo?: number) => ({
@@ -130,7 +135,7 @@ export function figuresOf(
   sums: Sums,
   view: Pick<TranscriptView, "model" | "beyond">,
   safe: SafeLengths | null,
-): Figures {
+): TranscriptFigures {
   const models = modelsIn(sums).filter((model) => view.model === null || model === view.model);
   const { main = 0, subagents = 0, simulated = 0, unsized = 0 } = binsOf(sums, "threads");
   return {

@@ -7,7 +7,7 @@ import { storedJson } from "../copies.queries";
 import type { Transcript } from "../types";
 import type { TranscriptView } from "./params";
 import { startOfDay } from "./periods";
-import type { Line } from "./reply";
+import type { TranscriptLine } from "./reply";
 import { daysOf } from "./rollup.queries";
 
 interface Slice {
@@ -15,7 +15,7 @@ interface Slice {
   offset: number;
 }
 
-async function lines(db: Db, where: SQL | undefined, order: SQL, slice?: Slice): Promise<Line[]> {
+async function lines(db: Db, where: SQL | undefined, order: SQL, slice?: Slice): Promise<TranscriptLine[]> {
   const query = db
     .select({
       id: transcripts.id,
@@ -32,7 +32,7 @@ async function lines(db: Db, where: SQL | undefined, order: SQL, slice?: Slice):
       peak: transcripts.peak,
       toolCalls: transcripts.toolCalls,
       toolErrors: transcripts.toolErrors,
-      compactions: storedJson<Line["compactions"]>(transcripts.compactionList),
+      compactions: storedJson<TranscriptLine["compactions"]>(transcripts.compactionList),
       meanBefore: transcripts.meanBefore,
       cost: transcripts.cost,
       estimated: transcripts.estimated,
@@ -67,7 +67,7 @@ export function listLines(db: Db, studyId: number, view: TranscriptView, modelSe
   return lines(db, where, sql`${transcripts[sort === "started" ? "startedAt" : sort]} desc nulls last`, slice);
 }
 
-export async function lineOf(db: Db, studyId: number, id: string): Promise<Line | undefined> {
+export async function lineOf(db: Db, studyId: number, id: string): Promise<TranscriptLine | undefined> {
   const [line] = await lines(db, and(eq(transcripts.studyId, studyId), eq(transcripts.id, id)), asc(transcripts.id));
   return line;
 }
@@ -76,7 +76,7 @@ export function countSubagents(db: Db, studyId: number, parent: string): Promise
   return db.$count(transcripts, and(eq(transcripts.studyId, studyId), eq(transcripts.parent, parent)));
 }
 
-export function subagentLines(db: Db, studyId: number, parent: string, slice: Slice): Promise<Line[]> {
+export function subagentLines(db: Db, studyId: number, parent: string, slice: Slice): Promise<TranscriptLine[]> {
   const where = and(eq(transcripts.studyId, studyId), eq(transcripts.parent, parent));
   return lines(db, where, asc(transcripts.startedAt), slice);
 }

@@ -3,8 +3,8 @@ import { type Lane, type Mark, type Rule, thin } from "../sawtooth";
 import { type Compaction, isFailure, type Transcript } from "../types";
 import { safeLengthOf, type SafeLengths } from "./figures";
 import { costOfCall, type Pricing, windowOf } from "./pricing";
-import type { Figures, Line } from "./reply";
-import { lengthText } from "./words";
+import type { TranscriptFigures, TranscriptLine } from "./reply";
+import { tokensText } from "./words";
 
 /** Zoomed in, so many calls are drawn on each side of the chosen one. */
 export const NEAR = 100;
@@ -60,11 +60,11 @@ export function rulesOf(
   const rules: Rule[] = [];
   if (window !== null) {
     const name = transcript.window === null ? "Listed window" : "Window";
-    rules.push({ kind: "window", y: window, label: `${name} ${lengthText(window)}` });
+    rules.push({ kind: "window", y: window, label: `${name} ${tokensText(window)}` });
   }
-  if (typed !== null) rules.push({ kind: "safe", y: typed, label: `Your length ${lengthText(typed)}` });
+  if (typed !== null) rules.push({ kind: "safe", y: typed, label: `Your length ${tokensText(typed)}` });
   else if (measured?.length) {
-    const label = `Safe up to ${lengthText(measured.length)}${measured.longestTested ? ", the longest tested" : ""}`;
+    const label = `Safe up to ${tokensText(measured.length)}${measured.longestTested ? ", the longest tested" : ""}`;
     rules.push({ kind: "safe", y: measured.length, label });
   }
   return rules;
@@ -90,16 +90,16 @@ export const COMPACTIONS_A_PAGE = 100;
 export const SUBAGENTS_A_PAGE = 12;
 
 export interface TranscriptDetail {
-  line: Line;
+  line: TranscriptLine;
   /** Null on a main thread, and where the study lacks it. */
-  parent: Line | null;
+  parent: TranscriptLine | null;
   lanes: [Lane, ...Lane[]];
   rules: Rule[];
   chosen: ReturnType<typeof chosenCall>;
   compactions: (Compaction & { number: number; messagesSinceLast: number | null })[];
-  subagents: Line[];
+  subagents: TranscriptLine[];
   subagentCount: number;
-  figures: Figures;
+  figures: TranscriptFigures;
   compactionPage: number;
   subagentPage: number;
 }

@@ -82,7 +82,7 @@ const figuresSchema = z.object({
   }),
   habits: habitsSchema,
 });
-export type Figures = z.infer<typeof figuresSchema>;
+export type TranscriptFigures = z.infer<typeof figuresSchema>;
 
 export const compactionsSchema = z.array(
   z.object({ before: size, after: size, trigger: z.enum(["auto", "manual"]).nullable(), messagesBefore: count }),
@@ -114,7 +114,7 @@ const lineSchema = z.object({
   retries: count,
   autoCompactions: count,
 });
-export type Line = z.infer<typeof lineSchema>;
+export type TranscriptLine = z.infer<typeof lineSchema>;
 
 export const transcriptsReplySchema = figuresSchema.extend({
   transcripts: z.array(lineSchema),

@@ -3,7 +3,7 @@ import { valueLabel } from "@/lib/core/labels";
 import type { FailureKind, Test } from "./failures";
 import { LARGE_RESULT, LONG_RUN, MANY_COMPACTIONS } from "./habits";
 import type { TranscriptSort } from "./params";
-import type { Figures, Habits, Line, Rate } from "./reply";
+import type { Habits, Rate, TranscriptFigures, TranscriptLine } from "./reply";
 
 // What the tab and the command say, so that both say the same.
 
@@ -13,16 +13,16 @@ export const QUESTIONS = {
   habits: "What would help?",
 };
 
-export const lengthText = (tokens: number) => valueLabel("length", String(tokens));
+export const tokensText = (tokens: number) => valueLabel("length", String(tokens));
 
 /** "167k", for a size that need not be exact. */
 export const roughly = (tokens: number) =>
-  lengthText(tokens < 1000 ? Math.round(tokens) : Number(tokens.toPrecision(tokens < 1e5 ? 2 : 3)));
+  tokensText(tokens < 1000 ? Math.round(tokens) : Number(tokens.toPrecision(tokens < 1e5 ? 2 : 3)));
 
 export const share = (part: number, whole: number) => `${percent(whole > 0 ? part / whole : 0, 0)}%`;
 
 export const bandText = ({ above, upTo }: { above: number; upTo: number }) =>
-  `${lengthText(above)}–${lengthText(upTo)}`;
+  `${tokensText(above)}–${tokensText(upTo)}`;
 
 export const fifthText = (fifth: number) => `${(fifth - 1) * 20}–${fifth * 20}%`;
 
@@ -36,7 +36,7 @@ function modelsText(models: string[]): string {
   return names.join(", ") + (models.length > names.length ? ` and ${models.length - names.length} more` : "");
 }
 
-export function totalsText({ threads, work }: Figures): string {
+export function tallyText({ threads, work }: TranscriptFigures): string {
   const known = work.calls > work.unpricedCalls;
   const least = work.unpricedCalls > 0 ? "at least " : "";
   return [
@@ -49,26 +49,26 @@ export function totalsText({ threads, work }: Figures): string {
     .join(" · ");
 }
 
-export function workSentence({ work, beyond }: Figures): string {
+export function workSentence({ work, beyond }: TranscriptFigures): string {
   if (work.median === null) return "These logs do not say how large the context was.";
   const [first, ...others] = beyond?.models ?? [];
-  if (!beyond || !first) return `Half of all calls had a context of about ${lengthText(work.median)} tokens or more.`;
+  if (!beyond || !first) return `Half of all calls had a context of about ${tokensText(work.median)} tokens or more.`;
   const spend = beyond.of.cost > 0 ? `, and ${share(beyond.cost, beyond.of.cost)} of the spend,` : "";
   const whose = beyond.of.calls < work.calls ? ` to ${modelsText(beyond.models.map(({ model }) => model))}` : "";
   const lead = `${share(beyond.calls, beyond.of.calls)} of calls${whose}${spend} went beyond`;
-  if (beyond.study === null) return `${lead} ${lengthText(first.countedFrom)} tokens.`;
+  if (beyond.study === null) return `${lead} ${tokensText(first.countedFrom)} tokens.`;
   if (others.length > 0) return `${lead} their model’s safe length.`;
   const what = first.longestTested ? "the longest length tested" : "the model’s safe length";
-  return `${lead} ${lengthText(first.length)} tokens, ${what}.`;
+  return `${lead} ${tokensText(first.length)} tokens, ${what}.`;
 }
 
 /** What the share beyond a length rests on, and what it leaves out. */
-export function beyondNotes({ beyond }: Figures): string[] {
+export function beyondNotes({ beyond }: TranscriptFigures): string[] {
   if (!beyond) return [];
   const { study, target, models, neverSafe, unmeasured } = beyond;
   const lengths = models.map(
     ({ model, length, longestTested }) =>
-      `${model} up to ${lengthText(length)}${longestTested ? " (the longest tested, so more is untested, not unsafe)" : ""}`,
+      `${model} up to ${tokensText(length)}${longestTested ? " (the longest tested, so more is untested, not unsafe)" : ""}`,
   );
   const rounded = models.find(({ length, countedFrom }) => length !== countedFrom);
   return [
@@ -76,11 +76,11 @@ export function beyondNotes({ beyond }: Figures): string[] {
     neverSafe.length > 0 && `The study ${study} shows no length to be safe at ${target}% for ${modelsText(neverSafe)}.`,
     unmeasured.length > 0 && `The study ${study} has no length in tokens for ${modelsText(unmeasured)}.`,
     rounded &&
-      `Sizes are kept to the thousand tokens, so ${formatCount(rounded.length)} counts as ${lengthText(rounded.countedFrom)}.`,
+      `Sizes are kept to the thousand tokens, so ${formatCount(rounded.length)} counts as ${tokensText(rounded.countedFrom)}.`,
   ].filter((note) => typeof note === "string");
 }
 
-export function workNotes({ work, threads }: Figures): string[] {
+export function workNotes({ work, threads }: TranscriptFigures): string[] {
   return [
     work.estimatedCalls > 0 &&
       "A cost that was not logged is estimated (~) at list prices, with cached tokens priced as cached.",
@@ -108,7 +108,7 @@ export const pText = ({ p }: Test) => (p === null ? "" : p < 0.001 ? "< 0.001" :
 /** Bounds that allow this much are too wide for "no sign" to reassure anyone. */
 const WIDE = 2;
 
-export function failureSentence({ failures: { n, failed, byLength } }: Figures): string {
+export function failureSentence({ failures: { n, failed, byLength } }: TranscriptFigures): string {
   const { finding, oddsRatio } = byLength.any;
   if (n === 0) return "These logs do not say whether tool calls failed.";
   if (failed === 0) return `None of ${plural(n, "tool call")} failed.`;
@@ -120,17 +120,18 @@ export function failureSentence({ failures: { n, failed, byLength } }: Figures):
   return `${lead} tool calls fail more in a long context: the odds could still be up to ${changeText(oddsRatio.upper)} ${each}.`;
 }
 
-export function compactionSentence({ failures: { compactions, afterCompaction } }: Figures): string {
+export function compactionSentence({ failures: { compactions, afterCompaction } }: TranscriptFigures): string {
   const { finding, oddsRatio } = afterCompaction.any;
   if (compactions === 0) return "No compaction has tool calls on both sides to compare.";
   const over = plural(compactions, "compaction");
   if (!oddsRatio) return `Too few failures around ${over} to compare before with after.`;
   if (finding !== "none")
-    return `Just after a compaction, the odds of a failure are ${changeText(oddsRatio.estimate)} than just before it, over ${over}.`.replace(
-      "as high than",
-      "as high as",
-    );
-  return `No change is shown across ${over}: just after one, the odds of a failure could be anywhere from ${changeText(oddsRatio.lower)} to ${changeText(oddsRatio.upper)}.`;
+    return `Over ${over}, the odds of a failure are ${changeText(oddsRatio.estimate)} just after one, against just before.`;
+  const lead =
+    oddsRatio.upper / oddsRatio.lower >= WIDE ** 2
+      ? `Too few failures around ${over} to tell`
+      : `No change is shown over ${over}`;
+  return `${lead}: just after one, the odds of a failure could be anywhere from ${changeText(oddsRatio.lower)} to ${changeText(oddsRatio.upper)}.`;
 }
 
 export const FAILURE_NAMES: Record<FailureKind, string> = {
@@ -159,7 +160,7 @@ function triggersText({ auto, manual, untriggered, ...sizes }: Habits): string {
   return `${formatCount(auto)} automatic${at(sizes.autoTokens, sizes.autoSized)}; ${formatCount(manual)} deliberate${at(sizes.manualTokens, sizes.manualSized)}. ${unknown}`.trim();
 }
 
-export function habitLines({ habits, threads }: Figures): HabitLine[] {
+export function habitLines({ habits, threads }: TranscriptFigures): HabitLine[] {
   const { manyCompactions, starts, largeResults, retryRuns, rollbacks } = habits;
   const ofAll = (tokens: number) => `${share(tokens, habits.promptTokens)} of all prompt tokens`;
   const large = `${formatCount(LARGE_RESULT)} characters or more`;
@@ -204,25 +205,34 @@ export function habitLines({ habits, threads }: Figures): HabitLine[] {
   ];
 }
 
-export function habitsSentence({ failures }: Figures): string {
+export function habitsSentence({ failures }: TranscriptFigures): string {
   return failures.byLength.any.finding === "rises"
     ? "Failures rise with the context here, so habits that keep it short are worth trying. These logs show how much room each has, not that it would work."
     : "These logs do not show that a shorter context would mean fewer failures. They show how many tokens each habit could save at most.";
 }
 
 /** Most logs have no title. */
-export function nameOf({ title, project, parent, id }: Line): string {
+export function nameOf({ title, project, parent, id }: TranscriptLine): string {
   if (title !== null) return title;
   return `${parent === null ? (project ?? "Transcript") : "Subagent"} · ${id.length > 16 ? id.slice(-8) : id}`;
 }
 
-export const costText = ({ cost, estimated }: Pick<Line, "cost" | "estimated">) =>
+export const spendText = ({ cost, estimated }: Pick<TranscriptLine, "cost" | "estimated">) =>
   cost === null ? "" : formatDollars(cost, estimated);
 
-export function transcriptSentence({ calls, first, peak, compactions, messages }: Line): string {
+export function transcriptSentence({ calls, first, peak, compactions, messages }: TranscriptLine): string {
   const cut = compactions.length === 1 ? "once" : `${formatCount(compactions.length)} times`;
   const compacted = compactions.length > 0 ? `was compacted ${cut}` : "was never compacted";
   if (first === null || peak === null)
     return `The log of these ${plural(messages, "message")} does not say how large the context was.`;
   return `Over ${plural(calls, "call")}, the context started at ${roughly(first)} tokens, peaked at ${roughly(peak)} and ${compacted}.`;
+}
+
+/** A command's non-zero exit is often the work itself, such as a failing test, so it is shown apart. */
+export function kindsSentence({ failures: { n, failed, exits, byLength } }: TranscriptFigures): string {
+  const trends = { rises: "more in a long context", falls: "fewer in a long context", none: "no trend shown" };
+  const apart = (count: number, name: string, { finding }: Test) =>
+    count > 0 && `${plural(count, name)} (${trends[finding]})`;
+  const kinds = [apart(exits, "non-zero exit", byLength.exit), apart(failed - exits, "other error", byLength.error)];
+  return `${formatCount(failed)} of ${plural(n, "tool call")} failed: ${kinds.filter(Boolean).join(" and ")}.`;
 }
