@@ -46,10 +46,10 @@ function effect(trials: number): string {
 function ImportRow({ route, name, facts, files, withdrawn, children }: Props) {
   const { slug } = useStudy();
   const { save, saving, error } = useSave();
-  const [done, setDone] = useState<{ withdrawn: number; trials: number; notes: string[] } | null>(null);
+  const [done, setDone] = useState<{ withdrawn: number; trials: number; notes?: string[] } | null>(null);
   const act = (action: ImportAction) =>
     save(async () => {
-      const moved = await getJson<{ trials: number; notes: string[] }>(apiLink(slug, `${route}/${action}`), {
+      const moved = await getJson<{ trials: number; notes?: string[] }>(apiLink(slug, `${route}/${action}`), {
         method: "POST",
       });
       setDone({ withdrawn: action === "withdraw" ? files : 0, ...moved });
@@ -87,7 +87,7 @@ function ImportRow({ route, name, facts, files, withdrawn, children }: Props) {
         </Allowed>
       </div>
       <p role="status" className="text-xs text-muted empty:hidden">
-        {done?.withdrawn === withdrawn && [effect(done.trials), ...done.notes].join(" ")}
+        {done?.withdrawn === withdrawn && [effect(done.trials), ...(done.notes ?? [])].join(" ")}
       </p>
       <ErrorText>{error}</ErrorText>
       {children}

@@ -172,10 +172,10 @@ export function RunRow({ run }: { run: ListedRun }) {
             aria-label={`${verb} run ${name}`}
             onClick={() =>
               save(async () => {
-                const moved = await getJson<{ notes: string[] }>(apiLink(slug, `runs/${id}/${action}`), {
+                const moved = await getJson<{ notes?: string[] }>(apiLink(slug, `runs/${id}/${action}`), {
                   method: "POST",
                 });
-                setNotes(moved.notes);
+                setNotes(moved.notes ?? []);
               })
             }
           >

@@ -151,10 +151,11 @@ export function actOnImports(
         moving.map(({ id }) => id),
       );
       const trials = change.tally.buckets().reduce((sum, bucket) => sum + bucket.trials, 0);
+      const notes = await keptPassMarks(change);
       const what = moving.length === 1 ? first.path : `${first.path} and ${plural(moving.length - 1, "other file")}`;
       return {
         note: { kind: "import", summary: `${did} ${what}`, author },
-        result: { files: moving.length, trials, notes: await keptPassMarks(change) },
+        result: { files: moving.length, trials, notes: notes.length > 0 ? notes : undefined },
       };
     }),
   );

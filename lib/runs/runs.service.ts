@@ -125,9 +125,10 @@ export function actOnRun(database: Database, study: Study, runId: number, action
         moving.map(({ id }) => id),
       );
       const trials = change.tally.buckets().reduce((sum, bucket) => sum + bucket.trials, 0);
+      const notes = await keptPassMarks(change);
       return {
         note: { kind: "import", summary: `${did} run "${label}"`, author },
-        result: { files: moving.length, trials, notes: await keptPassMarks(change) },
+        result: { files: moving.length, trials, notes: notes.length > 0 ? notes : undefined },
       };
     }),
   );

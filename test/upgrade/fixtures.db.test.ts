@@ -14,13 +14,14 @@ import { describedRoutes, importGrown, importInputs, readFixtures, trialsAddress
 
 const fixtures = readFixtures();
 
-/** A later release may add fields to a reply, and checks to the list of them. */
+/** A later release may add fields to a reply, checks to the list of them, and notices. */
 async function expectReplies(call, replies, addresses = Object.keys(replies)) {
   for (const address of addresses) {
     const released = replies[address];
     const reply = await call("GET", address);
     if (released.checks)
       reply.checks = released.checks.map(({ check }) => reply.checks.find((each) => each.check === check));
+    if (released.notices) reply.notices = reply.notices.filter((text) => released.notices.includes(text));
     expect(reply, address).toMatchObject(released);
   }
 }
@@ -107,7 +108,10 @@ describe.each(fixtures.filter(({ inputs }) => inputs))("the files that rotmap $n
   it("add nothing, and change no count, id, flag or pin, when they are imported again", async () => {
     for (const command of expected.imports)
       expect(await importInputs(call, inputs, command), command.paths.join()).toMatchObject({ added: 0, invalid: 0 });
-    await expectReplies(call, expected.replies, expected.steady);
+    // A row that now gives its usage too is read afresh, and so decided afresh, though to the same effect.
+    const undated = (key, value) =>
+      key === "decisions" ? value.map(({ createdAt, version, ...decision }) => decision) : value;
+    await expectReplies(call, JSON.parse(JSON.stringify(expected.replies), undated), expected.steady);
   });
 
   it("give a new study the same trials, under the same ids", async () => {
