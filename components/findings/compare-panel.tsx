@@ -78,7 +78,7 @@ function ContrastFigures({
   const { named } = useNames();
   const labels = sideLabels(comparison, named);
   const { pairedBy } = comparison;
-  const { test, pairs, unlike } = contrast;
+  const { a, b, test, pairs, leftOut, unlike } = contrast;
   const partlyPaired = pairs.pairs > 0 && test?.method === "fisher";
   return (
     <div className="space-y-2 tabular-nums">
@@ -101,6 +101,12 @@ function ContrastFigures({
           </Fact>
         ))}
       </Facts>
+      {test && leftOut.a + leftOut.b > a.n + b.n && (
+        <Notice>
+          This rests on {formatCount(a.n + b.n)} of {plural(a.n + b.n + leftOut.a + leftOut.b, "trial")}. The rest were
+          run under conditions that the other side lacks.
+        </Notice>
+      )}
       {partlyPaired && (
         <Notice>
           Only {formatCount(pairs.coveredA)} of A’s {plural(contrast.a.n, "trial")} and {formatCount(pairs.coveredB)} of

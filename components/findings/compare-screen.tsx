@@ -268,7 +268,7 @@ export function CompareScreen({ comparison, studies, problems }: Props) {
       {pending && <LoadingBar />}
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-2 border-b px-4 py-2.5">
         <SidePickers comparison={comparison} studies={studies} onChange={setSides} />
-        <div className="flex flex-wrap gap-2">
+        <div className="flex min-w-0 flex-wrap gap-2 *:max-w-full *:overflow-hidden">
           <AxisPicker axis="rows" {...picker} />
           <AxisPicker axis="columns" {...picker} />
           <BandsSwitch {...picker} />
@@ -296,6 +296,7 @@ export function CompareScreen({ comparison, studies, problems }: Props) {
               hasMap &&
                 view.cell &&
                 "max-lg:fixed max-lg:inset-x-0 max-lg:bottom-0 max-lg:z-20 max-lg:h-[60dvh] max-lg:border-edge",
+              hasMap && !view.cell && "max-lg:order-first",
               pending && "*:opacity-60",
             )}
           >

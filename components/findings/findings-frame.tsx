@@ -16,7 +16,7 @@ import { type FactorValues, splittingFactors } from "@/lib/core/study";
 import { carried } from "@/lib/core/view";
 import { appliesToSeries } from "@/lib/findings/series";
 
-/** Whether each own factor splits the series. */
+/** Whether each own factor splits the trials, or is pooled. */
 function SplitSwitches({ control: { view, go }, values }: { control: ViewControl; values: FactorValues }) {
   return splittingFactors(values).map((name) => {
     const pooled = view.pool.includes(name);
@@ -71,7 +71,7 @@ export function FindingsFrame({ title, values, problems, ofSeries = true, ownPar
           <SubNav label="Findings" links={links} />
           <VerdictSwitch control={control} />
           <Filters control={control} values={values} among={ofSeries ? appliesToSeries : undefined} />
-          {ofSeries && <SplitSwitches control={control} values={values} />}
+          <SplitSwitches control={control} values={values} />
           <div className="flex flex-wrap items-center gap-2 lg:ml-auto">{tools}</div>
         </div>
         <Notices texts={notices} />

@@ -189,13 +189,6 @@ export function verdictSentence({ at, byVerdict }: StudyFinding): Phrase | null 
   return said.length > 0 ? said : null;
 }
 
-/** Sums up the series that could show nothing, without reading them as "no rot". */
-export function underpoweredSummary(series: Finding[]): string {
-  const most = series.reduce((highest, { drop }) => Math.max(highest, drop?.upper ?? 1), 0);
-  const subject = series.length === 1 ? "1 series has" : `${plural(series.length, "series", "series")} have`;
-  return `${subject} too few trials: ${series.length === 1 ? "it" : "the least sure"} could be up to ${pointsText(most)} worse at a longer length.`;
-}
-
 /** The answer to "does it get worse?", which never says "no" for a series that could not have shown it. */
 export function headline(findings: Finding[]): string {
   const count = (...kinds: FindingKind[]) =>
