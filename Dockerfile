@@ -11,7 +11,7 @@ WORKDIR /app
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/package.json /app/next.config.ts ./
 COPY --from=build /app/dist/cli.js dist/
-COPY --from=build /app/db/embedded/worker.js db/embedded/
+COPY --from=build /app/db/embedded/worker.js /app/db/embedded/create-cluster.js db/embedded/
 COPY --from=build /app/db/migrations db/migrations
 COPY --from=build /app/public public
 COPY --from=build --chown=node /app/.next .next

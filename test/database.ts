@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { cp, mkdtemp, rm } from "node:fs/promises";
+import { cp, mkdtemp, readFile, rm } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import postgres from "postgres";
@@ -20,6 +20,9 @@ export interface Storage {
 }
 
 async function embeddedStorage(): Promise<Storage> {
+  // While one copy of Postgres's code is held, V8 shares it, as far as it has been optimised, with each new database.
+  globalThis.heldPostgres ??= WebAssembly.compile(await readFile("node_modules/@electric-sql/pglite/dist/pglite.wasm"));
+  await globalThis.heldPostgres;
   const dataDir = await mkdtemp(path.join(os.tmpdir(), "rotmap-test-"));
   return { settings: { kind: "embedded", dataDir }, remove: () => rm(dataDir, { recursive: true, force: true }) };
 }

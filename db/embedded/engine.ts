@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { statfs } from "node:fs/promises";
 import path from "node:path";
 import { Duplex } from "node:stream";
@@ -32,8 +34,11 @@ interface Session {
   ended: Promise<string>;
 }
 
+const threadOf = (script: string, folder: string) =>
+  new Worker(packagePath(`db/embedded/${script}`), { workerData: folder, execArgv: [] });
+
 async function startSession(folder: string, onFull: () => void): Promise<Session> {
-  const worker = new Worker(packagePath("db/embedded/worker.js"), { workerData: folder, execArgv: [] });
+  const worker = threadOf("worker.js", folder);
   const channel = new Duplex({
     read: () => undefined,
     write(chunk: Buffer, _encoding, done) {
@@ -112,6 +117,7 @@ export async function startEngine(folder: string): Promise<Engine> {
   }
 
   try {
+    if (!existsSync(folder)) await once(threadOf("create-cluster.js", folder), "exit");
     await start();
   } catch (error) {
     throw new UserError("unavailable", `The embedded database in ${folder} did not start: ${messageOf(error)}`);

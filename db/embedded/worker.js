@@ -1,6 +1,4 @@
-import { existsSync, fsyncSync, rmSync } from "node:fs";
-import { open, readdir, rename } from "node:fs/promises";
-import path from "node:path";
+import { fsyncSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 
@@ -14,32 +12,6 @@ const folder = String(workerData);
 
 /** Windows cannot sync a folder, and Postgres does without it there too. */
 const SYNCS_FOLDERS = process.platform !== "win32";
-
-/** @param {string} file @param {boolean} isFolder */
-async function sync(file, isFolder) {
-  if (isFolder && !SYNCS_FOLDERS) return;
-  const handle = await open(file, isFolder ? "r" : "r+");
-  await handle.sync().finally(() => handle.close());
-}
-
-/** @param {string} parent */
-async function syncTree(parent) {
-  const entries = await readdir(parent, { withFileTypes: true });
-  // Together, so that the disk can flush them as one.
-  await Promise.all(entries.filter((each) => each.isFile()).map(({ name }) => sync(path.join(parent, name), false)));
-  for (const { name } of entries.filter((each) => each.isDirectory())) await syncTree(path.join(parent, name));
-  await sync(parent, true);
-}
-
-/** Made aside and then renamed, so that a crash cannot leave half a cluster behind. */
-async function createCluster() {
-  const draft = `${folder}.new`;
-  rmSync(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
-  await syncTree(draft);
-  await rename(draft, folder);
-  await sync(path.dirname(folder), true);
-}
 
 /**
  * @typedef {{ nfd: number, node: { isFolder: boolean } }} Stream
@@ -71,7 +43,6 @@ function die() {
   process.exit(1);
 }
 
-if (!existsSync(folder)) await createCluster();
 const postgres = await PGlite.create(folder, {
   // -F turns syncing off. The default method, fdatasync, does not reach the file system's bridge.
   startParams: [...PGlite.defaultStartParams.filter((each) => each !== "-F"), "-c", "wal_sync_method=fsync"],
