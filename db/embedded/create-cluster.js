@@ -26,7 +26,8 @@ async function syncTree(parent) {
 const folder = String(workerData);
 const draft = `${folder}.new`;
 await rm(draft, { recursive: true, force: true });
-await (await PGlite.create(draft)).close();
+// Several backends live at once while it is made, each with its buffers. worker.js sets the size that is used.
+await (await PGlite.create(draft, { initDbStartParams: ["-c", "shared_buffers=2MB"] })).close();
 await syncTree(draft);
 await rename(draft, folder);
 await sync(path.dirname(folder), true);

@@ -45,7 +45,13 @@ function die() {
 
 const postgres = await PGlite.create(folder, {
   // -F turns syncing off. The default method, fdatasync, does not reach the file system's bridge.
-  startParams: [...PGlite.defaultStartParams.filter((each) => each !== "-F"), "-c", "wal_sync_method=fsync"],
+  startParams: [
+    ...PGlite.defaultStartParams.filter((each) => each !== "-F"),
+    "-c",
+    "wal_sync_method=fsync",
+    "-c",
+    "shared_buffers=128MB",
+  ],
   onStderr(line) {
     const [, level, text = ""] = /^[^[]*\[\d+\] (PANIC|FATAL): +(.*)/.exec(line) ?? [];
     if (level) lastWords = text;
