@@ -63,7 +63,7 @@ function previewText(report: ChoiceReport): string {
     headline,
     ...(report.scored > 0 ? [labelsText(report)] : []),
     ...report.doubts,
-    ...rescoreDetails(report),
+    ...rescoreDetails({ ...report, versions: [] }),
   ].join("\n");
 }
 
