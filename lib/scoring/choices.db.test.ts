@@ -3,6 +3,7 @@ import { expect, it } from "vitest";
 import { doubtNotices } from "@/lib/core/doubts";
 import { heatmapOf } from "@/lib/heatmap/heatmap.service";
 import { memoryFile } from "@/lib/import/sources";
+import { giveLabel } from "@/lib/review/audit.service";
 import { exportTrials } from "@/lib/sharing/export.service";
 import { writeReport } from "@/lib/sharing/report/report.service";
 import { reportRequest } from "@/lib/sharing/report/request";
@@ -12,6 +13,7 @@ import { describeShared, sharedPath } from "@/test/shared";
 import { testStudy, viewOf } from "@/test/studies";
 import { chooseScorer, judgeVersion, probeScorers, recordDecisions } from "./choices.service";
 import { rescoreStudy } from "./rescore.service";
+import { scorerOverview } from "./scorers.service";
 
 const database = useDatabase();
 const row = (answer, item, fields = {}) => ({
@@ -70,6 +72,20 @@ it("does what its preview said, to one probe, and later imports and rescoring fo
   expect((await study.importRows(later, {}, "later.jsonl")).files[0].notes.join()).not.toContain("unscored");
   expect(await study.passes()).toBe("4/5");
   expect(await study.rescore()).toMatchObject({ scored: 5, appended: 0 });
+});
+
+it("says how well each side agrees with the reviewers, and gives the page its figures", async () => {
+  const study = await studyOf();
+  for (const { id, preview } of (await study.list()).trials) {
+    const outcome = preview === "7" ? "fail" : "pass";
+    await giveLabel(study.db, await study.study(), id, { outcome, author: "Bo", blind: false });
+  }
+  expect(await study.choose(NEAR)).toMatchObject({ labelled: 3, before: { agreed: 1 }, after: { agreed: 3 } });
+  expect(await study.choose({ scorer: "exact" }, { dryRun: true })).toMatchObject({ after: { agreed: 2 } });
+
+  const { agreement, probes } = await scorerOverview(study.db, await study.study(), viewOf("probe=sum&run=latest"));
+  expect(agreement).toContainEqual({ logged: "fail", rescored: "pass", trials: 2 });
+  expect(probes).toMatchObject([{ probe: "sum", trials: 3 }]);
 });
 
 it("goes back to what the files say, and keeps every decision", async () => {

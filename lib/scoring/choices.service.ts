@@ -11,6 +11,7 @@ import type { ScorerChoice, ScorerChoices, ScorerSettings } from "@/lib/core/sco
 import type { Study } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import type { Outcome } from "@/lib/core/trial";
+import { agreedOutcomes } from "@/lib/review/labels.queries";
 import { perSequence } from "@/lib/studies/cache.service";
 import { importLock, studyValues } from "@/lib/studies/studies.service";
 import { AS_LOGGED, checkChoice, choiceText, JUDGE, NO_SCORER, type ProbeScorer } from "./choice";
@@ -65,7 +66,7 @@ async function choose(db: Db, study: Study, { probe, choice, ...options }: Choic
   const choices = new Map(differs || inForce ? [[probe, choice]] : []);
   if (differs && !options.dryRun) await recordChoices(db, study.id, choices, options.author ?? null);
 
-  const labels = new Map<string, Outcome>();
+  const labels = await agreedOutcomes(db, study.id);
   const before = { n: 0, passed: 0, agreed: 0 };
   const after = { n: 0, passed: 0, agreed: 0 };
   const doubts = new DoubtTally();

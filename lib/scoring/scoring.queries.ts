@@ -22,6 +22,7 @@ import { conditions, decisions, trials } from "@/db/schema/trials";
 import type { Dimension } from "@/lib/core/condition";
 import type { Decision } from "@/lib/core/decision";
 import type { ScorerChoices } from "@/lib/core/scorer-choice";
+import type { Outcome } from "@/lib/core/trial";
 import type { Filters } from "@/lib/core/view";
 import { JUDGE } from "./choice";
 import type { Agreement } from "./comparison";
@@ -145,8 +146,10 @@ export async function appendDecisions({ tx, studyId }: Change, decided: Redecide
 
 /** The counted trials for each pair of logged and rescored outcomes. */
 export function countAgreement(db: Db, studyId: number, filters: Filters): Promise<Agreement[]> {
+  // Drizzle refuses a bare column of a table that it cannot see in the statement.
+  const outcome = (verdict: "logged" | "rescored") => sql<Outcome>`${rollup[verdict]}`;
   return db
-    .select({ logged: rollup.logged, rescored: rollup.rescored, trials: total(rollup.trials) })
+    .select({ logged: outcome("logged"), rescored: outcome("rescored"), trials: total(rollup.trials) })
     .from(bucketsOf(studyId, filters))
     .innerJoin(conditions, bucketCondition)
     .where(conditionScope(studyId, filters))
