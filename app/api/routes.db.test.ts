@@ -59,6 +59,10 @@ beforeAll(async () => {
   await call("PATCH", `${STUDY}/runs/1`, { label: "first", commit: "abc", note: "A note" });
   await call("POST", `${STUDY}/check/announce`, { run: "first" });
   for (const action of ["withdraw", "restore"]) await call("POST", `${STUDY}/runs/2/${action}`);
+  const request = { kind: "run", plan: "quick", models: ["sim-steady"] };
+  for (const rest of ["/estimate", ""]) await call("POST", `${STUDY}/jobs${rest}`, { request });
+  for (const action of ["stop", "resume"]) await call("POST", `${STUDY}/jobs/1/${action}`, {});
+  for (const address of ["/api/v1/configuration", `${STUDY}/jobs`, `${STUDY}/jobs/1`]) await call("GET", address);
   await call("POST", "/api/v1/restore?replace=true", (await checked("GET", "/api/v1/backup")).bytes);
   await call("DELETE", `${STUDY}/pins/${(await call("POST", `${STUDY}/pins`, { query: "" })).id}`);
   for (const route of ["report", "report/check"]) await call("POST", `${STUDY}/${route}`, { conclusion: "Use it." });

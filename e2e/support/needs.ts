@@ -47,6 +47,7 @@ export const NEEDS = {
     ...each("GET", S, ["/trials", "/trials/[id]", "/trials/[id]/context", "/uploads", "/uploads/[id]"]),
     ...each("GET", S, ["/check", "/runs", "/runs/[id]"]),
     `GET ${UI}/history`,
+    ...each("GET", S, ["/jobs", "/jobs/[id]"]),
     ...each("GET", UI, ["/numbers", "/panel", "/scorer-preview", "/search", "/sequence", "/trials/[id]", "/values"]),
     ...each("POST", S, ["/report", "/report/check"]),
     "POST /api/auth/password",
@@ -69,6 +70,8 @@ export const NEEDS = {
     ...[`PATCH ${S}`, `DELETE ${S}`, `PATCH ${S}/grading`],
     ...[`PATCH ${S}/runs/[id]`, `POST ${S}/runs/[id]/[action]`],
     ...[`POST ${S}/factors`, `DELETE ${S}/factors/[name]`],
+    ...each("POST", S, ["/jobs", "/jobs/estimate", "/jobs/[id]/stop", "/jobs/[id]/resume"]),
+    "GET /api/v1/configuration",
     ...["PUT /api/v1/mappings/[name]", "DELETE /api/v1/mappings/[name]"],
   ],
   accounts: [

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { DrizzleQueryError, sql, type SQL } from "drizzle-orm";
+import { DrizzleQueryError, inArray, sql, type SQL } from "drizzle-orm";
 import type { MigrationMeta } from "drizzle-orm/migrator";
 import type { Db } from "@/db/connection";
 import { messageOf, outageOf, UserError } from "@/lib/core/errors";
+import { jobs } from "@/db/schema/jobs";
+import { ACTIVE_STATES } from "@/lib/core/job";
 import type { BackupHeader, BackupPart, Heading } from "./format";
 import { damaged, fromNewerRotmap } from "./read";
 import { columnsOf, existing, KEPT_TABLES, nameList, PASSING_TABLES, prepareTransaction } from "./tables.queries";
@@ -88,6 +90,17 @@ async function usedSoFar(tx: Db) {
   return used ?? { id: 0, sequence: 0 };
 }
 
+const RESTORED = "It was under way when the backup was made. Anything that it spent after that is not counted here.";
+
+/** Nobody has asked for a backup's jobs to spend money now. */
+async function stopJobs(tx: Db): Promise<void> {
+  if ((await existing(tx, ["jobs"])).length === 0) return;
+  await tx
+    .update(jobs)
+    .set({ state: "stopped", message: RESTORED, spent: sql`${jobs.spent} + ${jobs.held}`, held: 0 })
+    .where(inArray(jobs.state, ACTIVE_STATES));
+}
+
 async function load(
   tx: Db,
   header: BackupHeader,
@@ -111,6 +124,7 @@ async function load(
   await tx.execute(sql`select setval(${STUDY_IDS}, greatest(max(id), ${used.id}::int) + 1) from studies`);
   await apply(tx, migrations.slice(reached));
   await putAccountsBack();
+  await stopJobs(tx);
   await tx.execute(
     sql`update studies set sequence = ${used.sequence + 1} where sequence between 1 and ${used.sequence}`,
   );

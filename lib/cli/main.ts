@@ -1,3 +1,4 @@
+import { parentPort } from "node:worker_threads";
 import { Command } from "commander";
 import { isUserError, messageOf, OUTAGE, outageOf } from "@/lib/core/errors";
 import manifest from "@/package.json";
@@ -18,6 +19,7 @@ import { summaryCommand } from "./commands/summary";
 import { tokenCommand } from "./commands/token";
 import { transcriptsCommand } from "./commands/transcripts";
 import { userCommand } from "./commands/user";
+import { serveAsThread } from "./server/job-thread";
 import { printAside } from "./terminal";
 
 const program = new Command("rotmap").description(manifest.description).version(manifest.version);
@@ -55,7 +57,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  await program.parseAsync();
+  if (parentPort) serveAsThread(parentPort);
+  else await program.parseAsync();
 } catch (error) {
   // Drizzle's own message is the whole query with its parameters; the database's is in the cause.
   const cause = error instanceof Error && "query" in error && error.cause ? error.cause : error;

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { Option } from "commander";
 import { UserError } from "@/lib/core/errors";
 import { checkSlug } from "@/lib/core/study";
@@ -5,6 +6,7 @@ import { VERDICTS } from "@/lib/core/trial";
 import { dimensionsOf, type Factored, hasDimension, requireView } from "@/lib/core/url";
 import { splitAssignments } from "@/lib/core/validate";
 import type { View } from "@/lib/core/view";
+import { readConfiguration } from "@/lib/runs/config";
 
 export function repeatable(flags: string, description: string): Option {
   return new Option(flags, `${description} (repeatable)`).argParser((text, earlier?: string[]) => [
@@ -42,4 +44,13 @@ export function viewOf({ where = [], by, verdict, level, target }: ViewFlags, st
   for (const [name, text] of Object.entries({ by, verdict, level, target }))
     if (text !== undefined) query.set(name, text);
   return requireView(query, study);
+}
+
+export const configOption = () =>
+  new Option("--config <file>", "the models, plans and haystack folders that jobs may use").env("ROTMAP_CONFIG");
+
+/** Checks the file, and names it where the web app, which is bundled apart, will look. */
+export async function chooseConfiguration(file: string | undefined): Promise<void> {
+  if (file) process.env.ROTMAP_CONFIG = resolve(file);
+  await readConfiguration();
 }

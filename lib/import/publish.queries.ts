@@ -1,12 +1,14 @@
-import { and, count, eq, isNull, sql, type SQL, type SQLWrapper } from "drizzle-orm";
+import { and, count, eq, inArray, isNull, sql, type SQL, type SQLWrapper } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { type Change, type ChangeNote, recordChange } from "@/db/ledger/record-change";
 import { restate } from "@/db/ledger/restate";
 import { visible } from "@/db/ledger/scope";
 import { imports, importTrials } from "@/db/schema/imports";
+import { jobs } from "@/db/schema/jobs";
 import { trialStates } from "@/db/schema/states";
 import { UserError } from "@/lib/core/errors";
 import type { OwnFactor } from "@/lib/core/factors";
+import { ACTIVE_STATES } from "@/lib/core/job";
 import { Tally } from "@/lib/core/tally";
 import { recountTranscripts } from "@/lib/transcripts/store.queries";
 import { splitBySettings } from "./factors/factors.queries";
@@ -127,10 +129,22 @@ export async function publishImport(
 
 const theImports = (set: ImportSet) => and(eq(imports.studyId, set.studyId), inSet(imports.id, set));
 
+/** A job would go on paying for a run that is hidden, and show only its later half. */
+async function refuseIfGrowing(tx: Db, set: ImportSet): Promise<void> {
+  const [job] = await tx
+    .select({ id: jobs.id })
+    .from(jobs)
+    .innerJoin(imports, and(eq(imports.studyId, jobs.studyId), eq(imports.path, jobs.path)))
+    .where(and(theImports(set), inArray(jobs.state, ACTIVE_STATES)))
+    .limit(1);
+  if (job) throw new UserError("conflict", `Job ${job.id} is still adding to this run. Stop it first.`);
+}
+
 /** Hides published imports. A trial that another published import holds stays, as that one reads it. */
 export async function withdrawImports(change: Change, importIds: number[]): Promise<void> {
   const { tx, studyId, tally } = change;
   const set = { studyId, importIds };
+  await refuseIfGrowing(tx, set);
   await tallyOwnTrials(tx, set, tally, -1);
   await tx.update(imports).set({ status: "withdrawn", withdrawnAt: change.sequence }).where(theImports(set));
   const staying = await trialsHeldElsewhere(tx, set);

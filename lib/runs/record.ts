@@ -5,6 +5,7 @@ import { findScorer, scoreTrial } from "@/lib/scoring/registry";
 import type { Called } from "./caller";
 import { type Recipe, versionOf } from "./context/recipe";
 import type { Context } from "./context/types";
+import type { PlannedModel } from "./model";
 import type { Task } from "./schedule";
 
 export interface Result extends Called {
@@ -20,6 +21,9 @@ function scorerOf({ probe }: Recipe, { own }: Context): string | null {
   // Chains of four and more hops are not the paper's.
   return PAPER_PROBES.get(probe)?.scorer ?? "nonce";
 }
+
+export const variantOf = ({ variant }: PlannedModel, evidence: Recipe["evidence"]) =>
+  [variant, evidence === "spread" && "spread"].filter(Boolean).join(", ") || null;
 
 /** A trial as it is stored. It holds the recipe and not the prompt, and nothing of the endpoint or its key. */
 export function runRecord({ task, context, ending, attempts, cost, charged, latency, finishedAt }: Result) {
@@ -60,7 +64,7 @@ export function runRecord({ task, context, ending, attempts, cost, charged, late
     position: recipe.position,
     mode: recipe.mode,
     composition: context.own ? null : recipe.composition,
-    variant: [model.variant, recipe.evidence === "spread" && "spread"].filter(Boolean).join(", ") || null,
+    variant: variantOf(model, recipe.evidence),
     item: recipe.item,
     seed: recipe.contentSeed,
     ...answered,

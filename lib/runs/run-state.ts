@@ -5,7 +5,7 @@ import { type RunFields, runFieldsSchema, slotKey } from "@/lib/core/run-record"
 export const runStateSchema = z.object({
   /** What its further trials carry. */
   round: runFieldsSchema.shape.round,
-  slots: z.record(z.string(), z.object({ rank: z.number(), done: z.boolean() })),
+  slots: z.record(z.string(), z.object({ rank: z.number(), done: z.boolean(), tooLong: z.boolean().optional() })),
   /** In dollars, by model. */
   spent: z.array(z.tuple([z.string(), z.number()])),
   anchors: z.array(runFieldsSchema),
@@ -21,19 +21,24 @@ export async function runStateOf(records: AsyncIterable<RunFields> | Iterable<Ru
   const anchors: RunFields[] = [];
   const spent = new Map<string, number>();
   const materials = new Map<string, [string, string]>();
-  const lastTries = new Map<string, { slot: string; rank: number; done: boolean }>();
+  const lastTries = new Map<string, { slot: string; rank: number; done: boolean; tooLong: boolean }>();
   for await (const fields of records) {
     spent.set(fields.model, (spent.get(fields.model) ?? 0) + (fields.cost ?? fields.charged ?? 0));
     const { probe = "", material } = fields;
     if (material !== undefined) materials.set(`${material} ${probe}`, [probe, material]);
     if (fields.anchor) anchors.push(fields);
     else if (fields.try > (lastTries.get(slotKey(fields))?.rank ?? 0))
-      lastTries.set(slotKey(fields), { slot: fields.slot, rank: fields.try, done: isDone(fields) });
+      lastTries.set(slotKey(fields), {
+        slot: fields.slot,
+        rank: fields.try,
+        done: isDone(fields),
+        tooLong: fields.failure === "overflow",
+      });
   }
   const slots: RunState["slots"] = {};
-  for (const { slot, rank, done } of lastTries.values()) {
+  for (const { slot, rank, done, tooLong } of lastTries.values()) {
     const other = slots[slot] ?? { rank: 0, done: false };
-    slots[slot] = { rank: Math.max(rank, other.rank), done: done || other.done };
+    slots[slot] = { rank: Math.max(rank, other.rank), done: done || other.done, ...(tooLong && { tooLong }) };
   }
   return { slots, anchors, spent: [...spent], materials: [...materials.values()] };
 }

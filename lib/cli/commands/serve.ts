@@ -1,4 +1,5 @@
 import { Command, Option } from "commander";
+import { configOption } from "../options";
 import { serve, type ServeOptions } from "../server";
 
 export const serveCommand = new Command("serve")
@@ -11,5 +12,6 @@ export const serveCommand = new Command("serve")
   .option("--public-read", "with --team, let anyone read (also ROTMAP_PUBLIC_READ=1)")
   .option("--second-reviewer", "with --team, let nobody uphold their own flag (also ROTMAP_SECOND_REVIEWER=1)")
   .option("--allow-no-sign-in", "serve other machines with no sign-in, so that anyone there can change anything")
+  .addOption(configOption())
   .addOption(new Option("--dev", "reload as the source changes").hideHelp())
   .action((options: ServeOptions) => serve(options));

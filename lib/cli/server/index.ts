@@ -16,8 +16,11 @@ import { log, parseLevel, setUpLog, withoutParams } from "@/lib/core/log";
 import { sweepScratch } from "@/lib/import/scratch";
 import { webhookUrl } from "@/lib/runs/check/webhook";
 import { prepareDatabase } from "@/lib/runs/demo.service";
+import { startWorker } from "@/lib/runs/jobs/worker.service";
+import { chooseConfiguration } from "../options";
 import { print } from "../terminal";
 import { type App, gate } from "./gate";
+import { performInThread } from "./job-thread";
 
 const DEFAULT_PORT = 3000;
 /** How long requests under way may take to finish at shutdown. Container runtimes kill after ten seconds. */
@@ -92,6 +95,7 @@ export interface ServeOptions extends AccessFlags {
   port?: number | string;
   demo?: boolean;
   dev?: boolean;
+  config?: string;
 }
 
 /** Starts Next in this process, where it can share the database's one connection. */
@@ -141,13 +145,14 @@ async function serveUntilStopped(listening: Listening, settings: AccessSettings,
     const next = await startNext(listening, settings.host, dev);
     app = { database, handle: next.getRequestHandler() };
     const stopped = stopSignal();
+    const worker = startWorker(database, { perform: performInThread, origin: settings.url ?? url });
     await database.announce({ url, secret, publicUrl: settings.url });
     print(`rotmap is running at ${url}`);
     log("info", "Started", { url: settings.url ?? url, database: database.kind, team: sessions !== null });
 
     log("info", "Stopping", { signal: await stopped });
     await database.announce(null);
-    await drain(server);
+    await Promise.all([drain(server), worker.stop()]);
     await next.close();
   } finally {
     await database.close();
@@ -156,12 +161,13 @@ async function serveUntilStopped(listening: Listening, settings: AccessSettings,
 }
 
 /** Serves until a signal comes, then ends the process. Throws if it cannot start. */
-export async function serve({ port, demo = true, dev = false, ...flags }: ServeOptions): Promise<never> {
+export async function serve({ port, demo = true, dev = false, config, ...flags }: ServeOptions): Promise<never> {
   const settings = accessSettings(flags, process.env);
   if (dev && !existsSync(packagePath("app"))) throw new UserError("invalid", "--dev works only in a checkout.");
   if (!dev && !existsSync(packagePath(".next/BUILD_ID"))) {
     throw new UserError("unavailable", "The web app has not been built. In a checkout, start it with `npm start`.");
   }
+  await chooseConfiguration(config);
   // The port comes first, so that a taken one is reported before the slow steps.
   const listening = await listen(parsePort(port ?? process.env.PORT), settings.host);
   try {

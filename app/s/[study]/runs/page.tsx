@@ -3,6 +3,8 @@ import { Allowed } from "@/components/access/viewer";
 import { FactorSettings } from "@/components/import/factor-settings";
 import { Importer } from "@/components/import/importer";
 import { PastImports } from "@/components/import/past-imports";
+import { JobList } from "@/components/runs/job-list";
+import { NewRun } from "@/components/runs/new-run";
 import { RunList } from "@/components/runs/run-list";
 import { DeleteStudy } from "@/components/studies/delete-study";
 import { DisplayNames } from "@/components/studies/display-names";
@@ -11,6 +13,7 @@ import { StudyDetails } from "@/components/studies/study-details";
 import { displayLine } from "@/lib/core/text";
 import { listUploads } from "@/lib/import/uploads.service";
 import { latestCheck } from "@/lib/runs/check/check.service";
+import { jobMap, listJobs } from "@/lib/runs/jobs/jobs.service";
 import { RUNS_PER_PAGE } from "@/lib/runs/runs";
 import { listRuns } from "@/lib/runs/runs.service";
 import { studyValues } from "@/lib/studies/studies.service";
@@ -27,6 +30,7 @@ export default async function RunsPage({ params, searchParams }: StudyPageProps)
   const page = pageWithin((await searchParams).page, (await listRuns(db, study, 1)).total);
   const [list, latest] = await Promise.all([listRuns(db, study, page), latestCheck(db, study, 1)]);
   const [uploads, { model, probe }] = await Promise.all([listUploads(db, study.id, 1), studyValues(db, study)]);
+  const jobs = await listJobs(db, study);
   return (
     <main className="mx-auto w-full max-w-5xl space-y-10 px-4 py-6">
       <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-2 mb-6">
@@ -34,12 +38,18 @@ export default async function RunsPage({ params, searchParams }: StudyPageProps)
         <p className="min-w-0 flex-1 basis-80 text-lg font-medium wrap-anywhere">
           {displayLine(latest?.sentence ?? "No run has trials that count.")}
         </p>
-        <Allowed to="import">
-          <a className="button" href="#import">
-            Import files
-          </a>
-        </Allowed>
+        <div className="flex gap-2">
+          <Allowed to="import">
+            <a className="button" href="#import">
+              Import files
+            </a>
+          </Allowed>
+          <Allowed to="manage">
+            <NewRun />
+          </Allowed>
+        </div>
       </div>
+      <JobList loaded={jobs} map={await jobMap(db, study, jobs)} />
       <RunList list={list} page={page} />
       <Allowed to="import" or="add files or change this study">
         <div id="import">

@@ -1,0 +1,226 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { eq, sql } from "drizzle-orm";
+import { afterAll, afterEach, expect, it, vi } from "vitest";
+import { jobResults, jobs } from "@/db/schema/jobs";
+import { restoreBackup, writeBackup } from "@/lib/backup/backup.service";
+import { isActive } from "@/lib/core/job";
+import { deleteStudy, editStudy, lookUpStudy } from "@/lib/studies/studies.service";
+import { useDatabase } from "@/test/database";
+import { startModelServer } from "@/test/model-server";
+import { testStudy } from "@/test/studies";
+import { actOnRun, editRun } from "../runs.service";
+import { claimJob } from "./jobs.queries";
+import { estimateJob, requireJob, resumeJob, startJob, stopJob } from "./jobs.service";
+import { startWorker } from "./worker.service";
+
+const database = useDatabase();
+const KEY = "sk-test-not-a-real-key";
+const folder = mkdtempSync(path.join(os.tmpdir(), "rotmap-jobs-"));
+const RUN = { kind: "run", plan: "six", models: ["m"] };
+const PLAN = {
+  grid: { probes: ["A"], lengths: [2000], positions: ["front", "end"] },
+  anchorEvery: 0,
+  retries: 0,
+  concurrency: 1,
+};
+/** At the model's price, $0.30. */
+const usage = { inputTokens: 2900, outputTokens: 100 };
+
+let server;
+const workers = [];
+/** Each takes the database for one that other processes share. A slow one stands for a process that has stalled. */
+function work(tickMs = 40) {
+  workers.push(startWorker({ ...database(), kind: "server" }, { tickMs }));
+  return workers.at(-1);
+}
+const STALLED = 600_000;
+afterEach(async () => {
+  await server?.close();
+  await Promise.all(workers.splice(0).map((worker) => worker.stop()));
+  await database().db.update(jobs).set({ state: "stopped" });
+  vi.unstubAllEnvs();
+});
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
+
+/** A study, a configured model on a mock server, and a gate at which the request numbered `pauseAt` waits. */
+async function setUp({ pauseAt = -1, behave = () => "No.", rows = [{ model: "old", probe: "p", passed: true }] } = {}) {
+  let open;
+  const gate = new Promise((resolve) => (open = resolve));
+  server = await startModelServer(async (request, index) => {
+    if (index === pauseAt) await gate;
+    const choice = behave(request, index);
+    return typeof choice === "string" ? { answer: choice, usage } : choice;
+  });
+  const model = {
+    name: "m",
+    baseUrl: server.url,
+    apiKeyEnv: "JOB_KEY",
+    maxOutputTokens: 100,
+    price: { input: 100, output: 100 },
+  };
+  writeFileSync(path.join(folder, "six.yaml"), JSON.stringify(PLAN));
+  writeFileSync(path.join(folder, "rotmap.yaml"), JSON.stringify({ models: [model], plans: ["six.yaml"] }));
+  vi.stubEnv("ROTMAP_CONFIG", path.join(folder, "rotmap.yaml"));
+  vi.stubEnv("JOB_KEY", KEY);
+  const test = testStudy(database());
+  await test.importRows(rows);
+  const { db } = test;
+  const job = async (id = 1) => requireJob(db, await test.study(), id);
+  return {
+    ...test,
+    job,
+    open,
+    paused: () => until(() => expect(server.requests).toHaveLength(pauseAt + 1)),
+    start: async (request = RUN, budget = 10) => startJob(db, await test.study(), request, { budget }),
+    estimate: async (request) => estimateJob(db, await test.study(), request),
+    stop: async (id = 1) => stopJob(db, await test.study(), id, "Ada"),
+    resume: async (budget, id = 1) => resumeJob(db, await test.study(), id, { budget }),
+    async ended(id = 1) {
+      await until(async () => expect(isActive(await job(id))).toBe(false));
+      return job(id);
+    },
+  };
+}
+
+const distinctPrompts = () => new Set(server.requests.map(({ prompt }) => prompt)).size;
+
+it("starts once for two clicks, keeps its spend across a stop and a budget, and stores no key or address", async () => {
+  const study = await setUp({ pauseAt: 1 });
+  await expect(study.start(RUN, null)).rejects.toThrow(/needs a budget/);
+  const clicks = await Promise.allSettled([study.start(RUN, 1.1), study.start(RUN, 1.1)]);
+  expect(clicks.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
+  work();
+  await study.paused();
+  await study.stop();
+  study.open();
+  expect(await study.ended()).toMatchObject({ state: "stopped", message: "Stopped by Ada.", done: 2, total: 6 });
+
+  await study.resume();
+  expect(await study.ended()).toMatchObject({
+    message: expect.stringMatching(/budget of \$1.10/),
+    done: 3,
+    spent: expect.closeTo(0.9),
+  });
+  await study.resume(5);
+  expect(await study.ended()).toMatchObject({ state: "done", done: 6, spent: expect.closeTo(1.8) });
+  expect([server.requests.length, distinctPrompts()]).toEqual([6, 6]);
+  expect(await study.cells("model=m&by=run")).toMatchObject([{ n: 6 }]);
+  await expect(study.start()).rejects.toThrow(/nothing left/);
+
+  expect(server.requests[0].headers.authorization).toBe(`Bearer ${KEY}`);
+  const stored = JSON.stringify(await study.db.select().from(jobs));
+  for (const secret of [KEY, server.url, folder]) expect(stored).not.toContain(secret);
+});
+
+it("is left alone while its lease holds, and then taken over, with the stalled worker fenced out", async () => {
+  const study = await setUp({ pauseAt: 3 });
+  const { db } = study;
+  await study.start({ ...RUN, label: "one" });
+  const stalled = work(STALLED);
+  await study.paused();
+  expect(await claimJob(db, { own: [], alone: false })).toBeUndefined();
+  const kept = await db.select().from(jobResults);
+  expect([kept.length, await study.cells("model=m")]).toEqual([3, []]);
+
+  await db.update(jobs).set({ leasedUntil: sql`now()` });
+  work();
+  work();
+  const { spent } = await study.ended();
+  study.open();
+  await stalled.stop();
+  // Only the call that was in flight is asked again, and it is charged at the most that it could cost.
+  expect([server.requests.length, distinctPrompts()]).toEqual([7, 6]);
+  expect(spent).toBeCloseTo(1.8 + 0.33, 2);
+  expect(await study.job()).toMatchObject({ state: "done", done: 6, spent });
+
+  // As after a crash between publishing results and dropping them.
+  await db.insert(jobResults).values(kept.slice(1));
+  await db
+    .update(jobs)
+    .set({ state: "waiting", leasedUntil: sql`now()` })
+    .where(eq(jobs.studyId, kept[0].studyId));
+  await study.ended();
+  expect(await study.cells("model=m&by=run")).toMatchObject([{ run: "one", n: 6 }]);
+  expect([await db.$count(jobResults), server.requests.length]).toEqual([0, 7]);
+});
+
+it("follows a renamed run and study, cannot be withdrawn under way, and does not go on once withdrawn", async () => {
+  const study = await setUp({ pauseAt: 2, behave: (_, index) => (index === 4 ? { status: 500 } : "No.") });
+  await study.start({ ...RUN, label: "one" });
+  work();
+  await until(async () => expect(await study.cells("model=m&by=")).toMatchObject([{ n: 2 }]));
+  const act = async (action) => actOnRun(database(), await study.study(), 2, action, null);
+  await expect(act("withdraw")).rejects.toThrow(/Job 1 is still adding/);
+  await editRun(database(), await study.study(), 2, { label: "two" }, null);
+  await editStudy(database(), await study.study(), { slug: `${study.slug}-b` });
+  study.open();
+  expect(await study.ended()).toMatchObject({
+    state: "done",
+    errors: 1,
+    run: "two",
+    lastError: expect.stringMatching(/500/),
+  });
+
+  await act("withdraw");
+  await study.resume();
+  expect(await study.ended()).toMatchObject({ state: "failed", message: expect.stringMatching(/withdrawn/) });
+  await act("restore");
+  await study.resume();
+  expect(await study.ended()).toMatchObject({ state: "done", errors: 0 });
+  expect(await study.cells("model=m&by=run")).toMatchObject([{ run: "two", n: 6, errors: 0 }]);
+  expect(server.requests).toHaveLength(7);
+});
+
+it("ends with its study, and does not bring it back", async () => {
+  const study = await setUp({ pauseAt: 1 });
+  await study.start();
+  const worker = work(STALLED);
+  await study.paused();
+  await deleteStudy(database(), await study.study(), study.slug);
+  study.open();
+  await worker.stop();
+  expect([await lookUpStudy(study.db, study.slug), server.requests.length]).toEqual([undefined, 2]);
+  expect(await claimJob(study.db, { own: [], alone: true })).toBeUndefined();
+});
+
+it("comes back from a backup stopped, and refuses a plan that has changed", async () => {
+  const study = await setUp({ pauseAt: 2 });
+  await study.start();
+  const worker = work(STALLED);
+  await study.paused();
+  await writeBackup(database(), path.join(folder, "backup"));
+  await restoreBackup(database(), path.join(folder, "backup"), true);
+  study.open();
+  await worker.stop();
+  expect(await study.job()).toMatchObject({ state: "stopped", spent: expect.closeTo(0.93) });
+  expect(await claimJob(study.db, { own: [], alone: true })).toBeUndefined();
+
+  writeFileSync(path.join(folder, "six.yaml"), JSON.stringify({ ...PLAN, repeats: 50 }));
+  await study.resume();
+  work();
+  expect(await study.ended()).toMatchObject({ state: "failed", message: expect.stringMatching(/has changed/) });
+  expect([server.requests.length, (await study.cells("model=m&by="))[0].n]).toEqual([3, 2]);
+});
+
+it("tops each length up with just the trials that it lacks, in the positions that it has", async () => {
+  const row = (length, seed) => ({ model: "m", probe: "A", length, position: "mid", seed, passed: true });
+  const study = await setUp({ rows: [row(2000, 42), row(2000, 43), row(2000, 44), row(3000, 42)] });
+  const request = { kind: "top-up", model: "m", probe: "A", perLength: 5 };
+  expect(await study.estimate(request)).toMatchObject({
+    models: [{ trials: 6 }],
+    notes: [expect.stringMatching(/^4 of .* imported/)],
+  });
+  await expect(study.estimate({ ...request, model: "gpt-4o" })).rejects.toThrow(/cannot ask gpt-4o/);
+  await expect(study.estimate({ ...request, probe: "theirs" })).rejects.toThrow(/no plan/);
+  await study.start(request);
+  work();
+  await study.ended();
+  expect(await study.cells("by=length,position")).toMatchObject(
+    [2000, 3000].map((length) => ({ length, position: "mid", n: 5 })),
+  );
+  await expect(study.start(request)).rejects.toThrow(/No length/);
+});
