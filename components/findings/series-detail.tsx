@@ -183,6 +183,8 @@ interface Props {
   curves: { kind: CurveKind; curve: Drawn }[];
   itemModel: ItemModel | null;
   needed: TrialsNeeded | null;
+  /** The button that plans those trials. */
+  topUp: ReactNode;
   spread: ItemSpreadData;
   margin: number;
   values: FactorValues;
@@ -238,7 +240,7 @@ function ItemModelFacts({ model }: { model: ItemModel | null }) {
 }
 
 /** One series, with every figure behind its finding. */
-export function SeriesDetail({ series, curves, itemModel, needed, spread, margin, values }: Props) {
+export function SeriesDetail({ series, curves, itemModel, needed, topUp, spread, margin, values }: Props) {
   const { shown: view } = useView(evidenceParams.names);
   const { verdict } = view;
   return (
@@ -248,7 +250,12 @@ export function SeriesDetail({ series, curves, itemModel, needed, spread, margin
           <SeriesName at={series.at} /> <KindTag series={series} />
         </h2>
         <SeriesSentences series={series} itemModel={itemModel} verdict={verdict} />
-        {needed && <p className="text-muted">{needSentence(needed)}</p>}
+        {needed && (
+          <div className="flex flex-wrap items-center gap-x-3">
+            <p className="text-muted">{needSentence(needed)}</p>
+            {topUp}
+          </div>
+        )}
       </header>
       <div className="grid gap-x-6 gap-y-2 lg:auto-cols-fr lg:grid-flow-col">
         {curves.map(

@@ -80,6 +80,8 @@ interface Props {
   view: Pick<View, "verdict" | "level">;
   values: FactorValues;
   trust: Promise<Trust>;
+  /** The button that plans the trials which a series needs. */
+  topUp: (series: Finding, needed: TrialsNeeded | null) => ReactNode;
   /** The controls of the charts. */
   children: ReactNode;
 }
@@ -122,9 +124,10 @@ interface FoldProps {
   /** Said after the title, so that it can be read while folded. */
   about?: string;
   note?: (series: Finding) => string | null;
+  action?: (series: Finding) => ReactNode;
 }
 
-function Fold({ title, findings, verdict, about, note }: FoldProps) {
+function Fold({ title, findings, verdict, about, note, action }: FoldProps) {
   if (findings.length === 0) return null;
   return (
     <details className="rounded-lg border">
@@ -146,6 +149,7 @@ function Fold({ title, findings, verdict, about, note }: FoldProps) {
               <PhraseText phrase={findingSentence(series, verdict)} />{" "}
               <span className="text-muted">{note?.(series)}</span>
             </p>
+            {action?.(series)}
             {series.finding && <Sparkline lengths={series.lengths} />}
           </li>
         ))}
@@ -159,7 +163,7 @@ function Fold({ title, findings, verdict, about, note }: FoldProps) {
   );
 }
 
-export function SeriesList({ findings, cards, kind, margin, view, values, trust, children }: Props) {
+export function SeriesList({ findings, cards, kind, margin, view, values, trust, topUp, children }: Props) {
   if (findings.length === 0) {
     return (
       <EmptyState title="No evidence here">
@@ -208,6 +212,7 @@ export function SeriesList({ findings, cards, kind, margin, view, values, trust,
         verdict={verdict}
         about={totalNeedSentence([...plans.values()].filter((plan) => plan !== null))}
         note={(series) => needSentence(plans.get(series) ?? null)}
+        action={(series) => topUp(series, plans.get(series) ?? null)}
       />
       <Fold title="One length" findings={folded(null)} verdict={verdict} about="A trend needs two lengths or more." />
     </div>

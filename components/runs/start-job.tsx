@@ -10,7 +10,14 @@ import { formatCount, formatDollars } from "@/lib/core/format";
 import { isActive } from "@/lib/core/job";
 import { apiLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
-import { estimateSentence, type JobEstimate, type JobRequest, totalOf, underWayText } from "@/lib/runs/jobs/jobs";
+import {
+  estimateSentence,
+  type Job,
+  type JobEstimate,
+  type JobRequest,
+  totalOf,
+  underWayText,
+} from "@/lib/runs/jobs/jobs";
 import { BudgetField } from "./budget-field";
 import { useJobs } from "./use-jobs";
 
@@ -86,7 +93,7 @@ interface Props {
   request: JobRequest;
   /** The button's words. */
   action: string;
-  onStarted?: () => void;
+  onStarted: (job: Job) => void;
 }
 
 /** A job's estimate and budget, and the button that starts it. Nothing can be started before its estimate is shown. */
@@ -110,8 +117,7 @@ export function StartJob({ request, action, onStarted }: Props) {
         event.preventDefault();
         start.run(async () => {
           const body = { request, budget: estimate.needsBudget ? Number(budget) : undefined };
-          await postJson(apiLink(study.slug, "jobs"), body);
-          onStarted?.();
+          onStarted(await postJson<Job>(apiLink(study.slug, "jobs"), body));
         });
       }}
     >

@@ -9,6 +9,7 @@ import { checkCommand } from "./commands/check";
 import { exportCommand } from "./commands/export";
 import { factorCommand } from "./commands/factor";
 import { importCommand } from "./commands/import";
+import { judgeCommand } from "./commands/judge";
 import { reportCommand } from "./commands/report";
 import { rescoreCommand } from "./commands/rescore";
 import { restoreCommand } from "./commands/restore";
@@ -37,6 +38,7 @@ const ON_STUDIES = [
   reportCommand,
   checkCommand,
   runCommand,
+  judgeCommand,
 ];
 for (const command of [...ON_STUDIES, backupCommand, restoreCommand, userCommand, tokenCommand]) {
   program.addCommand(command);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 export const DECIMAL_MARKS = ["point", "comma"] as const;
-const LONGEST_RUBRIC = 10_000;
+export const LONGEST_RUBRIC = 10_000;
 
 /** Every setting that some scorer has. A scorer names its own, and one that is left out has its default. */
 export const scorerSettingsSchema = z

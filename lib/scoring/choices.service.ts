@@ -53,7 +53,7 @@ export interface ChoiceRequest extends Pick<RescoreOptions, "dryRun" | "author" 
   choice: ScorerChoice;
 }
 
-async function requireProbe(db: Db, study: Study, probe: string): Promise<void> {
+export async function requireProbe(db: Db, study: Study, probe: string): Promise<void> {
   const known = (await studyValues(db, study)).probe;
   if (known.includes(probe)) return;
   const names = known.slice(0, 20).map((name) => `"${displayLine(name)}"`);

@@ -7,6 +7,7 @@ import { heatmapOf } from "@/lib/heatmap/heatmap.service";
 import { studyValues } from "@/lib/studies/studies.service";
 import { planNames, readConfiguration } from "../config";
 import { withListPrices } from "../cost";
+import { judgesIn } from "../judge/judge.service";
 import { modelTitle } from "../model";
 import {
   canResume,
@@ -33,7 +34,7 @@ export async function readConfigured(): Promise<Configured> {
       window: model.window ?? null,
     };
   });
-  return { models, plans: planNames(config) };
+  return { models, plans: planNames(config), judges: judgesIn(config).map(modelTitle) };
 }
 
 /** Those under way, and then the newest; or the one with this id. */

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { formatCount, formatDollars, plural } from "@/lib/core/format";
 import { JOB_STATES } from "@/lib/core/job";
 import { MAX_RUN_LABEL } from "@/lib/core/run";
+import { scorerSettingsSchema } from "@/lib/core/scorer-choice";
 import type { Heatmap } from "@/lib/heatmap/heatmap";
 
 const name = z.string().min(1).max(500);
@@ -24,7 +25,19 @@ export const topUpRequestSchema = z.strictObject({
   perLength: z.int().min(1).max(20_000),
 });
 
-export const jobRequestSchema = z.discriminatedUnion("kind", [runRequestSchema, topUpRequestSchema]);
+/** A model or rubric that is left out is the one that the probe's judge has. */
+export const judgeRequestSchema = z.strictObject({
+  kind: z.literal("judge"),
+  probe: z.string().max(500),
+  model: scorerSettingsSchema.shape.model,
+  rubric: scorerSettingsSchema.shape.rubric,
+});
+
+export const jobRequestSchema = z.discriminatedUnion("kind", [
+  runRequestSchema,
+  topUpRequestSchema,
+  judgeRequestSchema,
+]);
 export type JobRequest = z.infer<typeof jobRequestSchema>;
 
 /** In dollars. */
@@ -65,7 +78,10 @@ export function estimateSentence(estimate: JobEstimate): string {
       : unpriced
         ? "at an unknown cost"
         : "at no cost";
-  const stored = estimate.stored > 0 ? ` The study has ${formatCount(estimate.stored)} more already.` : "";
+  const stored =
+    estimate.stored > 0
+      ? ` Another ${formatCount(estimate.stored)} ${estimate.stored === 1 ? "is" : "are"} done already.`
+      : "";
   return `${plural(trials, "trial")}, ${formatCount(totalOf(estimate, "tokens"))} input tokens, ${money}.${stored}`;
 }
 
@@ -118,6 +134,7 @@ export const configuredSchema = z.object({
     }),
   ),
   plans: z.array(z.string()),
+  judges: z.array(z.string()),
 });
 export type Configured = z.infer<typeof configuredSchema>;
 
@@ -130,4 +147,10 @@ export interface JobMap extends Pick<Heatmap, "grid" | "titles"> {
 export function underWayText({ id, title, author }: Pick<Job, "id" | "title" | "author">): string {
   const by = author === null ? "" : `, started by ${author}`;
   return `Job ${id} is under way (${title}${by}). Wait for it, or stop it on the Runs tab.`;
+}
+
+/** A probe's answers that its judge has not graded. */
+export interface Awaiting {
+  probe: string;
+  waiting: number;
 }

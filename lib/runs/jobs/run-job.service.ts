@@ -13,6 +13,7 @@ import { connect } from "../caller";
 import { configuredModel, configuredPlan, readConfiguration } from "../config";
 import { estimateTasks } from "../cost";
 import { modelTitle } from "../model";
+import { sentFiles, sentSummary } from "../own/sent";
 import type { Plan } from "../plan";
 import { completePlan } from "../plan-file";
 import { plannedTasks, planUnder, remainingTasks, type Task, windowNotes } from "../schedule";
@@ -76,6 +77,7 @@ export async function proposeRun(db: Db, study: Study, terms: RunTerms, title: s
   const { plan, planned, digest, limits, notes } = await planOf(terms);
   await connect(plan.models, plan.timeoutSeconds);
   const tasks = remainingTasks(plan, planned, await storedRunState(db, study.slug, terms.label));
+  notes.push(...sentFiles(plan, tasks).map(sentSummary));
   const simulated = plan.models.some(({ provider }) => provider === "simulated");
   if (simulated && !(await studySummary(db, study)).simulated)
     notes.push("This adds simulated trials to a study of real ones. You can withdraw the run afterwards.");

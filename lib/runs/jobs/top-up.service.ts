@@ -12,7 +12,7 @@ import { groupBy } from "@/lib/core/group";
 import { DEFAULT_VIEW, type Filters } from "@/lib/core/view";
 import { currentCells } from "@/lib/heatmap/cells.service";
 import { type Configuration, configuredPlan, planNames, readConfiguration } from "../config";
-import { COMPOSITIONS, EVIDENCE, PROBES } from "../context/recipe";
+import { COMPOSITIONS, EVIDENCE, isBuiltIn } from "../context/recipe";
 import { modelTitle } from "../model";
 import { variantOf } from "../record";
 import { topUpRequestSchema } from "./jobs";
@@ -56,7 +56,7 @@ async function planAsking(config: Configuration, probe: string): Promise<string>
     const { written } = await configuredPlan(config, name);
     if (listsProbes.safeParse(written).data?.grid.probes.includes(probe)) return name;
   }
-  if (PROBES.some((builtIn) => builtIn === probe)) return "quick";
+  if (isBuiltIn(probe)) return "quick";
   throw new UserError("invalid", `The probe "${probe}" is not built in, and no plan in the configuration asks it.`);
 }
 

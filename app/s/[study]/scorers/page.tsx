@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import { loadView, type StudyPageProps } from "@/app/s/[study]/load";
+import { JudgeForm } from "@/components/runs/judge-form";
 import { ScorersScreen } from "@/components/scoring/scorers-screen";
 import { PREVIEW_PARAM } from "@/lib/scoring/comparison";
 import { findScorer } from "@/lib/scoring/registry";
@@ -15,5 +16,12 @@ export async function generateMetadata(props: StudyPageProps): Promise<Metadata>
 export default async function ScorersPage(props: StudyPageProps) {
   const { db, study, view, problems, query } = await loadView(props, [PREVIEW_PARAM]);
   const [overview, values] = await Promise.all([scorerOverview(db, study, view), viewValues(db, study, view)]);
-  return <ScorersScreen {...overview} preview={query.get(PREVIEW_PARAM) || null} filterable={{ values, problems }} />;
+  return (
+    <ScorersScreen
+      {...overview}
+      JudgeForm={JudgeForm}
+      preview={query.get(PREVIEW_PARAM) || null}
+      filterable={{ values, problems }}
+    />
+  );
 }

@@ -7,6 +7,7 @@ import { PrecisionTable } from "@/components/findings/precision-table";
 import { SeriesDetail } from "@/components/findings/series-detail";
 import { SeriesList } from "@/components/findings/series-list";
 import { TrustChecks } from "@/components/findings/trust-checks";
+import { TopUp } from "@/components/runs/top-up";
 import { PageSection } from "@/components/ui/page-section";
 import { coordinateEntries } from "@/lib/core/condition";
 import { namerOf, seriesLabel } from "@/lib/core/labels";
@@ -15,12 +16,12 @@ import { CURVE_KINDS } from "@/lib/findings/curve";
 import { curveOf } from "@/lib/findings/curves";
 import { curveCellsOf, findingsOf, itemModelsOf } from "@/lib/findings/findings.service";
 import { evidenceParams } from "@/lib/findings/params";
-import { trialsNeeded } from "@/lib/findings/precision";
+import { trialsNeeded, type TrialsNeeded } from "@/lib/findings/precision";
 import { isNotable } from "@/lib/findings/sentences";
 import { appliesToSeries } from "@/lib/findings/series";
 import type { Trust } from "@/lib/findings/trust/report";
 import { itemSpreadOf, trustOf } from "@/lib/findings/trust/trust.service";
-import type { StudyFinding } from "@/lib/findings/types";
+import type { Finding, StudyFinding } from "@/lib/findings/types";
 import { listNames } from "@/lib/studies/names.service";
 import { viewValues } from "@/lib/studies/studies.service";
 
@@ -40,6 +41,9 @@ async function Checks({ trust, ofOne }: { trust: Promise<Trust>; ofOne: boolean 
   const found = await trust;
   return <TrustChecks trust={ofOne ? { ...found, spreads: [] } : found} />;
 }
+
+const topUp = ({ at }: Finding, needed: TrialsNeeded | null) =>
+  needed && <TopUp at={at} perLength={needed.perLength} />;
 
 export default async function EvidencePage(props: StudyPageProps) {
   const { db, study, view, query, problems } = await loadView(props, evidenceParams.names);
@@ -66,12 +70,14 @@ export default async function EvidencePage(props: StudyPageProps) {
       kind,
       curve: curveOf(kind, cellsOf(series.at), view.level, values.composition),
     }));
+    const needed = trialsNeeded(series, margin);
     return (
       <SeriesDetail
         series={series}
         curves={curves}
         itemModel={itemModelOf(series.at)}
-        needed={trialsNeeded(series, margin)}
+        needed={needed}
+        topUp={topUp(series, needed)}
         spread={spread}
         margin={margin}
         values={values}
@@ -106,6 +112,7 @@ export default async function EvidencePage(props: StudyPageProps) {
         view={view}
         values={values}
         trust={checked()}
+        topUp={topUp}
       >
         <ChartControls kinds={kinds} kind={kind} page={page} size={CHARTS_PER_PAGE} total={notable.length} />
       </SeriesList>
