@@ -2,7 +2,7 @@ import { Upload } from "lucide-react";
 import type { Metadata } from "next";
 import { TopBar } from "@/components/access/top-bar";
 import { Allowed } from "@/components/access/viewer";
-import { GettingStarted, StudyList } from "@/components/studies/study-list";
+import { GettingStarted, type ListedStudy, StudyList } from "@/components/studies/study-list";
 import { Link } from "@/components/ui/link";
 import { getAccess } from "@/lib/access/current";
 import { onlyTranscripts } from "@/lib/core/study";
@@ -23,12 +23,12 @@ export default async function HomePage() {
     })),
   );
   // One after another, so that a long list of uncached findings leaves the database to other readers.
-  let turn: Promise<string | null> = Promise.resolve(null);
-  const studies = shown.map(({ study, summary, lastRun }) => {
+  const studies: ListedStudy[] = [];
+  for (const { study, summary, lastRun } of shown) {
     const finding = onlyTranscripts(summary) ? transcriptsFinding : findingOf;
-    turn = turn.then(() => finding(db, study)).catch(() => null);
-    return { ...summary, lastRun, finding: turn };
-  });
+    const before = studies.at(-1)?.finding ?? Promise.resolve(null);
+    studies.push({ ...summary, lastRun, finding: before.then(() => finding(db, study)).catch(() => null) });
+  }
   return (
     <>
       <TopBar />

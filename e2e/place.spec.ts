@@ -92,7 +92,7 @@ test("a search marks its match, and the answer explains the log's failure", asyn
   await page.getByRole("searchbox").fill("can't  modify");
   await expect(unapplied).toBeVisible();
   await page.keyboard.press("Enter");
-  await expect(rows(page).first().locator("mark")).toHaveText("can’t modify");
+  await expect(rows(page).first().locator("mark").first()).toHaveText("can’t modify");
   await expect(unapplied).toBeHidden();
   await page.goBack();
   await expect(page.getByRole("searchbox")).toHaveValue("");

@@ -9,7 +9,7 @@ test("an empty database gets a demo that says it is simulated", async ({ page, r
   expect(studies).toMatchObject([{ slug: "demo", simulated: true }]);
   expect(studies[0].trials).toBeGreaterThan(7000);
   await visit(page, server().url);
-  await expect(page.getByText("Simulated data")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Simulated data" })).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("link", { name: "Demo" }).click();
   await expect(page.getByRole("grid")).toBeVisible();

@@ -13,7 +13,6 @@ import { apiLink, heatmapLink, uiLink } from "@/lib/core/links";
 import { carried, type Numbers, type View, withoutList } from "@/lib/core/view";
 import { markdownLine, markdownTable } from "@/lib/sharing/markdown";
 import { EXPORT_FORMATS, exportLink, narrowsTrials } from "@/lib/trials/trial";
-import { PinDialog } from "./pin-dialog";
 
 export { PinDialog } from "./pin-dialog";
 

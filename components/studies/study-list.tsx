@@ -8,7 +8,7 @@ import { onlyTranscripts, type StudySummary } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import { SimulatedBadge } from "./simulated-badge";
 
-interface ListedStudy extends StudySummary {
+export interface ListedStudy extends StudySummary {
   lastRun: { label: string; at: Date } | undefined;
   /** Null if it could not be worked out. */
   finding: Promise<string | null>;
