@@ -7,9 +7,9 @@ import { ErrorText } from "@/components/ui/notice";
 import type { Cell } from "@/lib/core/cell";
 import { formatAccuracy } from "@/lib/core/format";
 import { answersLink, uiLink } from "@/lib/core/links";
+import { HISTORY_RUNS } from "@/lib/core/run";
 import { displayLine } from "@/lib/core/text";
 import { type View, withoutList } from "@/lib/core/view";
-import { HISTORY_RUNS } from "@/lib/runs/runs";
 
 const height = (share: number) => `${((1 - share) * 100).toFixed(2)}%`;
 

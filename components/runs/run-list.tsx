@@ -6,7 +6,8 @@ import { useTransition } from "react";
 import { LoadingBar } from "@/components/ui/loading-bar";
 import { PageSection } from "@/components/ui/page-section";
 import { Pager } from "@/components/ui/pager";
-import { RUNS_PER_PAGE, type RunsPage } from "@/lib/runs/runs";
+import { RUNS_PER_PAGE } from "@/lib/core/run";
+import type { RunsPage } from "@/lib/runs/runs";
 import { RUN_COLUMNS, RunRow } from "./run-row";
 
 export function RunList({ list: { runs, total }, page }: { list: RunsPage; page: number }) {

@@ -56,3 +56,8 @@ export function parseRunTime(text: string): string {
     `"${displayLine(text)}" is not a run's time. Write it as 2026-03-25 or 2026-03-25T02:00:00Z.`,
   );
 }
+
+export const RUNS_PER_PAGE = 15;
+
+/** The most runs that a cell's history shows. */
+export const HISTORY_RUNS = 30;

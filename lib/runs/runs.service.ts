@@ -4,7 +4,7 @@ import { runs } from "@/db/schema/studies";
 import type { Cell } from "@/lib/core/cell";
 import { DOLLAR } from "@/lib/core/cost";
 import { UserError } from "@/lib/core/errors";
-import { checkRunLabel, type Run } from "@/lib/core/run";
+import { checkRunLabel, HISTORY_RUNS, type Run, RUNS_PER_PAGE } from "@/lib/core/run";
 import { estimateOf } from "@/lib/core/stats/clopper-pearson";
 import type { Study } from "@/lib/core/study";
 import { scopeOf, type View } from "@/lib/core/view";
@@ -18,7 +18,7 @@ import { keptPassMarks, listFiles } from "@/lib/import/uploads.service";
 import { perSequence } from "@/lib/studies/cache.service";
 import { holdingStudy, studyValues } from "@/lib/studies/studies.service";
 import { checkOf, DEFAULT_CHECK } from "./check/check";
-import { HISTORY_RUNS, type RunEdit, RUNS_PER_PAGE, type RunsPage } from "./runs";
+import type { RunEdit, RunsPage } from "./runs";
 import { entangledRun, importsOfRun, requireRun, runSizes, shownRuns, theRun } from "./runs.queries";
 
 /** Newest first. Pages count from 1. */

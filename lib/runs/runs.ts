@@ -2,8 +2,6 @@ import { z } from "zod";
 import { MAX_COMMIT_LENGTH, MAX_RUN_NOTE } from "@/lib/core/run";
 import { checkSchema } from "./check/check";
 
-export const RUNS_PER_PAGE = 15;
-
 const estimateSchema = z.object({ accuracy: z.number(), lower: z.number(), upper: z.number() });
 
 const listedRunSchema = z.object({
@@ -43,6 +41,3 @@ export const runEditSchema = z.strictObject({
   note: textOrNull(MAX_RUN_NOTE),
 });
 export type RunEdit = z.infer<typeof runEditSchema>;
-
-/** The most runs that a cell's history shows. */
-export const HISTORY_RUNS = 30;

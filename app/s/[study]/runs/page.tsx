@@ -10,11 +10,11 @@ import { DeleteStudy } from "@/components/studies/delete-study";
 import { DisplayNames } from "@/components/studies/display-names";
 import { GradingSettings } from "@/components/studies/grading-settings";
 import { StudyDetails } from "@/components/studies/study-details";
+import { RUNS_PER_PAGE } from "@/lib/core/run";
 import { displayLine } from "@/lib/core/text";
 import { listUploads } from "@/lib/import/uploads.service";
 import { latestCheck } from "@/lib/runs/check/check.service";
 import { jobMap, listJobs } from "@/lib/runs/jobs/jobs.service";
-import { RUNS_PER_PAGE } from "@/lib/runs/runs";
 import { listRuns } from "@/lib/runs/runs.service";
 import { studyValues } from "@/lib/studies/studies.service";
 
