@@ -22,6 +22,7 @@ export interface Choices {
   commit: string;
   note: string;
   replace: boolean;
+  keepText: boolean;
 }
 
 export const NO_CHOICES: Choices = {
@@ -35,6 +36,7 @@ export const NO_CHOICES: Choices = {
   commit: "",
   note: "",
   replace: false,
+  keepText: false,
 };
 
 export const RUN_TEXTS = ["run", "commit", "note"] as const;
@@ -81,6 +83,7 @@ export function optionsOf(choices: Choices, dryRun: boolean): ImportOptions {
     if (text !== "") options[name] = text;
   }
   if (choices.replace) options.replace = true;
+  if (choices.keepText) options.keepText = true;
   return options;
 }
 
@@ -101,6 +104,7 @@ export function commandLine(paths: string[], study: string, options: ImportOptio
     ...(options.emptyAsError ? ["--empty-as-error"] : []),
     ...RUN_TEXTS.flatMap((name) => (options[name] === undefined ? [] : [`--${name}`, options[name]])),
     ...(options.replace ? ["--replace"] : []),
+    ...(options.keepText ? ["--keep-text"] : []),
     ...(options.skipInvalid ? ["--skip-invalid"] : []),
   ];
   return `rotmap import ${words.map(shellWord).join(" ")}`;
@@ -108,7 +112,7 @@ export function commandLine(paths: string[], study: string, options: ImportOptio
 
 /** A new study's name, made from that of a file or folder. Joining an existing study is left to the user. */
 export function slugFrom(name: string, taken: string[]): string {
-  const stem = name.replace(/(\.(csv|tsv|xlsx|jsonl?|ndjson|eval|parquet|txt|gz|zip|zst))+$/i, "").toLowerCase();
+  const stem = name.replace(/(\.(csv|tsv|xlsx|jsonl?|ndjson|eval|parquet|txt|gz|zip|zst|db))+$/i, "").toLowerCase();
   const words = stem
     .normalize("NFKD")
     .replace(/\p{M}/gu, "")

@@ -84,8 +84,8 @@ export function DropZone({ sources, disabled, onChange }: Props) {
             <Upload /> Drop result files or a folder here
           </p>
           <p className="text-muted">
-            CSV, Excel, JSON or JSON Lines, zipped or not, from an eval tool or your own script. You see how they are
-            read before anything is stored.
+            CSV, Excel, JSON or JSON Lines, zipped or not, from an eval tool or your own script. Or the logs of Claude
+            Code, Codex, OpenCode or Harbor. You see how they are read before anything is stored.
           </p>
         </div>
       ) : (

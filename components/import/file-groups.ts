@@ -12,8 +12,9 @@ export interface FileGroup {
 
 const STATUS_ORDER: FileReport["status"][] = ["failed", "imported", "previewed", "duplicate", "skipped"];
 
-function likeness({ status, format, mapping, reason, invalid, relation, question }: FileReport): string {
+function likeness({ status, format, mapping, reason, invalid, relation, question, transcripts }: FileReport): string {
   if (status === "skipped" || status === "duplicate") return status;
+  if (transcripts) return JSON.stringify([status, format, reason]);
   // Words in brackets quote a value from the file's own path or header.
   const columns = Object.entries(mapping).map(([field, from]) => [field, from.startsWith("(") ? null : from]);
   // A question quotes its file's own figures, and the reason for bad rows names a line.

@@ -7,7 +7,7 @@ import { groupBy } from "@/lib/core/group";
 import { valueLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
 import { relationText } from "@/lib/import/relations";
-import type { FileReport, SampleRow } from "@/lib/import/report";
+import { type FileReport, type SampleRow, transcriptsText } from "@/lib/import/report";
 import { type FileGroup, groupFiles, total } from "./file-groups";
 import { Answers, type Choosing, RelationNotice } from "./question";
 
@@ -147,6 +147,7 @@ function ReadFiles({ group: { first, files }, ...choosing }: Choosing & { group:
     first.format,
     total(files, "rows") > 0 && plural(total(files, "rows"), "row"),
     invalid > 0 && plural(invalid, "bad row"),
+    transcriptsText(files),
   ];
   return (
     <>
@@ -182,7 +183,10 @@ function ReadFiles({ group: { first, files }, ...choosing }: Choosing & { group:
         <ShortList
           label="Files"
           first={2}
-          entries={files.map(({ file, rows }) => ({ where: file, text: failed ? "" : plural(rows, "row") }))}
+          entries={files.map((each) => ({
+            where: each.file,
+            text: failed ? "" : (transcriptsText([each]) ?? plural(each.rows, "row")),
+          }))}
         />
       )}
     </>

@@ -9,7 +9,8 @@ import { formatCount, plural } from "@/lib/core/format";
 import { heatmapLink } from "@/lib/core/links";
 import { isSlug } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
-import { importFailure, type ImportReport } from "@/lib/import/report";
+import { importFailure, type ImportReport, transcriptsText } from "@/lib/import/report";
+import { transcriptsLink } from "@/lib/transcripts/figures/params";
 import { commandLine, NO_CHOICES, optionsOf, slugFrom } from "./choices";
 import { DropZone } from "./drop-zone";
 import { total } from "./file-groups";
@@ -19,10 +20,11 @@ import { formatBytes, type Source } from "./picked-files";
 import { PreviewMap } from "./preview-map";
 import { SavedMappings } from "./saved-mappings";
 import { StudyField, useCatalog } from "./study-field";
+import { TranscriptChoices } from "./transcript-choices";
 import { type Step, useDryRun, useImport } from "./upload";
 
 function wordsFor(step: Step | null, verb: string): string {
-  if (step?.phase === "read") return `${verb}: ${plural(step.rows, "row")}`;
+  if (step?.phase === "read") return step.rows > 0 ? `${verb}: ${plural(step.rows, "row")}` : `${verb}…`;
   if (!step || step.bytes >= step.totalBytes) return `${verb}…`;
   return `Uploading: ${formatBytes(step.bytes)} of ${formatBytes(step.totalBytes)}`;
 }
@@ -49,6 +51,9 @@ function ImportResult({ report }: { report: ImportReport }) {
   const remapped = imported.reduce((sum, file) => sum + file.remapped, 0);
   const invalid = imported.reduce((sum, file) => sum + file.invalid, 0);
   const skipped = files.filter(({ status }) => status === "skipped").length;
+  const transcripts = transcriptsText(imported);
+  const onlyLogs = transcripts !== null && added + existing === 0;
+  const brought = onlyLogs ? transcripts : [plural(added, "trial"), transcripts ?? []].flat().join(", with ");
   const details = [
     existing > 0 && `${formatCount(existing)} already there`,
     remapped > 0 && `${formatCount(remapped)} now read another way`,
@@ -61,13 +66,22 @@ function ImportResult({ report }: { report: ImportReport }) {
         <div role="status" className="flex flex-wrap items-center justify-between gap-3 rounded-lg bg-pass-wash p-3">
           <p>
             <strong className="font-semibold">
-              Added {plural(added, "trial")} to {study}.
+              Added {brought} to {study}.
             </strong>{" "}
             {details.join(" · ")}
           </p>
-          <Link href={heatmapLink(study)} className="button button-primary">
-            Open the heatmap
-          </Link>
+          <div className="flex flex-wrap gap-2">
+            {transcripts !== null && (
+              <Link href={transcriptsLink(study)} className={clsx("button", onlyLogs && "button-primary")}>
+                Open the transcripts
+              </Link>
+            )}
+            {!onlyLogs && (
+              <Link href={heatmapLink(study)} className="button button-primary">
+                Open the heatmap
+              </Link>
+            )}
+          </div>
         </div>
       )}
       <Notices texts={notes} />
@@ -81,7 +95,9 @@ function actionOf({ files, regrades }: ImportReport): string | null {
   const ready = files.filter(({ status }) => status === "previewed");
   const added = total(ready, "added");
   const remapped = total(ready, "remapped");
-  if (added > 0) return `Import ${plural(added, added < total(ready, "rows") ? "new row" : "row")}`;
+  const rows = added > 0 ? plural(added, added < total(ready, "rows") ? "new row" : "row") : null;
+  const brought = [rows, transcriptsText(ready)].filter((words) => words !== null);
+  if (brought.length > 0) return `Import ${brought.join(", with ")}`;
   if (remapped > 0) return `Read ${plural(remapped, "row")} anew`;
   if (ready.some(({ relation }) => relation?.kind === "correction")) return "Replace the earlier file";
   return regrades ? "Change the grading" : null;
@@ -104,6 +120,9 @@ export function Importer({ study }: { study: string | null }) {
   const ready = report?.files.filter(({ status }) => status === "previewed") ?? [];
   const failed = report?.files.filter(({ status }) => status === "failed").length ?? 0;
   const action = report && actionOf(report);
+  const read = report?.files.filter(({ status }) => status !== "skipped") ?? [];
+  const hasLogs = read.some(({ transcripts }) => transcripts);
+  const onlyLogs = hasLogs && read.every(({ transcripts }) => transcripts);
   const importing = state.is === "running";
   const stale = dryRun.running || dryRun.error !== null;
 
@@ -191,7 +210,7 @@ export function Importer({ study }: { study: string | null }) {
                       already. To change only the others, import now and then choose them by themselves.
                     </Notice>
                   )}
-                  {report.preview && <PreviewMap preview={report.preview} />}
+                  {report.preview && !onlyLogs && <PreviewMap preview={report.preview} />}
                   <FileReports
                     choices={choices}
                     onChange={setChoices}
@@ -208,30 +227,35 @@ export function Importer({ study }: { study: string | null }) {
                 )}
               </Command>
             </section>
-            <section className="space-y-2 rounded-lg border p-2">
-              <div className="px-1.5">
-                <h2 className="text-base font-semibold">Mapping</h2>
-                <p className="text-muted">Where each field is read from. A change applies to every file.</p>
-              </div>
-              <SavedMappings
-                saved={catalog.mappings}
-                choices={choices}
-                onChange={setChoices}
-                onStored={catalog.reload}
-              />
-              <MappingForm
-                choices={choices}
-                files={report?.files ?? []}
-                formats={catalog.formats}
-                graded={(report?.scales.length ?? 0) > 0}
-                onChange={setChoices}
-              />
-              <div className="border-t px-1.5 pt-2">
-                <h2 className="text-base font-semibold">Run</h2>
-                <p className="text-muted">Under a new label, every row is a new trial.</p>
-              </div>
-              <RunForm choices={choices} onChange={setChoices} />
-            </section>
+            <div className="space-y-4">
+              {hasLogs && <TranscriptChoices choices={choices} onChange={setChoices} />}
+              {!onlyLogs && (
+                <section className="space-y-2 rounded-lg border p-2">
+                  <div className="px-1.5">
+                    <h2 className="text-base font-semibold">Mapping</h2>
+                    <p className="text-muted">Where each field is read from. A change applies to every file.</p>
+                  </div>
+                  <SavedMappings
+                    saved={catalog.mappings}
+                    choices={choices}
+                    onChange={setChoices}
+                    onStored={catalog.reload}
+                  />
+                  <MappingForm
+                    choices={choices}
+                    files={report?.files ?? []}
+                    formats={catalog.formats}
+                    graded={(report?.scales.length ?? 0) > 0}
+                    onChange={setChoices}
+                  />
+                  <div className="border-t px-1.5 pt-2">
+                    <h2 className="text-base font-semibold">Run</h2>
+                    <p className="text-muted">Under a new label, every row is a new trial.</p>
+                  </div>
+                  <RunForm choices={choices} onChange={setChoices} />
+                </section>
+              )}
+            </div>
           </div>
         </>
       )}

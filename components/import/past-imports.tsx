@@ -32,24 +32,33 @@ interface Props {
   children?: ReactNode;
 }
 
-const rowFacts = ({ rows, invalid }: Pick<PastImport, "rows" | "invalid">) => [
-  plural(rows, "row"),
+const rowFacts = ({ rows, invalid, transcripts }: Pick<PastImport, "rows" | "invalid" | "transcripts">) => [
+  (rows > 0 || transcripts === 0) && plural(rows, "row"),
+  transcripts > 0 && `${plural(transcripts, "transcript")}${transcripts > 1 ? ", counting subagents" : ""}`,
   invalid > 0 && `${plural(invalid, "bad row")} skipped`,
 ];
 
-function effect(trials: number): string {
-  if (trials === 0) return "The number of trials is unchanged.";
-  return `The study now counts ${plural(Math.abs(trials), "trial")} ${trials > 0 ? "more" : "fewer"}.`;
+interface Moved {
+  trials: number;
+  transcripts?: number;
+  notes?: string[];
+}
+
+function effect({ trials, transcripts = 0 }: Moved): string {
+  const moved = (count: number, thing: string) =>
+    count === 0 ? [] : `${plural(Math.abs(count), thing)} ${count > 0 ? "more" : "fewer"}`;
+  const changes = [moved(trials, "trial"), moved(transcripts, "transcript")].flat();
+  return changes.length > 0 ? `The study now counts ${changes.join(" and ")}.` : "The number of trials is unchanged.";
 }
 
 /** A file or a whole upload, with its status and the buttons that change it. */
 function ImportRow({ route, name, facts, files, withdrawn, children }: Props) {
   const { slug } = useStudy();
   const { save, saving, error } = useSave();
-  const [done, setDone] = useState<{ withdrawn: number; trials: number; notes?: string[] } | null>(null);
+  const [done, setDone] = useState<(Moved & { withdrawn: number }) | null>(null);
   const act = (action: ImportAction) =>
     save(async () => {
-      const moved = await getJson<{ trials: number; notes?: string[] }>(apiLink(slug, `${route}/${action}`), {
+      const moved = await getJson<Moved>(apiLink(slug, `${route}/${action}`), {
         method: "POST",
       });
       setDone({ withdrawn: action === "withdraw" ? files : 0, ...moved });
@@ -87,7 +96,7 @@ function ImportRow({ route, name, facts, files, withdrawn, children }: Props) {
         </Allowed>
       </div>
       <p role="status" className="text-xs text-muted empty:hidden">
-        {done?.withdrawn === withdrawn && [effect(done.trials), ...(done.notes ?? [])].join(" ")}
+        {done?.withdrawn === withdrawn && [effect(done), ...(done.notes ?? [])].join(" ")}
       </p>
       <ErrorText>{error}</ErrorText>
       {children}
@@ -170,7 +179,7 @@ export function PastImports({ firstPage, sequence }: { firstPage: UploadsPage; s
   return (
     <PageSection
       title="Past imports"
-      about="Withdrawing takes a file’s trials out of every count, unless another file holds them too. Nothing is deleted: restoring brings them back with their flags."
+      about="Withdrawing takes a file’s trials or transcripts out of every count, unless another file holds them too. Nothing is deleted: restoring brings them back with their flags."
     >
       <ErrorText>{error?.message}</ErrorText>
       <ul className="divide-y rounded-lg border px-4">

@@ -61,6 +61,7 @@ export const NEEDS = {
   import: [
     "PAGE /import",
     `POST ${S}/imports`,
+    `GET ${S}/fingerprints`,
     `GET ${S}/run-state`,
     `POST ${S}/check/announce`,
     "GET /api/ui/import-choices",

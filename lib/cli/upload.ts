@@ -5,8 +5,10 @@ import type { ImportRequest } from "@/lib/import/import.service";
 import { importProgressSchema, type ImportReport, importReportSchema } from "@/lib/import/report";
 import type { Server } from "./backend";
 
+export type Part = Pick<SourceFile, "path" | "origin" | "named">;
+
 /** An import through the running server. */
-export async function upload<File extends SourceFile>(
+export async function upload<File extends Part>(
   server: Server,
   { slug, options, onProgress, files }: Omit<ImportRequest, "files"> & { files: File[] },
   blobOf: (file: File) => Promise<Blob> | Blob,

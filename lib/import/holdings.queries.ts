@@ -1,4 +1,4 @@
-import { and, asc, eq, inArray, isNull, lt, max, or, sql, type SQL, type SQLWrapper } from "drizzle-orm";
+import { and, asc, eq, gt, inArray, isNull, lt, max, or, sql, type SQL, type SQLWrapper } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "@/db/connection";
 import { among, chunks } from "@/db/ledger/bulk";
@@ -62,7 +62,10 @@ export class Holdings {
     const wanted = new Set(ids);
     const previewed = [...this.previewedFiles.values()].filter(({ id }) => wanted.has(id));
     if (this.studyId === null || (ids.length === 0 && path === null)) return previewed;
-    const which = or(amongNumbers(imports.id, ids), path === null ? undefined : eq(imports.path, path));
+    const which = or(
+      amongNumbers(imports.id, ids),
+      path === null ? undefined : and(eq(imports.path, path), gt(imports.rows, 0)),
+    );
     const stored = await this.db
       .select()
       .from(imports)

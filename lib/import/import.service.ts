@@ -11,7 +11,6 @@ import { allStudies, dropIfUnused, ensureStudy, findStudy } from "@/lib/studies/
 import { importLock, purgeDeletedStudies } from "@/lib/studies/studies.service";
 import { beginFactors } from "./factors/factors.service";
 import { askedFactors } from "./factors/import-factors";
-import { unpackFiles } from "./formats/containers/unpack";
 import { checkOptions, openSource } from "./formats/registry";
 import type { SourceFile } from "./formats/types";
 import { Holdings, keyOlderImports } from "./holdings.queries";
@@ -19,6 +18,7 @@ import { Namesakes } from "./identify.service";
 import { type FileResult, importFile } from "./import-file.service";
 import { findUpload, sweepImports } from "./imports.queries";
 import type { Job } from "./job.service";
+import { bytesOf, sortFiles } from "./logs";
 import { withSavedMapping } from "./mappings.service";
 import { Pooling } from "./pooling";
 import { Preview } from "./preview";
@@ -30,6 +30,8 @@ import { regradeRefusal, settingsOf } from "./settings.service";
 import { splitNote } from "./splits/find";
 import { TrialSample } from "./splits/sample";
 import { importSplits } from "./splits/splits.service";
+import { publishedFingerprints } from "./threads.queries";
+import { importLogs } from "./threads.service";
 
 /**
  * Where only some files lack a model, `--set model=` is meant for those: given to the rest, it would pool two models
@@ -96,6 +98,13 @@ async function importEach(job: Job, { files, onProgress }: ImportRequest): Promi
   return results;
 }
 
+async function checkAllowed(db: Db, study: Study | null, { options, addsOnly }: ImportRequest): Promise<void> {
+  if (addsOnly && study?.sequence && options.emptyAsError && !(await gradingOf(db, study.id)).emptyAsError)
+    throw regradeRefusal("--empty-as-error");
+  if (addsOnly && options.replace)
+    throw new UserError("forbidden", "--replace would withdraw a file that the study has, which only an admin can do.");
+}
+
 async function beginJob(
   { db, kind }: Database,
   study: Study | null,
@@ -104,10 +113,6 @@ async function beginJob(
 ): Promise<Job> {
   const { options, author = null, addsOnly = false } = request;
   const grading = study ? await gradingOf(db, study.id) : DEFAULT_GRADING;
-  if (addsOnly && study?.sequence && options.emptyAsError && !grading.emptyAsError)
-    throw regradeRefusal("--empty-as-error");
-  if (addsOnly && options.replace)
-    throw new UserError("forbidden", "--replace would withdraw a file that the study has, which only an admin can do.");
   // A run's saves come several times a second, and hold no graded score.
   const scales = study && !options.continues ? await markedScales(db, study.id) : [];
   const continued =
@@ -185,6 +190,42 @@ async function runJob(job: Job, request: ImportRequest): Promise<ImportReport> {
   };
 }
 
+const TRIALS_ONLY = "Options that read or label trials, such as --set, --map and --run, do not apply to transcripts.";
+
+/** Agents' logs first, and then the files of trials, as one upload. */
+async function importAll(
+  database: Database,
+  study: Study | null,
+  given: ImportRequest,
+  checkLock: CheckLock,
+): Promise<ImportReport> {
+  const { db } = database;
+  const { options, author = null, onProgress } = given;
+  await checkAllowed(db, study, given);
+  const known = study && !options.continues ? await publishedFingerprints(db, study.id) : [];
+  const { logs, reports, others } = await sortFiles(given.files, options, new Set(known));
+  const logBytes = bytesOf(logs.flatMap(({ files }) => files));
+  const totalBytes = logBytes + bytesOf(others);
+  const target = { db, study, dryRun: options.dryRun, author, checkLock };
+  const taken = await importLogs(target, logs, options.keepText ?? false, (file, bytes) =>
+    onProgress?.({ file, rows: 0, bytes, totalBytes }),
+  );
+
+  const neighbours = [...taken.withTrials.map((file) => ({ named: true, ...file })), ...others];
+  const request: ImportRequest = {
+    ...given,
+    files: neighbours.map((file) => ({ ...file, neighbours })),
+    onProgress:
+      onProgress && ((step) => onProgress({ ...step, bytes: Math.min(logBytes + step.bytes, totalBytes), totalBytes })),
+  };
+  const job = await beginJob(database, study, request, checkLock);
+  const report = await runJob({ ...job, upload: job.upload ?? taken.upload }, request);
+  const labels =
+    options.run !== undefined || options.replace || Object.keys({ ...options.set, ...options.map }).length > 0;
+  const notes = labels && logs.length > 0 && report.rows === 0 ? [...report.notes, TRIALS_ONLY] : report.notes;
+  return { ...report, files: [...taken.reports, ...reports, ...report.files], notes };
+}
+
 /** The options under their saved mapping, checked, and with the run's time in one spelling. */
 async function checkedOptions(db: Db, given: ImportOptions): Promise<ImportOptions> {
   const options = await withSavedMapping(db, given);
@@ -199,16 +240,14 @@ export async function importFiles(database: Database, given: ImportRequest): Pro
   const { db } = database;
   const options = await checkedOptions(db, given.options);
   checkSlug(given.slug);
-  const neighbours = await unpackFiles(given.files);
-  const request = { ...given, options, files: neighbours.map((file) => ({ ...file, neighbours })) };
+  const request = { ...given, options };
   const known = await findStudy(db, request.slug);
-  if (request.options.dryRun)
-    return runJob(await beginJob(database, known ?? null, request, () => Promise.resolve()), request);
+  if (options.dryRun) return importAll(database, known ?? null, request, () => Promise.resolve());
   return database.exclusive(importLock(known?.slug ?? request.slug), async (checkLock) => {
     const study = await ensureStudy(db, request.slug);
     try {
       await sweepImports(db, study.id);
-      return await runJob(await beginJob(database, study, request, checkLock), request);
+      return await importAll(database, study, request, checkLock);
     } finally {
       await checkLock().then(
         () => dropIfUnused(db, study.id),

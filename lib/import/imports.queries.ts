@@ -2,6 +2,7 @@ import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { analyzeTrials } from "@/db/ledger/analyze";
 import { imports, importTrials } from "@/db/schema/imports";
+import { sweepCopies } from "@/lib/transcripts/copies.queries";
 import { IMPORT_RULES } from "./relations";
 import { sweepRuns } from "./runs.queries";
 
@@ -111,5 +112,7 @@ export async function sweepImports(db: Db, studyId: number): Promise<void> {
     while (await sweepBatch(db, key));
     await db.delete(imports).where(theImport(key));
   }
-  if (unfinished.length > 0) await sweepRuns(db, studyId);
+  if (unfinished.length === 0) return;
+  await sweepRuns(db, studyId);
+  await sweepCopies(db, studyId);
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { plural } from "@/lib/core/format";
 import { MAX_COMMIT_LENGTH, MAX_RUN_NOTE } from "@/lib/core/run";
 import { splitSchema } from "@/lib/core/split";
 import { OUTCOMES } from "@/lib/core/trial";
@@ -27,6 +28,8 @@ export const importOptionsSchema = z.strictObject({
   note: z.string().trim().min(1).max(MAX_RUN_NOTE).optional(),
   /** Each file corrects the earlier one that it is most like. */
   replace: z.boolean().optional(),
+  /** Of an agent's log, also keeps the start of each failed tool call and of its error. */
+  keepText: z.boolean().optional(),
   skipInvalid: z.boolean().default(false),
   dryRun: z.boolean().default(false),
   /** The files are further parts of an earlier upload with the same path, as when a run saves its results. */
@@ -92,6 +95,11 @@ const relationSchema = z.object({
 });
 export type FileRelation = z.infer<typeof relationSchema>;
 
+/** Main threads that are new, those that the study had in another state, and subagents of either kind. */
+const transcriptCountsSchema = z.object({ added: z.number(), updated: z.number(), subagents: z.number() });
+export type TranscriptCounts = z.infer<typeof transcriptCountsSchema>;
+export const NO_TRANSCRIPTS: TranscriptCounts = { added: 0, updated: 0, subagents: 0 };
+
 export const fileReportSchema = z.object({
   file: z.string(),
   /** `duplicate`: the same bytes are in the study. `skipped`: not a file of trials. `failed`: nothing was stored. */
@@ -108,6 +116,8 @@ export const fileReportSchema = z.object({
   remapped: z.number(),
   invalid: z.number(),
   relation: relationSchema.nullable(),
+  /** Only of an agent's log, which has no rows. */
+  transcripts: transcriptCountsSchema.optional(),
   /** The first of the bad rows. */
   problems: z.array(z.object({ line: z.number(), message: z.string() })),
   notes: z.array(z.string()),
@@ -170,6 +180,23 @@ export function emptyFileReport(file: string, status: FileReport["status"], reas
     columns: [],
     sample: [],
   };
+}
+
+export function transcriptsIn(files: FileReport[]): TranscriptCounts {
+  const sum = (count: keyof TranscriptCounts) =>
+    files.reduce((total, file) => total + (file.transcripts?.[count] ?? 0), 0);
+  return { added: sum("added"), updated: sum("updated"), subagents: sum("subagents") };
+}
+
+/** Such as "2 new transcripts, 1 updated transcript and 3 subagents". Null if these files bring none. */
+export function transcriptsText(files: FileReport[]): string | null {
+  const { added, updated, subagents } = transcriptsIn(files);
+  const counts = [
+    added > 0 ? plural(added, "new transcript") : [],
+    updated > 0 ? plural(updated, "updated transcript") : [],
+    subagents > 0 ? plural(subagents, "subagent") : [],
+  ].flat();
+  return new Intl.ListFormat("en-GB").format(counts) || null;
 }
 
 /** Why the import as a whole counts as failed, if it does. */

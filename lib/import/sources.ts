@@ -44,7 +44,8 @@ async function* filesIn(folder: string, shownAs: string, visited: Set<string>): 
       if (!isToolFolder(name)) yield* filesIn(location, `${shownAs}/${name}`, visited);
     } else {
       // A broken link or a pipe is listed as an empty file.
-      yield diskFile(location, `${shownAs}/${name}`, entry?.isFile() ? entry.size : 0, false);
+      const file = diskFile(location, `${shownAs}/${name}`, entry?.isFile() ? entry.size : 0, false);
+      yield { ...file, modified: entry?.mtimeMs };
     }
   }
 }
@@ -56,7 +57,7 @@ export async function findFiles(paths: string[]): Promise<DiskFile[]> {
     const entry = await stat(given).catch(() => null);
     if (!entry) throw new UserError("not_found", `There is no file or folder ${given}.`);
     const shownAs = path.normalize(given).replaceAll(path.sep, "/").replace(/\/$/, "");
-    if (entry.isFile()) files.push(diskFile(given, shownAs, entry.size, true));
+    if (entry.isFile()) files.push({ ...diskFile(given, shownAs, entry.size, true), modified: entry.mtimeMs });
     else if (entry.isDirectory()) for await (const file of filesIn(given, shownAs, new Set())) files.push(file);
     else throw new UserError("invalid", `${given} is not a file or a folder. Save it to a file first.`);
   }

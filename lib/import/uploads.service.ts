@@ -5,11 +5,13 @@ import { gradingOf } from "@/db/ledger/grading";
 import { type Change, recordChange } from "@/db/ledger/record-change";
 import { total } from "@/db/ledger/scope";
 import { imports } from "@/db/schema/imports";
+import { importThreads } from "@/db/schema/transcripts";
 import { conditions } from "@/db/schema/trials";
 import { UserError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
 import type { Study } from "@/lib/core/study";
 import { holdingStudy } from "@/lib/studies/studies.service";
+import { countTranscripts } from "@/lib/transcripts/copies.queries";
 import { restoreImports, withdrawImports } from "./publish.queries";
 import {
   commonFolder,
@@ -27,10 +29,26 @@ type ImportTarget = { upload: number } | { import: number };
 const finished = (studyId: number) =>
   and(eq(imports.studyId, studyId), inArray(imports.status, ["published", "withdrawn"]));
 
+const threadsHeld = sql`(
+  select count(*) from ${importThreads} held where held.study_id = imports.study_id and held.import_id = imports.id)`;
+
 async function loadImports(db: Db, where: SQL | undefined, limit: number, offset = 0): Promise<PastImport[]> {
   const { id, upload, path, format, status, rows, added, invalid, notes, author, createdAt } = imports;
   const found = await db
-    .select({ id, upload, path, format, status, rows, added, invalid, notes, author, createdAt })
+    .select({
+      id,
+      upload,
+      path,
+      format,
+      status,
+      rows,
+      added,
+      invalid,
+      transcripts: threadsHeld.mapWith(Number),
+      notes,
+      author,
+      createdAt,
+    })
     .from(imports)
     .where(where)
     .orderBy(asc(id))
@@ -52,6 +70,7 @@ export async function listUploads(db: Db, studyId: number, page: number): Promis
       withdrawn: total(sql`1`, eq(imports.status, "withdrawn")),
       rows: total(imports.rows),
       invalid: total(imports.invalid),
+      transcripts: total(threadsHeld),
       formats: sql<string[]>`array_agg(distinct ${imports.format})`,
       firstId: sql`min(${imports.id})`.mapWith(Number),
       lowest: sql`min(${imports.path} collate "C")`.mapWith(imports.path),
@@ -129,7 +148,7 @@ const ACTIONS = {
   restore: { from: "withdrawn", to: "published", did: "Restored", apply: restoreImports },
 };
 
-/** Withdraws or restores a file or an upload, and says how many files moved and how many counted trials came or went. */
+/** Withdraws or restores a file or an upload, and says how many files moved and how many counted trials and transcripts came or went. */
 export function actOnImports(
   database: Database,
   study: Study,
@@ -146,16 +165,23 @@ export function actOnImports(
       const moving = found.filter(({ status }) => status === from);
       const [first] = moving;
       if (!first) throw new UserError("conflict", `The ${named} is ${to} already.`);
+      const before = await countTranscripts(change.tx, study.id);
       await apply(
         change,
         moving.map(({ id }) => id),
       );
       const trials = change.tally.buckets().reduce((sum, bucket) => sum + bucket.trials, 0);
+      const transcripts = (await countTranscripts(change.tx, study.id)) - before;
       const notes = await keptPassMarks(change);
       const what = moving.length === 1 ? first.path : `${first.path} and ${plural(moving.length - 1, "other file")}`;
       return {
         note: { kind: "import", summary: `${did} ${what}`, author },
-        result: { files: moving.length, trials, notes: notes.length > 0 ? notes : undefined },
+        result: {
+          files: moving.length,
+          trials,
+          transcripts: transcripts || undefined,
+          notes: notes.length > 0 ? notes : undefined,
+        },
       };
     }),
   );

@@ -14,6 +14,8 @@ export interface PastImport {
   rows: number;
   added: number;
   invalid: number;
+  /** With subagents. */
+  transcripts: number;
   notes: string[];
   author: string | null;
   createdAt: string;
@@ -26,6 +28,7 @@ export interface Upload {
   withdrawn: number;
   rows: number;
   invalid: number;
+  transcripts: number;
   formats: string[];
   /** The folder that holds all its files, with its last slash, or "". */
   folder: string;

@@ -29,6 +29,8 @@ import { labelsOn } from "@/lib/review/labels.queries";
 import { choicesOf } from "@/lib/scoring/choices.queries";
 import { requireStudy, studyValues } from "@/lib/studies/studies.service";
 import { textsOnce } from "@/lib/studies/texts.queries";
+import { exportedThreads } from "@/lib/transcripts/export.service";
+import { threadLine } from "@/lib/transcripts/formats/reduced";
 import { bucketFilter, contentFilter, stateBucket, stateFilter } from "@/lib/trials/list-scope.queries";
 import { type ExportFormat, narrowsTrials } from "@/lib/trials/trial";
 import { loadFlags } from "@/lib/trials/trial.queries";
@@ -205,6 +207,9 @@ function writerOf(db: Db, format: ExportFormat, study: Study): Writer {
 async function* chunksOf(db: Db, study: Study, list: View | null, format: ExportFormat): AsyncGenerator<string> {
   const { header, lines } = writerOf(db, format, study);
   if (header) yield header;
+  if (format === "jsonl" && !list)
+    for await (const threads of exportedThreads(db, study.id))
+      for (const thread of threads) yield jsonLine(threadLine(thread));
   for await (const ids of idBatches(db, study, list)) {
     const grading = await gradingOf(db, study.id);
     yield await lines(await loadExported(db, study.id, ids), grading);

@@ -1,43 +1,67 @@
-import { and, eq, sql, type SQL, type SQLWrapper } from "drizzle-orm";
+import { and, eq, isNull, sql, type SQLWrapper } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { among, insertMany } from "@/db/ledger/bulk";
 import { imports } from "@/db/schema/imports";
-import { importThreads, threadAnchors, threadCopies } from "@/db/schema/transcripts";
+import { importThreads, threadAnchors, threadCopies, transcripts } from "@/db/schema/transcripts";
+import { groupBy } from "@/lib/core/group";
 import { contentId } from "@/lib/core/ids";
 import { anchorsOf } from "./count-once";
-import type { Thread } from "./types";
+import { type Thread, THREAD_KEYS } from "./types";
+
+export interface Copy {
+  threadId: string;
+  digest: string;
+}
 
 export interface HeldCopy {
   importId: number;
-  thread: Thread;
+  copy: Copy;
+  /** Null if the study has it already. */
+  thread: Thread | null;
+}
+
+/** Its keys are put in one order, so that a thread has the same digest read from a log, a server's upload or an export. */
+export function copyOf(thread: Thread): Copy {
+  return { threadId: thread.id, digest: contentId(JSON.stringify(thread, THREAD_KEYS), 20) };
 }
 
 /** JSON that only this feature writes, after checking it. */
 export const storedJson = <T>(column: SQLWrapper) => sql`${column}`.mapWith((text: string): T => JSON.parse(text));
 
+const isPublished = (studyId: number, importId: SQLWrapper) =>
+  sql`(select status = 'published' from ${imports} file where file.study_id = ${studyId} and file.id = ${importId})`;
+
 /** Stores what files hold. It counts for nothing until their imports are published. */
 export async function stageCopies(db: Db, studyId: number, held: HeldCopy[]): Promise<void> {
   if (held.length === 0) return;
-  const rows = held.map(({ importId, thread }) => {
-    const copy = { studyId, threadId: thread.id, digest: contentId(JSON.stringify(thread), 20) };
-    return { copy: { ...copy, thread }, holder: { ...copy, importId } };
-  });
-  const anchors = held.flatMap(({ thread }) =>
-    anchorsOf(thread).map((anchor) => ({ studyId, anchor, threadId: thread.id })),
+  const holders = held.map(({ importId, copy }) => ({ studyId, importId, ...copy }));
+  await db.execute(sql`${insertMany(importThreads, holders)} on conflict do nothing`);
+
+  const copies = held.flatMap(({ copy, thread }) => (thread ? { studyId, ...copy, thread } : []));
+  if (copies.length === 0) return;
+  const anchors = copies.flatMap(({ threadId, thread }) =>
+    anchorsOf(thread).map((anchor) => ({ studyId, anchor, threadId })),
   );
-  await db.execute(
-    sql`${insertMany(
-      importThreads,
-      rows.map(({ holder }) => holder),
-    )} on conflict do nothing`,
-  );
-  await db.execute(
-    sql`${insertMany(
-      threadCopies,
-      rows.map(({ copy }) => copy),
-    )} on conflict do nothing`,
-  );
-  if (anchors.length > 0) await db.execute(sql`${insertMany(threadAnchors, anchors)} on conflict do nothing`);
+  await db.execute(sql`${insertMany(threadCopies, copies)} on conflict do nothing`);
+  await db.execute(sql`${insertMany(threadAnchors, anchors)} on conflict do nothing`);
+}
+
+/** Deletes what only an import that has been swept away held. */
+export async function sweepCopies(db: Db, studyId: number): Promise<void> {
+  await db.execute(sql`
+    delete from ${threadCopies} where study_id = ${studyId} and (thread_id, digest) in (
+      select thread_id, digest from ${threadCopies} where study_id = ${studyId}
+      except select thread_id, digest from ${importThreads} where study_id = ${studyId})`);
+}
+
+/** The digests of the copies that count, by thread. */
+export async function publishedDigests(db: Db, studyId: number): Promise<Map<string, Set<string>>> {
+  const rows = await db
+    .selectDistinct({ threadId: importThreads.threadId, digest: importThreads.digest })
+    .from(importThreads)
+    .where(and(eq(importThreads.studyId, studyId), isPublished(studyId, importThreads.importId)));
+  const byThread = groupBy(rows, ({ threadId }) => threadId);
+  return new Map([...byThread].map(([id, copies]) => [id, new Set(copies.map(({ digest }) => digest))]));
 }
 
 export async function threadsOfImports(db: Db, studyId: number, importIds: number[]): Promise<string[]> {
@@ -54,12 +78,15 @@ export async function threadsOfImports(db: Db, studyId: number, importIds: numbe
   return rows.map(({ id }) => id);
 }
 
-/** The threads that have any of these anchors, or share one with any of these threads. */
-async function sharing(db: Db, studyId: number, anchors: SQL): Promise<string[]> {
-  // `offset 0` makes each anchor one lookup in the index, whatever the planner believes of a table that has just grown.
+/** The threads that share an anchor with any of these. */
+async function sharing(db: Db, studyId: number, ids: string[]): Promise<string[]> {
+  // `offset 0` makes each a lookup in an index, whatever the planner believes of a table that has just grown.
   const rows = await db.execute<{ id: string }>(sql`
-    select distinct other.thread_id as id from (${anchors}) as given (anchor), lateral (
-      select thread_id from ${threadAnchors} where study_id = ${studyId} and anchor = given.anchor offset 0) other`);
+    select distinct other.thread_id as id from (
+      select distinct own.anchor from unnest(${sql.param(ids)}::text[]) as given (id), lateral (
+        select anchor from ${threadAnchors} where study_id = ${studyId} and thread_id = given.id offset 0) own
+    ) found, lateral (
+      select thread_id from ${threadAnchors} where study_id = ${studyId} and anchor = found.anchor offset 0) other`);
   return rows.map(({ id }) => id);
 }
 
@@ -67,8 +94,7 @@ async function sharing(db: Db, studyId: number, anchors: SQL): Promise<string[]>
 export async function withKin(db: Db, studyId: number, ids: string[]): Promise<string[]> {
   const found = new Set(ids);
   for (let fresh = ids; fresh.length > 0;) {
-    const anchors = sql`select distinct anchor from ${threadAnchors} where study_id = ${studyId} and ${among(sql`thread_id`, fresh)}`;
-    fresh = (await sharing(db, studyId, anchors)).filter((id) => !found.has(id));
+    fresh = (await sharing(db, studyId, fresh)).filter((id) => !found.has(id));
     for (const id of fresh) found.add(id);
   }
   return [...found];
@@ -77,13 +103,18 @@ export async function withKin(db: Db, studyId: number, ids: string[]): Promise<s
 /** Every copy of these threads that a published import holds. */
 export async function publishedCopies(db: Db, studyId: number, ids: string[]): Promise<Thread[]> {
   const published = sql`(
-    select true from ${importThreads} held join ${imports} file on (file.study_id, file.id) = (held.study_id, held.import_id)
+    select true from ${importThreads} held
     where (held.study_id, held.thread_id, held.digest) = (${studyId}, thread_copies.thread_id, thread_copies.digest)
-      and file.status = 'published' limit 1)`;
+      and ${isPublished(studyId, sql`held.import_id`)} limit 1)`;
   const rows = await db
     .select({ thread: storedJson<Thread>(threadCopies.thread) })
     .from(threadCopies)
     .where(and(eq(threadCopies.studyId, studyId), among(threadCopies.threadId, ids), published))
     .orderBy(threadCopies.threadId, threadCopies.digest);
   return rows.map(({ thread }) => thread);
+}
+
+/** Without subagents. */
+export function countTranscripts(db: Db, studyId: number): Promise<number> {
+  return db.$count(transcripts, and(eq(transcripts.studyId, studyId), isNull(transcripts.parent)));
 }

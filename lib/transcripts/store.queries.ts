@@ -49,12 +49,17 @@ async function replaceTranscripts({ tx, studyId }: Change, ids: string[], shown:
   await moves.move(rows, 1);
 }
 
-/** Derives again the transcripts that these imports have a say in. Call in the change that publishes or withdraws them. */
+/** Derives again the transcripts that these imports have a say in. Call in the change that restores or withdraws them. */
 export async function recountTranscripts(change: Change, importIds: number[]): Promise<void> {
+  await recountThreads(change, await threadsOfImports(change.tx, change.studyId, importIds));
+}
+
+/** The same for these threads, and for those that share events with them. */
+export async function recountThreads(change: Change, threadIds: string[]): Promise<void> {
   const { tx, studyId } = change;
   const done = new Set<string>();
   const moves = new RollupMoves(change);
-  for (const some of chunks(await threadsOfImports(tx, studyId, importIds), THREADS_AT_ONCE)) {
+  for (const some of chunks(threadIds, THREADS_AT_ONCE)) {
     const waiting = some.filter((id) => !done.has(id));
     if (waiting.length === 0) continue;
     const ids = await withKin(tx, studyId, waiting);

@@ -35,7 +35,7 @@ export function transcriptOf({ events, createdAt, ...thread }: Thread): Transcri
     const place = { at, callsBefore: calls.length, toolCallsBefore: toolCalls.length };
     if (event.type === "message") {
       messages++;
-      asking = null;
+      if (!event.sameCall) asking = null;
     } else if (event.type === "call") {
       const { model, context, cacheRead, cacheWrite, output, cost } = event;
       if (!event.continues) messages++;

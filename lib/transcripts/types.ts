@@ -31,7 +31,14 @@ const anyEvent = {
 };
 
 /** A message that is no model call: a person's prompt, or a reply whose context was not logged. */
-const messageEvent = z.strictObject({ type: z.literal("message"), ...anyEvent });
+const messageEvent = z.strictObject({
+  type: z.literal("message"),
+  ...anyEvent,
+  /** It is a further part of the reply to the call before. */
+  sameCall: z.literal(true).optional(),
+  /** It was still being written, and a later copy of the thread has what became of it. */
+  unfinished: z.literal(true).optional(),
+});
 
 const callEvent = z.strictObject({
   type: z.literal("call"),
@@ -90,9 +97,18 @@ export const threadSchema = z.strictObject({
   window: amount.min(1).nullable(),
   createdAt: time,
   simulated: z.boolean(),
+  /** Another tool made it from the agent's own log, to which it gives way. */
+  converted: z.literal(true).optional(),
   events: z.array(eventSchema).max(MAX_EVENTS),
 });
 export type Thread = z.infer<typeof threadSchema>;
+
+/** Every key that a thread has at any depth. */
+export const THREAD_KEYS = [
+  ...new Set(
+    [threadSchema, ...eventSchema.options, toolEvent.shape.text.unwrap()].flatMap(({ shape }) => Object.keys(shape)),
+  ),
+];
 
 export type Call = Omit<CallEvent, "type" | "key" | "continues">;
 

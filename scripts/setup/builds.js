@@ -29,8 +29,8 @@ export const cli = {
       platform: "node",
       target: "node20",
       format: "esm",
-      // The last three are megabytes, which only a run, a team's server or an estimate of cost needs.
-      external: ["next", "gpt-tokenizer", "better-auth", "@pydantic/genai-prices"],
+      // libsql loads a native library. The last three are megabytes, which only a run, a team's server or an estimate of cost needs.
+      external: ["next", "libsql", "gpt-tokenizer", "better-auth", "@pydantic/genai-prices"],
       // The CommonJS packages in the bundle expect a `require`.
       banner: {
         js: '#!/usr/bin/env node\nconst require = process.getBuiltinModule("node:module").createRequire(import.meta.url);',

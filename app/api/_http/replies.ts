@@ -144,5 +144,11 @@ export const uploads = z.object({ uploads: z.array(z.object({ id: count, files: 
 export const files = z.object({ imports: z.array(z.object({ id: count, path: text, status: text })), total: count });
 export const run = z.object({ id: count, label: text, at: text, commit: text.nullable(), note: text.nullable() });
 export const runWithFiles = run.extend(files.shape);
-export const moved = z.object({ files: count, trials: count, notes: z.array(text).optional() });
+export const fingerprints = z.object({ fingerprints: z.array(text) });
+export const moved = z.object({
+  files: count,
+  trials: count,
+  transcripts: count.optional(),
+  notes: z.array(text).optional(),
+});
 export const deleted = z.object({ deleted: text });

@@ -1,4 +1,3 @@
-import { openAsBlob } from "node:fs";
 import { Command } from "commander";
 import { DIMENSIONS, MISSING } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
@@ -15,13 +14,15 @@ import {
   type ImportPreview,
   type ImportProgress,
   type ImportReport,
+  transcriptsText,
 } from "@/lib/import/report";
-import { type DiskFile, findFiles } from "@/lib/import/sources";
+import { findFiles } from "@/lib/import/sources";
 import { announceImport } from "@/lib/runs/check/announce.service";
+import { transcriptsLink } from "@/lib/transcripts/figures/params";
 import { type ServerFlags, withBackend } from "../backend";
 import { repeatable, studyOption } from "../options";
+import { importThrough } from "../send-logs";
 import { print, printJson, progressLine, table } from "../terminal";
-import { upload } from "../upload";
 
 const MOST_CELLS_LISTED = 60;
 const MOST_LAYOUTS_LISTED = 5;
@@ -76,6 +77,7 @@ function outcomeOf(file: FileReport): string {
   const { status, format, rows, added, existing, remapped, invalid, reason } = file;
   if (status === "failed" && invalid > 0) return `${plural(invalid, "bad row")}, so nothing from it is imported`;
   if (reason !== null) return reason;
+  if (file.transcripts) return `${transcriptsText([file]) ?? "nothing new"} (${format ?? "unknown format"})`;
   const counts = [
     status === "previewed" && added === rows ? plural(rows, "trial") : plural(added, "new trial"),
     existing > 0 && `${formatCount(existing)} there already`,
@@ -113,17 +115,40 @@ function runsLine([first, ...others]: string[]): string {
     : `The run is "${displayLine(first)}".\n`;
 }
 
-/** `link` is the study's address, or only its path where no server is known to be running. */
-function importText({ study, dryRun, files, runs, factors, notes, preview }: ImportReport, link: string): string {
+function trialsSummary({ study, dryRun, runs }: ImportReport, taken: FileReport[]): string {
+  const sum = (field: "rows" | "added" | "existing") => taken.reduce((count, file) => count + file[field], 0);
+  const had = sum("existing") > 0 ? `; it had ${formatCount(sum("existing"))} already` : "";
+  const fresh = sum("added") < sum("rows") ? `, ${formatCount(sum("added"))} of them new` : "";
+  return dryRun
+    ? `Dry run: ${plural(sum("rows"), "trial")} in ${plural(taken.length, "file")}${fresh}. Nothing was stored.\n`
+    : `Added ${plural(sum("added"), "trial")} from ${plural(taken.length, "file")} to ${study}${had}.\n${runsLine(runs)}`;
+}
+
+function transcriptsSummary({ study, dryRun }: ImportReport, taken: FileReport[]): string {
+  const brought = transcriptsText(taken) ?? "no new transcripts";
+  const logs = plural(taken.length, "log");
+  return dryRun
+    ? `Dry run: ${brought} in ${logs}. Nothing was stored.\n`
+    : `Added ${brought} from ${logs} to ${study}.\n`;
+}
+
+/** `origin` is the server's address, where one is known to be running. */
+function importText(report: ImportReport, origin: string | null): string {
+  const { study, dryRun, files, factors, notes, preview } = report;
   const routine = (file: FileReport) => file.invalid === 0 && file.status !== "failed" && file.status !== "skipped";
   const listed = files.length > MOST_FILES_LISTED ? files.filter((file) => !routine(file)) : files;
   const taken = files.filter((file) => file.status !== "failed" && file.status !== "skipped");
-  const sum = (field: "rows" | "added" | "existing") => taken.reduce((count, file) => count + file[field], 0);
-  const had = sum("existing") > 0 ? `; it had ${formatCount(sum("existing"))} already` : "";
-  const where = link.startsWith("/") ? `With the server running, open ${link}` : `Open ${link}`;
-  const closing = dryRun
-    ? `Dry run: ${plural(sum("rows"), "trial")} in ${plural(taken.length, "file")}${sum("added") < sum("rows") ? `, ${formatCount(sum("added"))} of them new` : ""}. Nothing was stored.`
-    : `Added ${plural(sum("added"), "trial")} from ${plural(taken.length, "file")} to ${study}${had}.\n${runsLine(runs)}${where}`;
+  const logs = taken.filter(({ transcripts }) => transcripts);
+  const results = taken.filter(({ transcripts }) => !transcripts);
+  const link = results.length > 0 ? heatmapLink(study) : transcriptsLink(study);
+  const where = origin === null ? `With the server running, open ${link}` : `Open ${new URL(link, origin).href}`;
+  const closing = [
+    logs.length > 0 ? transcriptsSummary(report, logs) : "",
+    results.length > 0 ? trialsSummary(report, results) : "",
+    dryRun ? "" : where,
+  ]
+    .join("")
+    .trimEnd();
   return [
     ...listed.flatMap(fileLines),
     ...noteLines(files),
@@ -152,10 +177,8 @@ function parsePassMark(text: string): number {
   throw new UserError("invalid", `--pass-mark takes a number, not "${text}".`);
 }
 
-const blobOf = (file: DiskFile) => (file.size > 0 ? openAsBlob(file.location) : new Blob());
-
 export const importCommand = new Command("import")
-  .description("load trial logs into a study, making it if it is new")
+  .description("load trial logs and coding agents' transcripts into a study, making it if it is new")
   .argument("<paths...>", "files or folders")
   .addOption(studyOption())
   .option("--format <name>", "read every file as this format, in place of detecting it")
@@ -170,6 +193,7 @@ export const importCommand = new Command("import")
   .option("--commit <commit>", "the commit that the run tested")
   .option("--note <text>", "a note on the run")
   .option("--replace", "each file corrects the earlier one that it is most like, which is withdrawn")
+  .option("--keep-text", "of agents' logs, also keep the start of each failed tool call and of its error")
   .option("--skip-invalid", "import the good rows of a file that has bad ones")
   .option("--dry-run", "show how the files would be read and the cells they would give, but store nothing")
   .option("--json", "print the report as JSON")
@@ -183,20 +207,20 @@ export const importCommand = new Command("import")
         progress.show(`${Math.min(100, Math.floor((100 * bytes) / totalBytes))}%  ${plural(rows, "row")}  ${file}`);
       const request = { slug: study, files, options, onProgress };
 
-      const { report, link } = await withBackend({
+      const { report, origin } = await withBackend<{ report: ImportReport; origin: string | null }>({
         direct: async (database) => {
           const imported = await importFiles(database, request);
           await announceImport(database.db, imported, options, process.env.ROTMAP_URL);
-          return { report: imported, link: heatmapLink(study) };
+          return { report: imported, origin: null };
         },
         viaServer: async (server) => ({
-          report: await upload(server, request, blobOf),
-          link: new URL(heatmapLink(study), server.url).href,
+          report: await importThrough(server, request),
+          origin: server.url,
         }),
       }).finally(() => progress.clear());
 
       if (json) printJson(report);
-      else print(importText(report, link));
+      else print(importText(report, origin));
       const failure = importFailure(report);
       if (failure !== null) throw new UserError("unreadable", failure);
     },

@@ -17,6 +17,10 @@ export interface SourceFile {
   /** The user named this file itself, not a folder that holds it. */
   named: boolean;
   size: number;
+  /** Where its bytes lie as they are, if they do. */
+  location?: string;
+  /** When it was last written, if it is the user's own file and not an upload. */
+  modified?: number;
   open(): AsyncIterable<Uint8Array>;
 }
 

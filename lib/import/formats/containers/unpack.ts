@@ -38,6 +38,7 @@ function gunzipped(file: SourceFile): SourceFile {
     path: unpackedName(path),
     origin: origin && unpackedName(origin),
     name: name && unpackedName(name),
+    location: undefined,
     open,
   };
 }

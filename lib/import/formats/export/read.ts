@@ -120,7 +120,7 @@ function readExportRow(record: JsonObject): { trial: Trial; history: History; fa
   return { trial, history, factors: row.study_factors ?? [], texts: row.texts };
 }
 
-async function* rowsOf(file: SourceFile, shown: OwnFactor[]): AsyncGenerator<Row> {
+async function* rowsOf(file: SourceFile, shown: OwnFactor[], afterTranscripts: boolean): AsyncGenerator<Row> {
   const idOf = trialIds(file, {});
   const flagIds = new Occurrences();
 
@@ -134,6 +134,7 @@ async function* rowsOf(file: SourceFile, shown: OwnFactor[]): AsyncGenerator<Row
   }
 
   for await (const read of readJsonLines(file, true)) {
+    if (afterTranscripts && "record" in read && "rotmap_transcript" in read.record) continue;
     yield "problem" in read ? read : orProblem(read.line, () => toRow(read.line, read.record));
   }
 }
@@ -155,9 +156,11 @@ export const rotmapExport: Format = {
       return {
         skipped: "a CSV export, which is for spreadsheets. To move trials, export them as JSON Lines or flat CSV",
       };
-    if (options.format !== NAME && !OPENING.test(text) && !records.some(isExported)) return null;
+    // The transcripts that it opens with have been imported by now.
+    const afterTranscripts = "rotmap_transcript" in (records[0] ?? {});
+    if (options.format !== NAME && !afterTranscripts && !OPENING.test(text) && !records.some(isExported)) return null;
     refuseRemapping(options);
     const factors: OwnFactor[] = [];
-    return { format: NAME, context: {}, notes: [], factors, rows: () => rowsOf(file, factors) };
+    return { format: NAME, context: {}, notes: [], factors, rows: () => rowsOf(file, factors, afterTranscripts) };
   },
 };

@@ -6,7 +6,7 @@ import { may } from "@/lib/access/visitor";
 import { ERROR_STATUS } from "@/lib/core/errors";
 import { checkSlug } from "@/lib/core/study";
 import { importFiles } from "@/lib/import/import.service";
-import { importFailure, type ImportProgress, importReportSchema } from "@/lib/import/report";
+import { importFailure, type ImportProgress, importReportSchema, transcriptsText } from "@/lib/import/report";
 import { announceImport } from "@/lib/runs/check/announce.service";
 
 export const POST = route(
@@ -33,6 +33,7 @@ export const POST = route(
     const report = await run();
     const message = importFailure(report);
     if (message !== null) return json({ error: { code: "unreadable", message }, ...report }, ERROR_STATUS.unreadable);
-    return json(report, report.added > 0 ? 201 : 200);
+    const grew = report.added > 0 || (!report.dryRun && transcriptsText(report.files) !== null);
+    return json(report, grew ? 201 : 200);
   },
 );
