@@ -11,9 +11,25 @@ import { emptyFileReport, type FileReport, type ImportOptions, NO_TRANSCRIPTS } 
 // Agents' logs among a command's files: which they are, and what is said of them. The command does this on its own
 // machine too, before it sends anything to a server.
 
-/** What agents keep beside their logs. It holds prompts, results and keys, and some of it would pass for a table. */
-const SIDE_FILE =
-  /(^|\/)(tool-results|tool-output|file-history|shell[-_]snapshots|session-env|paste-cache|session_diff|statsig|storage\/(project|todo))\/([^/]*\/)?[^/]*$|(^|\/)todos\/[^/]*-agent-[^/]*$|(^|\/)(history\.jsonl|session_index\.jsonl|sessions-index\.json|auth\.json|\.credentials\.json|agent-[^/]*\.meta\.json)$|\.(db|sqlite)-(shm|wal)$/;
+// What agents keep beside their logs holds prompts, results and keys, and some of it would pass for a table of trials.
+const AGENT_HOME = /(^|\/)(\.claude|\.codex|\.config\/claude|share\/opencode)\/(?!worktrees?\/)/;
+const SIDE_FILES = [
+  /(^|\/)(tool-results|tool-output|file-history|shell[-_]snapshots|session-env|paste-cache)\/([^/]+\/)?[^/]+$/,
+  /(^|\/)storage\/(project|session_diff|todo)\/[^/]+$/,
+  /(^|\/)(history\.jsonl|session_index\.jsonl|sessions-index\.json|auth\.json|\.credentials\.json)$/,
+  /(^|\/)(agent-[^/]+\.meta\.json|todos\/[^/]+-agent-[^/]+)$/,
+  /\.(db|sqlite)-(shm|wal)$/,
+];
+/** Harbor keeps all that the agent printed in a trial's `agent` folder. */
+const HARBOR_FOLDER = /^(.*\/)?agent\//;
+
+function isSideFile({ path, origin = path, named }: SourceFile, logPaths: Set<string>): boolean {
+  if (named) return false;
+  if (AGENT_HOME.test(origin)) return true;
+  const folder = HARBOR_FOLDER.exec(path)?.[0];
+  if (folder !== undefined && logPaths.has(`${folder}trajectory.json`)) return true;
+  return logPaths.size > 0 && SIDE_FILES.some((pattern) => pattern.test(path));
+}
 
 export interface SortedFiles {
   logs: (FoundLog & { fingerprint: string | null; named: boolean })[];
@@ -48,8 +64,10 @@ export async function sortFiles(files: SourceFile[], options: ImportOptions, kno
 
   const taken = new Set<LogFile>(found.flatMap((log) => log.files));
   const rest = unpacked.filter((file) => !taken.has(file));
-  const amongLogs = unchanged.size > 0 || found.some(({ format }) => format !== reduced.name);
-  const aside = new Set(rest.filter(({ path, named }) => amongLogs && !named && SIDE_FILE.test(path)));
+  const logPaths = new Set(
+    [...unchanged, ...found.filter(({ format }) => format !== reduced.name)].map(({ path }) => path),
+  );
+  const aside = new Set(rest.filter((file) => isSideFile(file, logPaths)));
   const [first] = aside;
   const more = aside.size > 1 ? `, like ${plural(aside.size - 1, "other file")}` : "";
   return {
@@ -87,7 +105,7 @@ export async function readLog(
   return {
     report: { ...report, format, notes: reading.notes() },
     format,
-    fingerprint: reading.source?.fingerprint ?? log.fingerprint,
+    fingerprint: reading.lacksFiles ? null : (reading.source?.fingerprint ?? log.fingerprint),
     holdsTrials: reading.holdsTrials,
   };
 }

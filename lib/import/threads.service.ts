@@ -4,7 +4,7 @@ import { recordChange } from "@/db/ledger/record-change";
 import { plural } from "@/lib/core/format";
 import type { Study } from "@/lib/core/study";
 import { ensureStudy } from "@/lib/studies/studies.queries";
-import { importLock, lookUpStudy } from "@/lib/studies/studies.service";
+import { importLock } from "@/lib/studies/studies.service";
 import { type Copy, copyOf, publishedDigests, stageCopies } from "@/lib/transcripts/copies.queries";
 import type { LogFile } from "@/lib/transcripts/formats/log";
 import { reduced } from "@/lib/transcripts/formats/reduced";
@@ -184,10 +184,7 @@ export async function importLogs(
 }
 
 /** Of the logs that a study has, by which an unchanged file is known without being read. */
-export async function knownFingerprints(db: Db, slug: string): Promise<string[]> {
-  const study = await lookUpStudy(db, slug);
-  return study ? publishedFingerprints(db, study.id) : [];
-}
+export const knownFingerprints = (db: Db, study: Study) => publishedFingerprints(db, study.id);
 
 /** Stores threads that come from no file, as one import under `name`, making the study if it is new. */
 export function storeThreads(database: Database, slug: string, name: string, threads: Thread[]): Promise<void> {

@@ -7,6 +7,7 @@ import { contextRows } from "./sections/contexts";
 import { embeddedRows } from "./sections/embedded";
 import { importRows, memoryRows } from "./sections/import";
 import { loadRows } from "./sections/load";
+import { logRows } from "./sections/logs";
 import { pageRows } from "./sections/page";
 import { findingsRows, readRows } from "./sections/reads";
 import { runRows } from "./sections/runs";
@@ -19,6 +20,7 @@ const SECTIONS: [name: string, title: string, rows: (bench: Bench) => AsyncItera
   ["context", "Contexts", contextRows],
   ["browser", "The heatmap in Chromium, on the paper's logs", pageRows],
   ["import", "Import", importRows],
+  ["logs", "Importing agents' logs", logRows],
   ["reads", "Heatmap and answers", readRows],
   ["runs", "365 runs and three own factors", runRows],
   ["findings", "Findings", findingsRows],

@@ -204,7 +204,9 @@ export const importCommand = new Command("import")
       const files = await findFiles(paths);
       const progress = progressLine();
       const onProgress = ({ file, rows, bytes, totalBytes }: ImportProgress) =>
-        progress.show(`${Math.min(100, Math.floor((100 * bytes) / totalBytes))}%  ${plural(rows, "row")}  ${file}`);
+        progress.show(
+          `${Math.min(100, Math.floor((100 * bytes) / totalBytes))}%  ${rows > 0 ? `${plural(rows, "row")}  ` : ""}${file}`,
+        );
       const request = { slug: study, files, options, onProgress };
 
       const { report, origin } = await withBackend<{ report: ImportReport; origin: string | null }>({

@@ -136,8 +136,7 @@ class Run {
   private async load(path: string): Promise<Fields | null> {
     const file = this.unread.get(path);
     if (!file) {
-      if (!this.files.some((each) => posix.normalize(each.path) === path))
-        this.reading.remark("It refers to a subagent's or a continuation's file that is not among those given.");
+      if (!this.files.some((each) => posix.normalize(each.path) === path)) this.reading.lacksFiles = true;
       return null;
     }
     this.unread.delete(path);

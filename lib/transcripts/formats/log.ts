@@ -26,6 +26,8 @@ export class Reading {
   source: { format: string; fingerprint: string | null } | null = null;
   /** It is an export, whose trials follow its transcripts. */
   holdsTrials = false;
+  /** It refers to a file that was not given, so it is worth reading again though it has not changed. */
+  lacksFiles = false;
 
   constructor(readonly keepText: boolean) {}
 
@@ -46,6 +48,7 @@ export class Reading {
   notes(): string[] {
     const kinds = [...this.unknownKinds].map(([kind, count]) => `${kind} (${formatCount(count)})`);
     return [
+      ...(this.lacksFiles ? ["It refers to a subagent's or a continuation's file that is not among those given."] : []),
       ...(kinds.length > 0 ? [`Left out as being of an unknown kind: ${kinds.join(", ")}.`] : []),
       ...(this.damagedRecords > 0
         ? [`Left out ${plural(this.damagedRecords, "damaged record")}, so the counts may be too low.`]

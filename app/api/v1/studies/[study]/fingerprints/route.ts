@@ -1,8 +1,8 @@
 import { fingerprints } from "@/app/api/_http/replies";
-import { json, route } from "@/app/api/_http/route";
+import { json, studyRoute } from "@/app/api/_http/route";
 import { knownFingerprints } from "@/lib/import/threads.service";
 
-export const GET = route(
-  { summary: "Fingerprints of the agents' logs that a study has", needs: "import", reply: fingerprints },
-  async ({ database, params }) => json({ fingerprints: await knownFingerprints(database.db, params.study) }),
+export const GET = studyRoute(
+  { summary: "Fingerprints of the agents' logs that the study has", needs: "import", reply: fingerprints },
+  async ({ database, study }) => json({ fingerprints: await knownFingerprints(database.db, study) }),
 );
