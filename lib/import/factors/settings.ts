@@ -24,12 +24,22 @@ const partsBy = (setups: Setup[], names: string[]) => [
   ...groupBy(setups, ({ at }) => JSON.stringify(names.map((name) => at[name]))).values(),
 ];
 
+/** The version of an own probe and its files. It changes what is asked, so it matters between models too. */
+const MATERIAL = "material";
+
+const hasNewMaterial = (setups: Setup[]) =>
+  partsBy(
+    setups.filter(({ at }) => MATERIAL in at),
+    ["probe"],
+  ).some((part) => part.some(({ fresh }) => fresh) && partsBy(part, [MATERIAL]).length > 1);
+
 /** The settings to add to `listed`; and those that still differ within a cell, as the study's limits leave no room. */
 function tellingSettings(setups: Setup[], listed: string[]): { added: string[]; pooled: string[] } {
   const isMixed = (part: Setup[]) => part.length > 1 && part.some(({ fresh }) => fresh);
   const fits = (name: string) => new Set(setups.flatMap(({ at }) => at[name] ?? [])).size <= MAX_FACTOR_VALUES;
-  const added: string[] = [];
-  let mixed = partsBy(setups, [...SERIES, ...listed]).filter(isMixed);
+  const hasRoom = !listed.includes(MATERIAL) && listed.length < MAX_OWN_FACTORS && fits(MATERIAL);
+  const added = hasRoom && hasNewMaterial(setups) ? [MATERIAL] : [];
+  let mixed = partsBy(setups, [...SERIES, ...listed, ...added]).filter(isMixed);
   for (;;) {
     const all = mixed.flat();
     const differing = [...new Set(all.flatMap(({ at }) => ownEntries(at).map(([name]) => name)))]
@@ -88,7 +98,8 @@ export function withSettings(listed: OwnFactor[], setups: Setup[]): Settled {
   const notes = added.map((name) => {
     const others = companions(setups, name, [...names, ...added]);
     const too = others.length > 0 ? ` What changes with it: ${someOf(others)}.` : "";
-    return `The setting ${name} differs among trials of one model and probe, so it is now a factor, and they are not pooled.${too}`;
+    const among = name === MATERIAL ? "one probe" : "one model and probe";
+    return `The setting ${name} differs among trials of ${among}, so it is now a factor, and they are not pooled.${too}`;
   });
   if (pooled.length > 0)
     notes.push(

@@ -1,11 +1,12 @@
 import { isScalar, isSeq, parseDocument, visit } from "yaml";
 import { z } from "zod";
+import { JUDGE } from "@/lib/scoring/choice";
 import { SCORERS } from "@/lib/scoring/registry";
 import { isBuiltIn } from "../context/recipe";
 import { NONCE } from "../context/v1/own/probe";
 
 /** The judge is a model, which scores the answers once they are stored. */
-const SCORER_NAMES = [...SCORERS.map(({ name }) => name), "judge"];
+const SCORER_NAMES = [...SCORERS.map(({ name }) => name), JUDGE];
 
 const MAX_ITEMS = 10_000;
 const MAX_PARTS = 100;

@@ -60,10 +60,11 @@ async function textIn(real: string, name: string): Promise<string | null> {
 
 /** Splits a path or glob into the folder to start from and the rest, as .gitignore is followed only below that folder. */
 function rooted(pattern: string, { file }: Reach): { root: string; rest: string } {
-  const normal = path.posix.normalize(pattern);
+  const folder = path.resolve(path.dirname(file));
+  const normal = path.posix.normalize(pattern.startsWith(`${folder}/`) ? `.${pattern.slice(folder.length)}` : pattern);
   const start = path.isAbsolute(normal) ? /^[^*?{[(]*\// : /^(\.\.(\/|$))*/;
   const above = start.exec(normal)?.[0] ?? "";
-  return { root: path.resolve(path.dirname(file), above), rest: normal.slice(above.length) || "**" };
+  return { root: path.resolve(folder, above), rest: normal.slice(above.length) || "**" };
 }
 
 /** One file that a plan names. It is refused where a haystack's would be left out. */
@@ -115,7 +116,7 @@ export async function readHaystack(globs: string[], own: string[], reach: Reach)
     confine(real, name, reach);
     if (!entry.isFile()) return entry.isSymbolicLink() ? "it is a symbolic link" : "it is not a plain file";
     if (own.includes(real)) return "it holds the plan or its items";
-    const named = secretName(name);
+    const named = secretName(real);
     if (named !== null) return named;
     if (entry.size > MAX_BYTES) return `it is larger than ${MAX_MB} MB`;
     const text = await textIn(real, name);

@@ -94,6 +94,11 @@ describe("a haystack", () => {
     expect(filesOf(read)).toEqual(["a.md"]);
   });
 
+  test("is the same under an absolute glob", async () => {
+    const { plan, folder } = project(files);
+    expect(filesOf(await plan({ haystack: [`${folder}/docs/**`] }))).toEqual(filesOf(await plan()));
+  });
+
   test("is the same however its files were saved", async () => {
     const text = `Café ${prose(80)}`;
     const windows = text.replaceAll("\n", "\r\n");

@@ -58,7 +58,7 @@ async function readItem(item: ItemDefinition, reach: Reach): Promise<ReadItem> {
   }));
   for (const named of item.file ?? []) {
     const { name, real, text } = await readNamed(named, reach);
-    const secret = secretName(name) ?? secretIn(text);
+    const secret = secretName(real) ?? secretIn(text);
     if (secret !== null) throw refuse(`${named} is not sent, because ${secret}.`);
     parts.push({ text: paragraph(`File: ${name}\n${text}`), file: name, real });
   }

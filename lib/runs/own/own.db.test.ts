@@ -77,9 +77,10 @@ it("resumes only with the same content, and keeps a new run on other content apa
   write("docs/b.md", prose(80, 3));
   for (const label of ["monday", undefined]) await expect(run(study, plan(), label)).rejects.toThrow(/have changed/);
 
-  await run(study, plan({}, { positions: ["mid"] }), "tuesday");
-  const cells = await study.cells("position=mid");
-  expect(cells.map(({ n }) => n)).toEqual([1, 1]);
+  expect((await study.study()).factors).toEqual([]);
+  await run(study, plan({}, { positions: ["mid"] }, { models: ["sim-curly"] }), "tuesday");
   expect((await study.study()).factors).toEqual([{ name: "material", column: null }]);
-  expect(await statuses(study)).toEqual(["verified", "verified", "verified"]);
+  await run(study, plan({}, { positions: ["mid"] }), "tuesday");
+  expect((await study.cells("position=mid&model=sim-steady")).map(({ n }) => n)).toEqual([1, 1]);
+  expect(await statuses(study)).toEqual(Array(4).fill("verified"));
 });
