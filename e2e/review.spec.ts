@@ -82,6 +82,7 @@ test("a flag starts from the verdict on screen, and is saved once though its rep
   await page.getByLabel("Reason").fill("A refusal.");
   await page.getByRole("button", { name: "Save flag" }).click();
   await expect(page.getByText("did not answer")).toBeVisible();
+  await reload(page);
   await page.getByRole("button", { name: "Save flag" }).click();
   await expect(page.getByRole("button", { name: "Flag as mis-scored" })).toBeVisible();
   await reload(page);

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { messageOf } from "@/lib/core/errors";
 import { checkReply, FROM_PAGE, IDEMPOTENCY_KEY, RequestFailure } from "@/lib/core/reply";
+import { readDraft, writeDraft } from "./use-draft";
 
 export async function send(url: string, init?: RequestInit): Promise<Response> {
   const headers = new Headers(init?.headers);
@@ -20,24 +21,35 @@ export function jsonRequest(body: unknown, method = "POST"): RequestInit {
   return { method, headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
 }
 
-/** The keys of posts that may or may not have been saved, by address. */
-const unanswered = new Map<string, string>();
+const UNANSWERED = "unanswered posts";
+
+/** The keys of posts that may or may not have been saved, by address. Like what was typed, they outlast a reload. */
+const unanswered = () => new URLSearchParams(readDraft(UNANSWERED) ?? "");
+
+function noteUnanswered(url: string, key: string | null): void {
+  const keys = unanswered();
+  if (key === null) keys.delete(url);
+  else keys.set(url, key);
+  writeDraft(UNANSWERED, keys.toString());
+}
 
 /** A post that follows an unanswered one to the same address bears its key, so that the server does not do it twice. */
 export async function postJson<T>(url: string, body: unknown): Promise<T> {
   // `randomUUID` is missing from a page that is served without TLS.
-  const key = unanswered.get(url) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-  unanswered.delete(url);
+  const key = unanswered().get(url) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  noteUnanswered(url, key);
   const headers = { "content-type": "application/json", [IDEMPOTENCY_KEY]: key };
   try {
     const response = await send(url, { ...jsonRequest(body), headers });
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-assignment -- the reply comes from our own route, which has type T
+    const reply: T = await response.json();
     // After another write, the same post is a new act: a label may have been taken back in between.
-    if (response.status === 201) unanswered.clear();
-    // eslint-disable-next-line @typescript-eslint/no-unsafe-return -- the reply comes from our own route, which has type T
-    return await response.json();
+    if (response.status === 201) writeDraft(UNANSWERED, null);
+    else noteUnanswered(url, null);
+    return reply;
   } catch (error) {
     const refused = error instanceof RequestFailure && error.code !== "unavailable" && error.code !== "internal";
-    if (!refused) unanswered.set(url, key);
+    noteUnanswered(url, refused ? null : key);
     throw error;
   }
 }

@@ -53,13 +53,13 @@ describe.each(fixtures)("what rotmap $name stored", ({ expected, backup, serverD
 
   async function expectWhole(database) {
     const call = succeeding(routeCaller(database));
-    await expectReplies(call, expected.replies);
-    await expectDownloads(database, expected.downloads);
     const kept = await requireStudy(database.db, "kept");
     const confirmed = await agreedOutcomes(database.db, kept.id);
     expect([...(await labelsOn(database.db, kept.id, [...confirmed.keys()])).values()]).toMatchObject([
       expect.arrayContaining([expect.objectContaining({ author: "two", outcome: "pass", withdrawnAt: null })]),
     ]);
+    await expectReplies(call, expected.replies);
+    await expectDownloads(database, expected.downloads);
     const sessions = await openSessions(database.db, "http://localhost", {
       secret: "another secret, and long enough for it",
     });
