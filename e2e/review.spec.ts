@@ -126,7 +126,7 @@ test("the queue keeps its place and notes, and acts only on what was read", asyn
 test("two reviewers label blind, and see where they differ", async ({ page, request }) => {
   const sample = "verdict=logged&model=gpt-5.5&probe=C";
   await open(page, `/review/audit?${sample}`);
-  const sent = page.waitForResponse(/audit.*show=blind/);
+  const sent = page.waitForResponse(/api\/ui.*show=blind/);
   await page.getByRole("button", { name: "Label 21 answers blind" }).click();
   const entries = await (await sent).json();
   expect(entries.filter(({ revealed }) => revealed)).toEqual([]);

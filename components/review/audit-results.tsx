@@ -64,7 +64,7 @@ function ErrorRate({ title, things, direction }: { title: string; things: string
       <p className="text-muted">
         {population === 0
           ? `The scorer gave no ${things} under these filters.`
-          : `Drawn at random: ${formatCount(drawn)} of its ${formatCount(population)} ${things}. Labelled: ${formatCount(labelled)}.`}
+          : `Drawn at random: ${formatCount(drawn)} of its ${formatCount(population)} ${things}. ${formatCount(labelled)} labelled${tied > 0 ? `, ${formatCount(tied)} tied` : ""}.`}
       </p>
     </section>
   );

@@ -115,22 +115,14 @@ export interface Audit {
   disagreements: number;
 }
 
-function directionSentence({ labelled, tied, wrong }: Direction, things: string): string {
-  return labelled === tied
-    ? `none of its ${things} has an agreed label`
-    : `it was wrong on ${formatCount(wrong)} of ${formatCount(labelled - tied)} ${things}`;
-}
-
 export function auditSentence({ falsePasses, falseFailures }: Audit, verdict: Draw["verdict"]): string {
   const scorer = verdict === "logged" ? "the log’s scorer" : "the scorer";
-  if (falsePasses.labelled + falseFailures.labelled === 0)
-    return `Nobody has labelled this sample yet, so how often ${scorer} is wrong is unknown.`;
+  const share = ({ labelled, tied, wrong }: Direction, one: string, many: string) =>
+    labelled > tied ? [`${formatCount(wrong)} of ${plural(labelled - tied, one, many)}`] : [];
+  const shares = [...share(falsePasses, "pass", "passes"), ...share(falseFailures, "failure", "failures")];
+  if (shares.length === 0) return `Until reviewers label this sample, how often ${scorer} is wrong is unknown.`;
   const done = [falsePasses, falseFailures].every(({ labelled, drawn }) => labelled === drawn);
-  const parts = [
-    falsePasses.drawn > 0 && directionSentence(falsePasses, "passes"),
-    falseFailures.drawn > 0 && directionSentence(falseFailures, "failures"),
-  ];
-  return `Reviewers ${done ? "checked" : "are checking"} ${scorer}: ${parts.filter(Boolean).join(", and ")}.`;
+  return `${done ? "Reviewers" : "So far, reviewers"} found ${scorer} wrong on ${shares.join(" and ")}.`;
 }
 
 /** Why the rates may mislead. */

@@ -1,4 +1,4 @@
-import type { TrialDetail, TrialPage, TrialSummary } from "@/lib/core/answer";
+import { PREVIEW_LENGTH, type TrialDetail, type TrialPage, type TrialSummary } from "@/lib/core/answer";
 import { type Flag, FLAG_STATES } from "@/lib/core/flag";
 import * as param from "@/lib/core/params";
 import { ownParams } from "@/lib/core/params";
@@ -70,8 +70,8 @@ export function sameCase(model: TrialDetail, other: TrialSummary): boolean {
   if (other.condition.mode !== model.condition.mode) return false;
   if (VERDICTS.some((verdict) => other.outcomes[verdict] !== model.outcomes[verdict])) return false;
   if (model.outcomes.logged === "error") return other.preview === model.preview;
-  // With no gold and no rule of ours, only the question says what is right.
-  const sameTask =
-    model.expected !== null || model.decisions.length > 0 || (model.item !== null && other.item === model.item);
+  // A long gold is cut in a summary. With no gold and no rule of ours, only the question says what is right.
+  const standardKnown = model.expected === null ? model.decisions.length > 0 : model.expected.length < PREVIEW_LENGTH;
+  const sameTask = standardKnown || (model.item !== null && other.item === model.item);
   return sameTask && other.expected === model.expected && other.text === model.text;
 }
