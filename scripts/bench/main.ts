@@ -13,6 +13,7 @@ import { findingsRows, readRows } from "./sections/reads";
 import { runRows } from "./sections/runs";
 import { searchRows } from "./sections/search";
 import { shapeRows } from "./sections/shapes";
+import { transcriptsTabRows } from "./sections/transcripts-tab";
 import { type Bench, loadServers } from "./sites";
 import { count, HEADER, type Row, rowText } from "./table";
 
@@ -29,6 +30,7 @@ const SECTIONS: [name: string, title: string, rows: (bench: Bench) => AsyncItera
   ["memory", "Memory", memoryRows],
   ["embedded", "The embedded database", embeddedRows],
   ["shapes", "Awkward shapes", shapeRows],
+  ["transcripts-tab", "The Transcripts tab", transcriptsTabRows],
 ];
 const NAMES = SECTIONS.map(([name]) => name);
 const NEED_NO_SERVER = ["context", "embedded"];

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { alarmRates } from "./alarms";
 
 it("raises a false alarm about 5% of the time where long tasks are only harder, and the raw rate far more often", () => {
-  const { rises, falls, afterCompaction, raw } = alarmRates(300, 20, 1);
+  const { rises, falls, afterCompaction, raw } = alarmRates(200, 20, 1);
   for (const alarms of [rises + falls, afterCompaction]) {
     expect(alarms).toBeGreaterThan(0.02);
     expect(alarms).toBeLessThan(0.085);

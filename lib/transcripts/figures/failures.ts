@@ -40,53 +40,57 @@ export interface Score {
 const GRAIN = 2 ** -36;
 const grained = (value: number) => Math.round(value / GRAIN) * GRAIN;
 
-function scoreByTool(groups: Settled[][], xOf: (tool: Settled, group: number) => number, kind: FailureKind): Score {
+const counted = (tools: Settled[]) => tools.filter(({ afterFailure }) => !afterFailure);
+
+/** One stratum for each group and tool. */
+function scoreByTool(groups: { tool: Settled; x: number }[][], kind: FailureKind): Score {
   const score = { u: 0, v: 0 };
-  for (const [group, tools] of groups.entries()) {
-    const counted = tools.filter(({ afterFailure }) => !afterFailure);
-    for (const stratum of groupBy(counted, ({ name }) => name).values()) {
-      if (!stratum.some((tool) => failsAs(kind, tool))) continue;
-      const [u, v] = scoreOf(stratum.map((tool) => ({ x: xOf(tool, group), n: 1, passed: +failsAs(kind, tool) })));
-      score.u += u;
-      score.v += v;
-    }
+  for (const stratum of groups.flatMap((group) => [...groupBy(group, ({ tool }) => tool.name).values()])) {
+    if (!stratum.some(({ tool }) => failsAs(kind, tool))) continue;
+    const [u, v] = scoreOf(stratum.map(({ tool, x }) => ({ x, n: 1, passed: Number(failsAs(kind, tool)) })));
+    score.u += u;
+    score.v += v;
   }
   return { u: grained(score.u), v: grained(score.v) };
 }
 
 /** Failures against log2 of the context, within each tool. */
 export function trendScore(tools: Settled[], kind: FailureKind): Score {
-  const sized = tools.filter(({ context }) => context !== null);
-  return scoreByTool([sized], ({ context }) => Math.log2(context ?? 1), kind);
+  const points = counted(tools).flatMap((tool) => (tool.context === null ? [] : { tool, x: Math.log2(tool.context) }));
+  return scoreByTool([points], kind);
 }
 
 export const AROUND_COMPACTION = 20;
 
-/**
- * The tool calls after each compaction against those before it, within each tool, and with their unadjusted counts.
- * Neither side reaches past a neighbouring compaction.
- */
-export function compactionScore(tools: Settled[], compactions: Compaction[], kind: FailureKind) {
+/** The tool calls on both sides of each compaction that has some on both. Neither side reaches past another compaction. */
+function sidesOf(tools: Settled[], compactions: Compaction[]) {
   let passed = 0;
   const stretches = groupBy(tools, ({ place }) => {
     while ((compactions[passed]?.toolCallsBefore ?? Infinity) <= place) passed++;
     return passed;
   });
-  const sides = compactions.map((_, index) => ({
-    before: stretches.get(index)?.slice(-AROUND_COMPACTION) ?? [],
-    after: stretches.get(index + 1)?.slice(0, AROUND_COMPACTION) ?? [],
-  }));
-  const both = sides.filter(({ before, after }) => before.length > 0 && after.length > 0);
-  const before = both.flatMap((side) => side.before);
-  const after = both.flatMap((side) => side.after);
-  const score = scoreByTool(
-    both.map((side) => [...side.before, ...side.after]),
-    (tool, group) => Number(both[group]?.after.includes(tool)),
-    kind,
-  );
+  return compactions.flatMap((_, index) => {
+    const before = stretches.get(index)?.slice(-AROUND_COMPACTION);
+    const after = stretches.get(index + 1)?.slice(0, AROUND_COMPACTION);
+    return before && after ? { before, after } : [];
+  });
+}
+
+/**
+ * The tool calls after each compaction against those before it, within each tool, and their unadjusted counts. The
+ * test takes its 20 from the calls that count. Otherwise a failure would shrink its own side, which raises false alarms.
+ */
+export function compactionScore(tools: Settled[], compactions: Compaction[], kind: FailureKind) {
+  const groups = sidesOf(counted(tools), compactions).map(({ before, after }) => [
+    ...before.map((tool) => ({ tool, x: 0 })),
+    ...after.map((tool) => ({ tool, x: 1 })),
+  ]);
+  const raw = sidesOf(tools, compactions);
+  const before = raw.flatMap((sides) => sides.before);
+  const after = raw.flatMap((sides) => sides.after);
   return {
-    ...score,
-    compactions: both.length,
+    ...scoreByTool(groups, kind),
+    compactions: raw.length,
     before: before.length,
     failedBefore: before.filter((tool) => failsAs(kind, tool)).length,
     after: after.length,

@@ -96,9 +96,9 @@ describe("failures", () => {
       step(5000, "error"),
     ];
     const result = figures([transcript(events)]);
-    // One of the 20 before follows a failure, so 19 are set against 20: U = −20/39, and V = 19 × 20 / 39².
+    // One failure among 20 and 20: U = −1/2, and V = 1/4.
     expect(result.failures.afterCompaction.any).toMatchObject({
-      z: near(-20 / Math.sqrt(380)),
+      z: near(-1),
       before: { failed: 1, n: 20 },
       after: { failed: 0, n: 20 },
     });
