@@ -63,25 +63,29 @@ export function trendScore(tools: Settled[], kind: FailureKind): Score {
 export const AROUND_COMPACTION = 20;
 
 /** The tool calls on both sides of each compaction that has some on both. Neither side reaches past another compaction. */
-function sidesOf(tools: Settled[], compactions: Compaction[]) {
+function sidesOf(tools: Settled[], compactions: Compaction[], skipped = 0) {
   let passed = 0;
   const stretches = groupBy(tools, ({ place }) => {
     while ((compactions[passed]?.toolCallsBefore ?? Infinity) <= place) passed++;
     return passed;
   });
   return compactions.flatMap((_, index) => {
-    const before = stretches.get(index)?.slice(-AROUND_COMPACTION);
+    const earlier = stretches.get(index) ?? [];
+    const before = earlier.slice(0, earlier.length - skipped).slice(-AROUND_COMPACTION);
     const after = stretches.get(index + 1)?.slice(0, AROUND_COMPACTION);
-    return before && after ? { before, after } : [];
+    return before.length > 0 && after ? { before, after } : [];
   });
 }
 
 /**
- * The tool calls after each compaction against those before it, within each tool, and their unadjusted counts. The
- * test takes its 20 from the calls that count. Otherwise a failure would shrink its own side, which raises false alarms.
+ * The tool calls after each compaction against those before it, within each tool, and their unadjusted counts.
+ *
+ * Two details keep false alarms at 5%. The test takes its 20 from the calls that count, or a failure would shrink its
+ * own side. And it skips the last of those before the compaction, which is a failure too often: a failure stays the
+ * last to count for as long as its burst goes on.
  */
 export function compactionScore(tools: Settled[], compactions: Compaction[], kind: FailureKind) {
-  const groups = sidesOf(counted(tools), compactions).map(({ before, after }) => [
+  const groups = sidesOf(counted(tools), compactions, 1).map(({ before, after }) => [
     ...before.map((tool) => ({ tool, x: 0 })),
     ...after.map((tool) => ({ tool, x: 1 })),
   ]);

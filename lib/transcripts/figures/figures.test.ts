@@ -154,7 +154,7 @@ describe("work", () => {
 
 it("measures the five habits on main threads", () => {
   const events = [
-    step(10_000, "ok", "read", 40_000),
+    step(10_000, "ok", "read"),
     step(18_000, "exit"),
     step(19_000, "exit"),
     step(20_000, "exit"),

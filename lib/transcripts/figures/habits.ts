@@ -4,9 +4,8 @@ import type { Settled } from "./failures";
 import { type Habits, habitsSchema } from "./reply";
 
 export const MANY_COMPACTIONS = 3;
-/** In characters: about 5,000 tokens. */
-export const LARGE_RESULT = 20_000;
-const CHARACTERS_A_TOKEN = 4;
+/** In tokens. */
+export const LARGE_RESULT = 5000;
 export const LONG_RUN = 3;
 /** A rollback within this many tool calls of a run's end counts as the answer to it. */
 const SOON = 3;
@@ -18,22 +17,29 @@ export const habitsIn = (bins: Record<string, number>): Habits =>
 const total = <T>(items: T[], amountOf: (item: T) => number) => items.reduce((sum, item) => sum + amountOf(item), 0);
 
 /**
- * The tokens that large results added to later calls. A result counts for no more than the context then grew, and only
- * until a compaction, a rollback or a fall in the context may have removed it.
+ * A call's tool results are measured by how much the context then grew beyond the call's own output, since logs shorten
+ * results and an image has no length. They count in each later call, until a compaction, rollback or fall may remove them.
  */
 function largeResults({ calls, toolCalls, compactions, rollbacks }: Transcript) {
-  const large = toolCalls.filter(({ size }) => size >= LARGE_RESULT);
-  const byCall = groupBy(large, ({ call }) => call);
+  const usedTools = new Set(toolCalls.map(({ call }) => call));
   const cuts = new Set([...compactions, ...rollbacks].map(({ callsBefore }) => callsBefore));
+  const found = { largeResults: 0, largeResent: 0 };
   let carried = 0;
-  let largeResent = 0;
-  for (const [index, { context }] of calls.entries()) {
-    const growth = context - (calls[index - 1]?.context ?? context);
-    const added = total(byCall.get(index - 1) ?? [], ({ size }) => Math.round(size / CHARACTERS_A_TOKEN));
-    carried = cuts.has(index) ? 0 : Math.max(0, carried + Math.min(added, growth));
-    largeResent += carried;
+  for (const [index, { context, model }] of calls.entries()) {
+    const last = calls[index - 1];
+    if (!last || cuts.has(index)) {
+      carried = 0;
+      continue;
+    }
+    const growth = context - last.context;
+    if (usedTools.has(index - 1) && model === last.model && growth - last.output >= LARGE_RESULT) {
+      found.largeResults++;
+      carried += growth - last.output;
+    }
+    if (growth < 0) carried = Math.max(0, carried + growth);
+    found.largeResent += carried;
   }
-  return { largeResults: large.length, largeResent };
+  return found;
 }
 
 /** Runs in which one tool fails again and again, with no other tool call between. */

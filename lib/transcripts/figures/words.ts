@@ -163,7 +163,7 @@ function triggersText({ auto, manual, untriggered, ...sizes }: Habits): string {
 export function habitLines({ habits, threads }: TranscriptFigures): HabitLine[] {
   const { manyCompactions, starts, largeResults, retryRuns, rollbacks } = habits;
   const ofAll = (tokens: number) => `${share(tokens, habits.promptTokens)} of all prompt tokens`;
-  const large = `${formatCount(LARGE_RESULT)} characters or more`;
+  const large = `${formatCount(LARGE_RESULT)} tokens or more`;
   return [
     {
       title: "Starting afresh",
@@ -185,8 +185,8 @@ export function habitLines({ habits, threads }: TranscriptFigures): HabitLine[] 
       title: "Subagents for large results",
       measured:
         largeResults > 0
-          ? `${plural(largeResults, "tool result")} of ${large} went into a main context. Sent again with later calls, that is about ${ofAll(habits.largeResent)}.`
-          : `No tool result of ${large} went into a main context.`,
+          ? `In ${plural(largeResults, "step")}, tool results added ${large} to a main context. Sent again with later calls, that is about ${ofAll(habits.largeResent)}.`
+          : `No step’s tool results added ${large} to a main context.`,
       worst: habits.largeResent > 0 ? "largeResults" : null,
     },
     {
