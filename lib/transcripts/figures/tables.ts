@@ -20,10 +20,25 @@ export function workTables({ work }: TranscriptFigures): string[][][] {
   function tableOf(heading: string, rows: { name: string; calls: number; cost: number }[]) {
     const calls = rows.reduce((total, row) => total + row.calls, 0);
     const cost = rows.reduce((total, row) => total + row.cost, 0);
-    const spend = (row: { cost: number }) =>
-      cost > 0 ? [formatDollars(row.cost, work.estimatedCalls > 0), share(row.cost, cost)] : [];
+    function spend(row: { calls: number; cost: number }): string[] {
+      if (cost === 0) return [];
+      if (row.cost === 0 && row.calls > 0 && work.unpricedCalls > 0) return ["–", "–"];
+      return [formatDollars(row.cost, row.cost > 0 && work.estimatedCalls > 0), share(row.cost, cost)];
+    }
     const lines = rows.map((row) => [row.name, formatCount(row.calls), share(row.calls, calls), ...spend(row)]);
-    return calls > 0 ? [[[heading, "Calls", "Of calls", ...(cost > 0 ? ["Spend", "Of spend"] : [])], ...lines]] : [];
+    return calls > 0
+      ? [
+          [
+            [
+              heading,
+              "Calls",
+              "Of calls",
+              ...(cost > 0 ? [work.unpricedCalls > 0 ? "Known spend" : "Spend", "Of spend"] : []),
+            ],
+            ...lines,
+          ],
+        ]
+      : [];
   }
   const bands = work.bands.map((band) => ({ ...band, name: bandText(band) }));
   const fifths = work.fifths.map((fifth) => ({ ...fifth, name: fifthText(fifth.fifth) }));

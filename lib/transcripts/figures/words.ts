@@ -53,7 +53,8 @@ export function workSentence({ work, beyond }: TranscriptFigures): string {
   if (work.median === null) return "These logs do not say how large the context was.";
   const [first, ...others] = beyond?.models ?? [];
   if (!beyond || !first) return `Half of all calls had a context of about ${tokensText(work.median)} tokens or more.`;
-  const spend = beyond.of.cost > 0 ? `, and ${share(beyond.cost, beyond.of.cost)} of the spend,` : "";
+  const known = work.unpricedCalls > 0 ? "known spend" : "spend";
+  const spend = beyond.of.cost > 0 ? `, and ${share(beyond.cost, beyond.of.cost)} of the ${known},` : "";
   const whose = beyond.of.calls < work.calls ? ` to ${modelsText(beyond.models.map(({ model }) => model))}` : "";
   const lead = `${share(beyond.calls, beyond.of.calls)} of calls${whose}${spend} went beyond`;
   if (beyond.study === null) return `${lead} ${tokensText(first.countedFrom)} tokens.`;
@@ -163,6 +164,10 @@ function triggersText({ auto, manual, untriggered, ...sizes }: Habits): string {
 export function habitLines({ habits, threads }: TranscriptFigures): HabitLine[] {
   const { manyCompactions, starts, largeResults, retryRuns, rollbacks } = habits;
   const ofAll = (tokens: number) => `${share(tokens, habits.promptTokens)} of all prompt tokens`;
+  const undone =
+    rollbacks > 0
+      ? `A rollback followed ${formatCount(habits.runsRolledBack)} of them; the logs show ${plural(rollbacks, "rollback")} in all.`
+      : "The logs show no rollback.";
   const large = `${formatCount(LARGE_RESULT)} tokens or more`;
   return [
     {
@@ -193,7 +198,7 @@ export function habitLines({ habits, threads }: TranscriptFigures): HabitLine[] 
       title: "Rolling back, not retrying",
       measured:
         retryRuns > 0
-          ? `One tool failed ${LONG_RUN} or more times in a row in ${plural(retryRuns, "run")}, with ${plural(habits.retries, "failed call")}. A rollback followed ${formatCount(habits.runsRolledBack)} of them; the logs show ${plural(rollbacks, "rollback")} in all.`
+          ? `One tool failed ${LONG_RUN} or more times in a row in ${plural(retryRuns, "run")}, with ${plural(habits.retries, "failed call")}. ${undone}`
           : `No tool failed ${LONG_RUN} times in a row. The logs show ${plural(rollbacks, "rollback")}.`,
       worst: retryRuns > 0 ? "retries" : null,
     },
@@ -208,7 +213,7 @@ export function habitLines({ habits, threads }: TranscriptFigures): HabitLine[] 
 export function habitsSentence({ failures }: TranscriptFigures): string {
   return failures.byLength.any.finding === "rises"
     ? "Failures rise with the context here, so habits that keep it short are worth trying. These logs show how much room each has, not that it would work."
-    : "These logs do not show that a shorter context would mean fewer failures. They show how many tokens each habit could save at most.";
+    : "These logs do not show that a shorter context would mean fewer failures. They show only how much room each habit has.";
 }
 
 /** Most logs have no title. */
