@@ -80,7 +80,7 @@ function sidesOf(tools: Settled[], compactions: Compaction[], skipped = 0) {
 /**
  * The tool calls after each compaction against those before it, within each tool, and their unadjusted counts.
  *
- * Two details keep false alarms at 5%. The test takes its 20 from the calls that count, or a failure would shrink its
+ * Two details keep false alarms near 5%. The test takes its 20 from the calls that count, or a failure would shrink its
  * own side. And it skips the last of those before the compaction, which is a failure too often: a failure stays the
  * last to count for as long as its burst goes on.
  */
