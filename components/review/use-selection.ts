@@ -32,6 +32,7 @@ export function useSelection<Item extends { id: string }>(
   }
 
   const resume = useEffectEvent(() => select(items.findIndex(({ id }) => id === readDraft(draft))));
+  // eslint-disable-next-line react-hooks/set-state-in-effect -- the server cannot know the draft, so it is read after hydration
   useLayoutEffect(() => resume(), [listKey]);
 
   const listedAt = items.findIndex((item) => item.id === chosen?.item.id);

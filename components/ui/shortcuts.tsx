@@ -51,7 +51,10 @@ export function Shortcuts({ keys }: { keys: Shortcut[] }) {
   const held = useRef<string | null>(null);
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     // Swallowed even in a field, since the first press may have put the focus there.
-    if (event.repeat && event.key === held.current) return event.preventDefault();
+    if (event.repeat && event.key === held.current) {
+      event.preventDefault();
+      return;
+    }
     held.current = null;
     const shortcut = all.find(({ key }) => key === event.key);
     if (!shortcut?.run || isTaken(event) || (event.repeat && !shortcut.repeats)) return;
