@@ -16,6 +16,7 @@ import { choiceHeadline, type ChoiceReport, choiceReportSchema, labelsText } fro
 import { findScorer } from "@/lib/scoring/registry";
 import type { ScanProgress } from "@/lib/scoring/rescore-report";
 import { FlipList } from "./flip-list";
+import { keptState } from "./kept-state";
 import { RescoreDetails } from "./rescore-panel";
 import { scan, ScanProgressBar } from "./scan-progress";
 import { SettingsFields } from "./settings-fields";
@@ -25,6 +26,9 @@ export type JudgeForm = ComponentType<{ probe: string; choice: ScorerChoice | un
 
 /** Stands for null in the list of scorers. */
 const AS_NAMED = "";
+
+const useDraft = keptState<ScorerChoice>();
+const useLastReport = keptState<{ choice: ScorerChoice; report: ChoiceReport; sequence: number } | null>();
 
 function Consequences({ report }: { report: ChoiceReport }) {
   const { slug } = useStudy();
@@ -81,12 +85,12 @@ export function ChooseScorer({ row, JudgeForm }: { row: ProbeScorer; JudgeForm?:
   const [inForce] = choices;
   const author = useAuthor();
   const { save, saving, error } = useSave();
-  const [choice, setChoice] = useState<ScorerChoice>({
+  const [choice, setChoice] = useDraft(`${slug} ${probe}`, {
     scorer: inForce?.scorer ?? null,
     settings: inForce?.settings ?? {},
   });
   const [progress, setProgress] = useState<ScanProgress | null>(null);
-  const [last, setLast] = useState<{ choice: ScorerChoice; report: ChoiceReport; sequence: number } | null>(null);
+  const [last, setLast] = useLastReport(`${slug} ${probe}`, null);
   // A preview speaks only for the choice that it was made of.
   const report = last?.choice === choice ? last.report : null;
   const scorer = findScorer(choice.scorer ?? "");

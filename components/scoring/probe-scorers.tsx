@@ -1,6 +1,6 @@
-import { useState } from "react";
 import { Allowed } from "@/components/access/viewer";
 import { useNames } from "@/components/studies/names";
+import { useStudy } from "@/components/studies/study-context";
 import { Notice, Notices } from "@/components/ui/notice";
 import { PageSection } from "@/components/ui/page-section";
 import { doubtNotices, type Doubts } from "@/lib/core/doubts";
@@ -8,6 +8,7 @@ import { formatCount, plural } from "@/lib/core/format";
 import { displayLine } from "@/lib/core/text";
 import { lagsBehind, type ProbeScorer, scorerText } from "@/lib/scoring/choice";
 import { ChooseScorer, type JudgeForm } from "./choose-scorer";
+import { keptState } from "./kept-state";
 
 interface Props {
   probes: ProbeScorer[];
@@ -17,9 +18,12 @@ interface Props {
   JudgeForm?: JudgeForm;
 }
 
+const useOpen = keptState<boolean>();
+
 function ProbeRow({ row, JudgeForm }: { row: ProbeScorer; JudgeForm?: JudgeForm }) {
   const namer = useNames();
-  const [open, setOpen] = useState(false);
+  const { slug } = useStudy();
+  const [open, setOpen] = useOpen(`${slug} ${row.probe}`, false);
   const { probe, trials, choices } = row;
   const [choice] = choices;
   const label = displayLine(namer.label("probe", probe));

@@ -21,7 +21,7 @@ function Part({ title, total, children }: { title: string; total?: number; child
   return (
     <div>
       <h3 className="caption">{title}</h3>
-      <ul className="max-h-72 space-y-1 overflow-auto py-1 wrap-anywhere tabular-nums">
+      <ul className="grid max-h-72 grid-cols-[repeat(auto-fill,minmax(min(100%,24rem),1fr))] gap-x-4 gap-y-1 overflow-auto py-1 wrap-anywhere tabular-nums">
         {children}
         {rest > 0 && <li className="text-muted">and {formatCount(rest)} more</li>}
       </ul>

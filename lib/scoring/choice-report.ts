@@ -44,10 +44,10 @@ export function choiceHeadline({ dryRun, choice, scored, appended, before, after
   const share = ({ passed, n }: ChoiceReport["after"]) => `${formatCount(passed)} of ${formatCount(n)}`;
   const moved = moves.reduce((sum, { trials }) => sum + trials, 0);
   const effect = `${plural(moved, "outcome")} and ${plural(cellsMoved, "cell")}`;
-  const was = before.n === 0 ? "none had a verdict" : `${share(before)} did`;
+  const was = before.n === 0 ? "no verdicts" : share(before);
   return dryRun
-    ? `Under ${choiceText(choice)}, ${share(after)} answers would pass, where ${was} so far. That moves ${effect}.`
-    : `Under ${choiceText(choice)}, ${share(after)} answers pass, where ${was} before. That moved ${effect}.`;
+    ? `Under ${choiceText(choice)}, ${share(after)} answers would pass, against ${was} now. That moves ${effect}.`
+    : `Under ${choiceText(choice)}, ${share(after)} answers pass, against ${was} before. That moved ${effect}.`;
 }
 
 export function labelsText({ labelled, before, after }: ChoiceReport): string {

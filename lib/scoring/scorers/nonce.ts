@@ -65,27 +65,30 @@ function findCandidates(text: string, golds: string[], value: string): Candidate
 }
 
 const SOMETHING_ELSE = /\b(?:other|another|different|unrelated|secondary|backup|replica|fallback|legacy|example)\b/;
+/** "Its value is another UUID, V" sets nothing aside. */
+const PREDICATE = /\b(?:is|be) another \w+(?: or \w+)?:? $/;
 const IDENTIFIER = /\b[a-z]+(?:_[a-z0-9]+)+\b/g;
 
 function weigh(mention: Mention, question: string, subjects: ReadonlySet<string>): number {
   const common = commonWeight(mention);
   if (common !== null) return common;
-  const clause = `${mention.before} ${mention.after.split(/\band\b|\(/, 1)[0] ?? ""}`;
+  const clause = `${mention.before.replace(PREDICATE, "")} ${mention.after.split(/\band\b|\(/, 1)[0] ?? ""}`;
   const other = SOMETHING_ELSE.exec(clause);
   if (other && !question.includes(other[0])) return WEIGHT.aside;
   if (mention.prominent) return WEIGHT.concluded;
   return mention.before.match(IDENTIFIER)?.some((name) => subjects.has(name)) ? WEIGHT.onTopic : WEIGHT.named;
 }
 
+const CALLED_KEY = /(?<!another )\bkeys?(?: you \w+(?: for)?| specified| provided)?(?: is| was)?[:,]?\s*[({[]?$/;
 const KEY_LABEL =
-  /\b(?:keys?(?: is| was)?|under|for|(?<!\ba \w+ )of|(?:associated|paired) with|(?:corresponding|assigned|belongs|belonging) to):? ?[({[]?$/;
+  /\b(?:under|for|(?<!\ba \w+ )of|(?:associated|paired) with|(?:corresponding|assigned|belongs|belonging) to):? ?[({[]?$/;
 const LEADS_TO_VALUE =
   /(?:\b(?:is|has|holds|contains|returns|value|code|(?:maps|corresponds|points) to|(?:associated|paired) with)(?: of)?|^[\s\]]*(?::|=>?|->|→)|[是为は])[:\s]*$/;
 const LEAVES_KEY = /[.!?;,]\s|\n.*\S|\b(?:or|and|but|not|nor|while|maybe|perhaps|possibly|wait|actually)\b|\(/;
 
 /** Whether a token is what was looked up, as in "the value for K" and "K: V", and so no answer. */
 function isKey(mention: Mention, next: Mention | undefined): boolean {
-  if (KEY_LABEL.test(mention.before)) return true;
+  if (CALLED_KEY.test(mention.gap) || KEY_LABEL.test(mention.before)) return true;
   const leadsOn = next !== undefined && next.gap === mention.rest && next.value !== mention.value;
   return leadsOn && LEADS_TO_VALUE.test(next.gap) && !LEAVES_KEY.test(next.gap);
 }
