@@ -8,7 +8,6 @@ import { type Folded, type Range, rangeOf } from "../text";
 
 const ASCII_PUNCTUATION = /[!-/:-@[-`{-~]/g;
 const ARTICLES = /(?<![\p{L}\p{N}])(?:an?|the)(?![\p{L}\p{N}])/gu;
-// eslint-disable-next-line no-control-regex
 const WORD = /[^\p{White_Space}\x1c-\x1f]+/gu;
 /** Fewer marks than other scorers give, since finding each in the answer takes a pass over it. */
 const MOST_MARKS = MAX_SPANS / 5;

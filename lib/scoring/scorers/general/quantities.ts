@@ -76,7 +76,7 @@ export function findQuantities(text: string, decimalMark?: ScorerSettings["decim
     const { sign, digits, power = "0", over, part = "0/1", top, bottom, words, scale = "", percent } = groups;
     const [reading, other] = readingsOf(digits ?? top ?? String(numberValue(words ?? "")), decimalMark);
     const exponent = powerOf(power) + (SCALES.get(scale) ?? 0);
-    const [above, below] = part.normalize("NFKC").split(/[/⁄]/);
+    const [above = "0", below] = part.normalize("NFKC").split(/[/⁄]/);
     const added = Number(`${above}e${exponent}`) / Number(below);
     const amountOf = (plain: string) =>
       (sign ? -1 : 1) * (Number(`${plain}e${exponent}`) / Number(over ?? bottom ?? 1) + added);
