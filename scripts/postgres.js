@@ -17,6 +17,7 @@ const OWNER = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : null;
 
 /** The folder of Postgres's programs. Debian keeps them off the PATH, in a folder for each version. */
 export function findPostgres() {
+  if (process.env.ROTMAP_TEST_POSTGRES) return process.env.ROTMAP_TEST_POSTGRES;
   const versions = existsSync(DEBIAN_FOLDER) ? readdirSync(DEBIAN_FOLDER).sort((a, b) => Number(b) - Number(a)) : [];
   const folders = [
     ...versions.map((version) => path.join(DEBIAN_FOLDER, version, "bin")),
