@@ -85,7 +85,8 @@ export function DropZone({ sources, disabled, onChange }: Props) {
           </p>
           <p className="text-muted">
             CSV, Excel, JSON or JSON Lines, zipped or not, from an eval tool or your own script. Or the logs of Claude
-            Code, Codex, OpenCode or Harbor. You see how they are read before anything is stored.
+            Code, Codex, OpenCode or Harbor. Files are sent to this server, and you see how they are read before
+            anything is stored.
           </p>
         </div>
       ) : (

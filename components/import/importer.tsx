@@ -243,7 +243,7 @@ export function Importer({ study }: { study: string | null }) {
                   />
                   <MappingForm
                     choices={choices}
-                    files={report?.files ?? []}
+                    files={report?.files.filter(({ transcripts }) => !transcripts) ?? []}
                     formats={catalog.formats}
                     graded={(report?.scales.length ?? 0) > 0}
                     onChange={setChoices}

@@ -8,7 +8,7 @@ import { importLock } from "@/lib/studies/studies.service";
 import { type Copy, copyOf, publishedDigests, stageCopies } from "@/lib/transcripts/copies.queries";
 import type { LogFile } from "@/lib/transcripts/formats/log";
 import { reduced } from "@/lib/transcripts/formats/reduced";
-import { recountThreads } from "@/lib/transcripts/store.queries";
+import { analyzeTranscripts, recountThreads } from "@/lib/transcripts/store.queries";
 import type { Thread } from "@/lib/transcripts/types";
 import { Holdings } from "./holdings.queries";
 import { sweepImports } from "./imports.queries";
@@ -17,7 +17,7 @@ import { type FileReport, NO_TRANSCRIPTS, type TranscriptCounts } from "./report
 import { beginLogImports, publishedFingerprints, publishLogImports } from "./threads.queries";
 
 /** What is held in memory before it is stored. Small files share a commit, and a large one is stored in several parts. */
-const EVENTS_AT_ONCE = 10_000;
+const EVENTS_AT_ONCE = 5000;
 const FILES_AT_ONCE = 200;
 
 interface Target {
@@ -43,14 +43,23 @@ interface Entry {
   begun: boolean;
 }
 
+interface Waiting {
+  entry: Entry;
+  copy: Copy;
+  /** Null if the study has it already. */
+  thread: Thread | null;
+}
+
 /**
  * Takes logs into a study, each whole or not at all. A preview goes the same way and stores nothing, so the two cannot
  * disagree. Call with the study's import lock held.
  */
 class Intake {
-  private waiting: { entry: Entry; copy: Copy; thread: Thread | null }[] = [];
+  private waiting: Waiting[] = [];
   private waitingEvents = 0;
   private finished: Entry[] = [];
+  private storing = Promise.resolve();
+  private published = 0;
   /** The id of the command's first import, once it has one. */
   upload: number | null = null;
 
@@ -109,12 +118,32 @@ class Intake {
     this.waiting = this.waiting.filter((each) => each.entry !== entry);
   }
 
-  /** Stores what waits, and publishes the logs that have been read to their end. */
-  async flush(): Promise<void> {
-    const { db, study, author, checkLock } = this.target;
-    const waiting = this.waiting.splice(0);
-    const finished = this.finished.splice(0);
+  /** Runs `read`, which adds the logs, and stores the last of them. */
+  async during(read: () => Promise<void>): Promise<void> {
+    const { db, study, dryRun, checkLock } = this.target;
+    try {
+      await read();
+      await this.flush();
+    } finally {
+      await this.storing;
+    }
+    if (!study || dryRun) return;
+    await checkLock();
+    await sweepImports(db, study.id);
+    await analyzeTranscripts(db, this.published);
+  }
+
+  /** One batch is stored while the next is read. Its failure is met at the next wait, not as it happens. */
+  private async flush(): Promise<void> {
+    await this.storing;
     this.waitingEvents = 0;
+    this.storing = this.store(this.waiting.splice(0), this.finished.splice(0));
+    this.storing.catch(() => undefined);
+  }
+
+  /** Stores what waits, and publishes the logs that have been read to their end. */
+  private async store(waiting: Waiting[], finished: Entry[]): Promise<void> {
+    const { db, study, author, checkLock } = this.target;
     if (!study || waiting.length + finished.length === 0) return;
 
     await checkLock();
@@ -132,6 +161,7 @@ class Intake {
     if (!first) return;
     await checkLock();
     const threadIds = [...new Set(finished.flatMap(({ fresh }) => fresh.map(({ threadId }) => threadId)))];
+    this.published += threadIds.length;
     const what = finished.length > 1 ? `${first.name} and ${plural(finished.length - 1, "other file")}` : first.name;
     await recordChange(db, study.id, async (change) => {
       await publishLogImports(change, finished);
@@ -159,28 +189,30 @@ export async function importLogs(
   if (logs.length === 0) return results;
   const intake = await Intake.begin(target);
   let bytes = 0;
-  for (const log of logs) {
-    onProgress(log.path, bytes);
-    const entry = intake.open(log.path, log.format);
-    const { report, holdsTrials, ...source } = await readLog(log, keepText, (thread) => intake.add(entry, thread));
-    bytes += bytesOf(log.files);
-    if (holdsTrials && report.status !== "failed") results.withTrials.push(...log.files);
+  await intake.during(async () => {
+    for (const log of logs) {
+      onProgress(log.path, bytes);
+      const entry = intake.open(log.path, log.format);
+      const { report, holdsTrials, ...source } = await readLog(log, keepText, (thread) => intake.add(entry, thread));
+      bytes += bytesOf(log.files);
+      if (holdsTrials && report.status !== "failed") results.withTrials.push(...log.files);
 
-    if (report.status === "imported" && entry.fresh.length > 0) {
-      await intake.keep(Object.assign(entry, source, { notes: report.notes }));
-      results.reports.push({ ...report, status: target.dryRun ? "previewed" : "imported", transcripts: entry.counts });
-    } else {
-      intake.drop(entry);
-      const repeat = { ...repeatReport(log.path), format: report.format, notes: report.notes };
-      results.reports.push(report.status === "imported" ? repeat : report);
+      if (report.status === "imported" && entry.fresh.length > 0) {
+        await intake.keep(Object.assign(entry, source, { notes: report.notes }));
+        results.reports.push({
+          ...report,
+          status: target.dryRun ? "previewed" : "imported",
+          transcripts: entry.counts,
+        });
+      } else {
+        intake.drop(entry);
+        const repeat = { ...repeatReport(log.path), format: report.format, notes: report.notes };
+        results.reports.push(report.status === "imported" ? repeat : report);
+      }
     }
-  }
-  await intake.flush();
-  if (target.study && !target.dryRun) {
-    await target.checkLock();
-    await sweepImports(target.db, target.study.id);
-  }
-  return { ...results, upload: intake.upload };
+  });
+  const stored = results.reports.some(({ status }) => status === "imported");
+  return { ...results, upload: stored ? intake.upload : null };
 }
 
 /** Of the logs that a study has, by which an unchanged file is known without being read. */
@@ -193,8 +225,9 @@ export function storeThreads(database: Database, slug: string, name: string, thr
     const study = await ensureStudy(db, slug);
     const intake = await Intake.begin({ db, study, dryRun: false, author: null, checkLock });
     const entry = intake.open(name, reduced.name);
-    for (const thread of threads) await intake.add(entry, thread);
-    if (threads.length > 0) await intake.keep(entry);
-    await intake.flush();
+    await intake.during(async () => {
+      for (const thread of threads) await intake.add(entry, thread);
+      if (threads.length > 0) await intake.keep(entry);
+    });
   });
 }

@@ -42,7 +42,8 @@ export async function stageCopies(db: Db, studyId: number, held: HeldCopy[]): Pr
   const anchors = copies.flatMap(({ threadId, thread }) =>
     anchorsOf(thread).map((anchor) => ({ studyId, anchor, threadId })),
   );
-  await db.execute(sql`${insertMany(threadCopies, copies)} on conflict do nothing`);
+  // Not `insertMany`, whose arrays would have every quote in the JSON escaped.
+  await db.insert(threadCopies).values(copies).onConflictDoNothing();
   await db.execute(sql`${insertMany(threadAnchors, anchors)} on conflict do nothing`);
 }
 

@@ -1,5 +1,6 @@
 import { and, eq, sql } from "drizzle-orm";
-import { among, chunks, insertMany } from "@/db/ledger/bulk";
+import type { Db } from "@/db/connection";
+import { among, chunks } from "@/db/ledger/bulk";
 import type { Change } from "@/db/ledger/record-change";
 import { transcripts } from "@/db/schema/transcripts";
 import { PriceList } from "@/lib/core/price-list";
@@ -45,13 +46,15 @@ async function replaceTranscripts({ tx, studyId }: Change, ids: string[], shown:
       transcript,
     };
   });
-  await tx.execute(insertMany(transcripts, rows));
+  for (const some of chunks(rows, THREADS_AT_ONCE)) await tx.insert(transcripts).values(some);
   await moves.move(rows, 1);
 }
 
 /** Derives again the transcripts that these imports have a say in. Call in the change that restores or withdraws them. */
 export async function recountTranscripts(change: Change, importIds: number[]): Promise<void> {
-  await recountThreads(change, await threadsOfImports(change.tx, change.studyId, importIds));
+  const threadIds = await threadsOfImports(change.tx, change.studyId, importIds);
+  await recountThreads(change, threadIds);
+  await analyzeTranscripts(change.tx, threadIds.length);
 }
 
 /** The same for these threads, and for those that share events with them. */
@@ -68,9 +71,11 @@ export async function recountThreads(change: Change, threadIds: string[]): Promi
     for (const id of ids) done.add(id);
   }
   await moves.apply();
-  // The planner needs statistics to list by an index, and the embedded database has no autovacuum to gather them.
-  if (done.size > THREADS_AT_ONCE) {
-    await tx.execute(sql`analyze (skip_locked) transcripts (study_id, parent, agent, models, project, started_at),
+}
+
+/** The planner needs statistics to list by an index, and the embedded database has no autovacuum to gather them. */
+export async function analyzeTranscripts(db: Db, changed: number): Promise<void> {
+  if (changed <= THREADS_AT_ONCE) return;
+  await db.execute(sql`analyze (skip_locked) transcripts (study_id, parent, agent, models, project, started_at),
       transcript_rollup (study_id, project, span, start)`);
-  }
 }

@@ -1,10 +1,11 @@
 import { UserError } from "@/lib/core/errors";
-import { splitLines } from "@/lib/core/lines";
+import type { Line } from "@/lib/core/lines";
 import type { Json } from "@/lib/core/trial";
 import { type Head, type LogFile, Reading } from "./log";
 import { type Fields, isFields } from "./values";
 
 const HEAD_BYTES = 65_536;
+const LINE_FEED = 0x0a;
 const HEAD_LINES = 10;
 /** A line can hold a few pasted images. */
 const MAX_LINE_BYTES = 64 * 2 ** 20;
@@ -58,7 +59,38 @@ export async function headOf(file: LogFile): Promise<Head> {
   };
 }
 
-export const linesOf = (file: LogFile) => splitLines(utf8Of(file), MAX_LINE_BYTES);
+/**
+ * The file's lines, in one batch for each chunk. Logs run to gigabytes, and `splitLines`, which is strict about
+ * encodings and line ends, takes longer than parsing them does.
+ */
+export async function* linesOf(file: LogFile): AsyncGenerator<Line[]> {
+  let pieces: Buffer[] = [];
+  let size = 0;
+  let number = 0;
+  function line(last: Buffer, ended: boolean): Line {
+    const tooLong = size + last.length > MAX_LINE_BYTES;
+    const text = tooLong ? "" : (pieces.length > 0 ? Buffer.concat([...pieces, last]) : last).toString();
+    pieces = [];
+    size = 0;
+    return {
+      number: ++number,
+      text: text.startsWith("\ufeff") ? text.slice(1) : text,
+      ended,
+      fault: tooLong ? "too long" : undefined,
+    };
+  }
+
+  for await (const chunk of utf8Of(file)) {
+    const lines: Line[] = [];
+    let start = 0;
+    for (let end; (end = chunk.indexOf(LINE_FEED, start)) >= 0; start = end + 1)
+      lines.push(line(chunk.subarray(start, end), true));
+    size += chunk.length - start;
+    if (size <= MAX_LINE_BYTES) pieces.push(chunk.subarray(start));
+    yield lines;
+  }
+  if (size > 0) yield [line(Buffer.alloc(0), false)];
+}
 
 /** The file's JSON lines, in batches. A last line that is cut off is still being written, and is no damage. */
 export async function* recordsOf(file: LogFile, reading: Reading): AsyncGenerator<Fields[]> {
