@@ -56,7 +56,7 @@ export function Bars({ title, axis, series, columns, rules = [] }: Props): React
             <div
               key={edge}
               title={hint}
-              className="relative flex min-w-0 flex-1 justify-center gap-px px-0.5 hover:bg-hover/60"
+              className="relative flex min-w-0 flex-1 justify-center gap-px px-[0.8%] hover:bg-hover/60"
             >
               {own.map(({ parts, bounds }, place) => (
                 <div key={place} className="relative flex max-w-12 flex-1 flex-col-reverse">

@@ -156,6 +156,9 @@ export function LengthChoice({ studies, used }: { studies: string[]; used: strin
       )}
       {value && <TargetField value={view.target} onChange={(target) => go({ target })} />}
       <LengthField key={view.beyond} tokens={view.beyond} onChange={(beyond) => go({ beyond, against: null })} />
+      {studies.length === 0 && (
+        <span className="text-xs text-muted">No study here has measured a safe length for these models.</span>
+      )}
     </div>
   );
 }

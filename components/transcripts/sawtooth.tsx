@@ -19,7 +19,7 @@ const RULES = { window: { colour: "var(--muted)", dash: undefined }, safe: { col
 
 /** A rule this many times higher than the line would flatten it, so it is named in the legend instead. */
 const MOST_HEADROOM = 4;
-/** Beyond this many, dots and letters would cover each other. */
+/** Beyond this many, dots and letters would cover each other, and cuts would hide the line. */
 const CROWDED = 40;
 
 /** Each gives a place in percent of the plot. */
@@ -35,10 +35,10 @@ function steps(from: number, to: number, most: number): number[] {
 }
 
 /** Stretched to fill its box, so it needs no measuring and is whole in the server's HTML. */
-function Trace({ lane: { points, marks }, scales: { x, y } }: { lane: Lane; scales: Scales }) {
+function Trace({ lane: { points, marks }, scales: { x, y }, small }: { lane: Lane; scales: Scales; small?: boolean }) {
   const line = points.map((point) => `${x(point.x).toFixed(2)},${y(point.y).toFixed(1)}`).join(" ");
   const floor = [points.at(-1), points[0]].map((point) => `${x(point?.x ?? 0)},100`).join(" ");
-  const cuts = marks.filter(({ kind }) => kind !== "failure");
+  const crowded = marks.filter(({ kind }) => kind !== "failure").length > CROWDED;
   return (
     <>
       <svg viewBox="0 0 100 100" preserveAspectRatio="none" overflow="visible">
@@ -62,8 +62,8 @@ function Trace({ lane: { points, marks }, scales: { x, y } }: { lane: Lane; scal
         if (!letter) return <rect key={index} x={at} y="100%" width={1.5} height={7} fill={colour} />;
         return (
           <g key={index}>
-            <line x1={at} x2={at} y2="100%" stroke={colour} strokeDasharray={dash} />
-            {cuts.length <= CROWDED && (
+            <line x1={at} x2={at} y2={crowded ? 8 : "100%"} stroke={colour} strokeDasharray={dash} />
+            {!crowded && !small && (
               <text x={at} y={-3} textAnchor="middle" fill={colour} className="font-semibold">
                 {letter}
               </text>
@@ -156,7 +156,7 @@ export function Sawtooth({ step, lanes, rules, chosen = null, onChoose, onStep }
               </text>
             </svg>
           ))}
-          {steps(first, last, 7).map((at) => (
+          {steps(first, last, 8).map((at) => (
             <text key={at} x={`${scales.x(at)}%`} y="100%" dy={20} textAnchor="middle" fill="var(--muted)">
               {formatCount(at)}
             </text>
@@ -205,7 +205,7 @@ export function Sawtooth({ step, lanes, rules, chosen = null, onChoose, onStep }
               )}
             </p>
             <svg aria-hidden className="h-10 w-full overflow-visible border-b">
-              <Trace lane={lane} scales={scales} />
+              <Trace lane={lane} scales={scales} small />
             </svg>
           </div>
         ))}

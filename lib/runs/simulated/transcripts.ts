@@ -90,7 +90,7 @@ export function demoThreads(): Thread[] {
       id: `sim-${index + 1}`,
       project: random.pick(["storefront", "billing", "mobile-app"]),
       startedAt: DEMO_START + index * DEMO_GAP_MS,
-      ...(index % 3 === 0 ? { model: "sim-steady", rot: 1 } : { model: "sim-rotting", rot: 1.6 }),
+      ...(index % 3 === 0 ? { model: "sim-steady", rot: 1 } : { model: "sim-rotting", rot: 1.9 }),
     };
     const main = simulatedThread(work);
     const calls = main.events.filter(({ type }) => type === "call").length;

@@ -66,6 +66,7 @@ function workOf(sums: Sums, models: string[]): TranscriptFigures["work"] {
     unpricedCalls: over("pricing", "unknown"),
     bands: bandsOf(sums, models).map((band) => ({ ...band, ...workIn(sums, models, band.above, band.upTo) })),
     fifths,
+    callsWithListedWindow: over("pricing", "listedWindow"),
     callsWithoutWindow: all.calls - sum(fifths.map(({ calls }) => calls)),
   };
 }

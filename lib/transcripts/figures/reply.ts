@@ -58,6 +58,7 @@ const figuresSchema = z.object({
     bands: z.array(work.extend(band)),
     fifths: z.array(work.extend({ fifth: count })),
     callsWithoutWindow: count,
+    callsWithListedWindow: count,
   }),
   beyond: work
     .extend({

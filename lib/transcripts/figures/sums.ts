@@ -74,6 +74,7 @@ export function sumsOf(transcript: Transcript, prices: Pricing): Sums {
     });
     const window = windowOf(transcript, model, prices);
     if (window === null) continue;
+    if (transcript.window === null) add(`pricing ${model}`, { listedWindow: calls.length });
     const fifthOf = ({ context }: Call) => Math.min(5, Math.ceil((context * 5) / window));
     add(`fifthCalls ${model}`, binned(calls, fifthOf));
     add(`fifthCost ${model}`, binned(calls, fifthOf, costOf));

@@ -88,6 +88,8 @@ export function workNotes({ work, threads }: TranscriptFigures): string[] {
     work.unpricedCalls > 0 && `Spend leaves out ${plural(work.unpricedCalls, "call")} with no known price.`,
     work.callsWithoutWindow > 0 &&
       `The fifths leave out ${plural(work.callsWithoutWindow, "call")} with no known window.`,
+    work.callsWithListedWindow > 0 &&
+      `For ${plural(work.callsWithListedWindow, "call")} the window is the model’s largest, as the log gives none: the agent may have had less.`,
     threads.unsized > 0 && `${plural(threads.unsized, "transcript")} logged no context size.`,
   ].filter((note) => note !== false);
 }
@@ -107,7 +109,7 @@ export function oddsText({ oddsRatio }: Test): string {
 export const pText = ({ p }: Test) => (p === null ? "" : p < 0.001 ? "< 0.001" : p.toFixed(3));
 
 /** Bounds that allow this much are too wide for "no sign" to reassure anyone. */
-const WIDE = 2;
+const WIDE = 1.5;
 
 export function failureSentence({ failures: { n, failed, byLength } }: TranscriptFigures): string {
   const { finding, oddsRatio } = byLength.any;
@@ -118,7 +120,7 @@ export function failureSentence({ failures: { n, failed, byLength } }: Transcrip
   if (finding !== "none")
     return `Tool calls fail ${finding === "rises" ? "more" : "less"} as the context grows: the odds of a failure are ${changeText(oddsRatio.estimate)} ${each}.`;
   const lead = oddsRatio.upper >= WIDE ? "Too few failures to tell whether" : "No sign that";
-  return `${lead} tool calls fail more in a long context: the odds could still be up to ${changeText(oddsRatio.upper)} ${each}.`;
+  return `${lead} tool calls fail more in a long context. The odds could still be up to ${changeText(oddsRatio.upper)} ${each}.`;
 }
 
 export function compactionSentence({ failures: { compactions, afterCompaction } }: TranscriptFigures): string {
@@ -219,7 +221,9 @@ export function habitsSentence({ failures }: TranscriptFigures): string {
 /** Most logs have no title. */
 export function nameOf({ title, project, parent, id }: TranscriptLine): string {
   if (title !== null) return title;
-  return `${parent === null ? (project ?? "Transcript") : "Subagent"} · ${id.length > 16 ? id.slice(-8) : id}`;
+  // A subagent's id may be its parent's and then its own. Ids that sort by time differ most at their end.
+  const own = id.slice(id.lastIndexOf(".") + 1) || id;
+  return `${parent === null ? (project ?? "Transcript") : "Subagent"} · ${own.length > 16 ? own.slice(-8) : own}`;
 }
 
 export const spendText = ({ cost, estimated }: Pick<TranscriptLine, "cost" | "estimated">) =>
