@@ -10,6 +10,7 @@ import { Segmented } from "@/components/ui/segmented";
 import { Select } from "@/components/ui/select";
 import { tokensIn } from "@/lib/core/condition";
 import { plural } from "@/lib/core/format";
+import { valueLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
 import {
   FACETS,
@@ -20,7 +21,6 @@ import {
   withView,
 } from "@/lib/transcripts/figures/params";
 import type { TranscriptFigures } from "@/lib/transcripts/figures/reply";
-import { tokensText } from "@/lib/transcripts/figures/words";
 import { Sawtooth } from "./sawtooth";
 
 interface Steering {
@@ -127,7 +127,7 @@ function LengthField({ tokens, onChange }: { tokens: number | null; onChange: (t
         <input
           className="w-20 outline-none"
           placeholder="e.g. 100k"
-          defaultValue={tokens === null ? "" : tokensText(tokens)}
+          defaultValue={tokens === null ? "" : valueLabel("length", String(tokens))}
           aria-invalid={refused}
           onBlur={({ currentTarget }) => apply(currentTarget.value)}
           onKeyDown={({ key, currentTarget }) => key === "Enter" && apply(currentTarget.value)}

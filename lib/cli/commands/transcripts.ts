@@ -87,6 +87,6 @@ export const transcriptsCommand = new Command("transcripts")
     });
     const reply = transcriptsReplySchema.parse(answer);
     reply.notices.forEach(printAside);
-    if (json) return printJson(answer);
-    print(paragraphsOf(reply, view.sort).join("\n\n"));
+    if (json) printJson(answer);
+    else print(paragraphsOf(reply, view.sort).join("\n\n"));
   });

@@ -38,10 +38,10 @@ function addBins(into: Sums, series: string, bins: Bins, sign = 1): void {
   const held = (into[series] ??= {});
   for (const bin in bins) {
     const value = (held[bin] ?? 0) + sign * (bins[bin] ?? 0);
-    if (value === 0) delete held[bin];
+    if (value === 0) Reflect.deleteProperty(held, bin);
     else held[bin] = value;
   }
-  if (Object.keys(held).length === 0) delete into[series];
+  if (Object.keys(held).length === 0) Reflect.deleteProperty(into, series);
 }
 
 export function addSums(into: Sums, from: Sums, sign: 1 | -1 = 1): Sums {

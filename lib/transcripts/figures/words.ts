@@ -66,14 +66,16 @@ export function workSentence({ work, beyond }: TranscriptFigures): string {
 /** What the share beyond a length rests on, and what it leaves out. */
 export function beyondNotes({ beyond }: TranscriptFigures): string[] {
   if (!beyond) return [];
-  const { study, target, models, neverSafe, unmeasured } = beyond;
+  const { models, neverSafe, unmeasured } = beyond;
+  const study = beyond.study ?? "";
+  const target = beyond.target ?? 0;
   const lengths = models.map(
     ({ model, length, longestTested }) =>
       `${model} up to ${tokensText(length)}${longestTested ? " (the longest tested, so more is untested, not unsafe)" : ""}`,
   );
   const rounded = models.find(({ length, countedFrom }) => length !== countedFrom);
   return [
-    study !== null && models.length > 0 && `Safe at a ${target}% target in the study ${study}: ${lengths.join("; ")}.`,
+    study !== "" && models.length > 0 && `Safe at a ${target}% target in the study ${study}: ${lengths.join("; ")}.`,
     neverSafe.length > 0 && `The study ${study} shows no length to be safe at ${target}% for ${modelsText(neverSafe)}.`,
     unmeasured.length > 0 && `The study ${study} has no length in tokens for ${modelsText(unmeasured)}.`,
     rounded &&
