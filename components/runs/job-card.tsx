@@ -16,7 +16,7 @@ import { BudgetField } from "./budget-field";
 import { useJobs } from "./use-jobs";
 
 const STATE_TEXTS: Record<JobState, string> = {
-  waiting: "Starting",
+  waiting: "Waiting to start",
   running: "Running",
   stopping: "Stopping",
   stopped: "Stopped",
@@ -35,6 +35,8 @@ function Controls({ job }: { job: Job }) {
   return (
     <form
       className="flex flex-wrap items-center gap-x-3 gap-y-2"
+      // Stop and Resume take each other's place, so the second half of a double click would undo the first.
+      onClick={(event) => event.detail > 1 && event.target instanceof HTMLButtonElement && event.preventDefault()}
       onSubmit={(event) => {
         event.preventDefault();
         run(() => postJson(apiLink(slug, `jobs/${job.id}/${resumable ? "resume" : "stop"}`), body));

@@ -63,7 +63,7 @@ function down(message: string | null): Refusal | null {
 
 const DISCARD_MS = 30_000;
 const ASSET = /^\/(_next\/|__nextjs|icon\.svg$|robots\.txt$)/;
-const POLLED = /^\/api\/(v1\/health|ui\/[^/]+\/sequence)$/;
+const POLLED = /^\/api\/(v1\/health|v1\/studies\/[^/]+\/jobs(\/\d+)?|ui\/[^/]+\/sequence)$/;
 
 function isWellFormed(path: string): boolean {
   try {
