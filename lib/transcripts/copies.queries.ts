@@ -1,4 +1,5 @@
 import { and, eq, isNull, sql, type SQLWrapper } from "drizzle-orm";
+import { z } from "zod";
 import type { Db } from "@/db/connection";
 import { among, insertMany } from "@/db/ledger/bulk";
 import { imports } from "@/db/schema/imports";
@@ -26,7 +27,8 @@ export function copyOf(thread: Thread): Copy {
 }
 
 /** JSON that only this feature writes, after checking it. */
-export const storedJson = <T>(column: SQLWrapper) => sql`${column}`.mapWith((text: string): T => JSON.parse(text));
+export const storedJson = <T>(column: SQLWrapper) =>
+  sql`${column}`.mapWith((text: string) => z.custom<T>().parse(JSON.parse(text)));
 
 const isPublished = (studyId: number, importId: SQLWrapper) =>
   sql`(select status = 'published' from ${imports} file where file.study_id = ${studyId} and file.id = ${importId})`;

@@ -1,6 +1,5 @@
 import { UserError } from "@/lib/core/errors";
 import type { Line } from "@/lib/core/lines";
-import type { Json } from "@/lib/core/trial";
 import { type Head, type LogFile, Reading } from "./log";
 import { type Fields, isFields } from "./values";
 
@@ -23,7 +22,7 @@ async function* utf8Of(file: LogFile): AsyncGenerator<Buffer> {
 /** Null if it is no JSON object. The parser's own message is dropped, since it quotes the text. */
 export function parseFields(json: string): Fields | null {
   try {
-    const value: Json = JSON.parse(json);
+    const value: unknown = JSON.parse(json);
     return isFields(value) ? value : null;
   } catch {
     return null;

@@ -28,11 +28,8 @@ export const threadLine = (thread: Thread) => ({ rotmap_transcript: VERSION, thr
 function checked<T>(schema: z.ZodType<T>, line: Fields, number: number): T {
   const parsed = schema.safeParse(line);
   if (parsed.success) return parsed.data;
-  const [issue] = parsed.error.issues;
-  throw new UserError(
-    "unreadable",
-    `Line ${number} is not a transcript (${issue?.path.join(".")}: ${issue?.message}).`,
-  );
+  const causes = parsed.error.issues.slice(0, 3).map(({ path, message }) => `${path.join(".")}: ${message}`);
+  throw new UserError("unreadable", `Line ${number} is not a transcript (${causes.join("; ")}).`);
 }
 
 export const reduced: LogFormat = {

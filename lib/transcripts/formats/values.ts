@@ -22,7 +22,7 @@ import {
 export type Fields = Partial<Record<string, Json>>;
 type Value = Json | undefined;
 
-export const isFields = (value: Value): value is Record<string, Json> =>
+export const isFields = (value: unknown): value is Record<string, Json> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 export const fields = (value: Value): Fields => (isFields(value) ? value : {});
 export const list = (value: Value): Fields[] => (Array.isArray(value) ? value.filter(isFields) : []);
