@@ -18,6 +18,12 @@ export interface Behaviour {
   answer?: string;
   /** The answer ends at the output limit. */
   cut?: boolean;
+  /** In place of the protocol's usual reason for ending. */
+  reason?: string;
+  /** Changes the events of a streamed reply, each of which is the text after "data: ". */
+  edit?: (events: string[]) => string[];
+  /** Waits this long halfway through the body. */
+  pauseMs?: number;
   /** A quarter of the characters unless given; null leaves it out. */
   usage?: { inputTokens: number; outputTokens: number } | null;
   /** From 300 up, an error is sent in place of the answer. */
@@ -28,8 +34,8 @@ export interface Behaviour {
   delayMs?: number;
   /** `true` never responds; "body" sends the headers and half of the body. */
   hang?: boolean | "body";
-  /** Closes the connection without a response. */
-  drop?: boolean;
+  /** Closes the connection: `true` without a response, "body" after half of the body. */
+  drop?: boolean | "body";
 }
 
 type Choice = Behaviour | string | undefined;
@@ -67,43 +73,77 @@ async function readRequest(incoming: IncomingMessage): Promise<ModelRequest> {
   };
 }
 
-function replyBody({ protocol, model, system, prompt }: ModelRequest, behaviour: Behaviour): object {
-  const { answer = "OK", cut = false, status = 200 } = behaviour;
-  if (status >= 300) {
-    const error = { type: "api_error", message: `the mock answered ${status}` };
-    return protocol === "openai" ? { error } : { type: "error", error };
-  }
-  const estimate = (text: string) => Math.ceil(text.length / 4);
-  const { usage = { inputTokens: estimate(system + prompt), outputTokens: estimate(answer) } } = behaviour;
-  if (protocol === "anthropic") {
-    return {
-      id: "msg_mock",
-      type: "message",
-      role: "assistant",
-      model,
-      content: [{ type: "text", text: answer }],
-      stop_reason: cut ? "max_tokens" : "end_turn",
-      usage: usage ? { input_tokens: usage.inputTokens, output_tokens: usage.outputTokens } : undefined,
-    };
-  }
+type Said = Required<Pick<Behaviour, "answer" | "reason" | "usage">> & { model: string };
+
+const halves = (text: string) => [text.slice(0, text.length / 2), text.slice(text.length / 2)] as const;
+
+function inAnthropic({ model, answer, reason, usage }: Said) {
+  const counts = usage ? { input_tokens: usage.inputTokens, output_tokens: usage.outputTokens } : undefined;
+  const message = { id: "msg_mock", type: "message", role: "assistant", model };
+  const events = [
+    { type: "message_start", message: { ...message, content: [], usage: counts && { ...counts, output_tokens: 1 } } },
+    { type: "content_block_start", index: 0, content_block: { type: "text", text: "" } },
+    { type: "ping" },
+    ...halves(answer).map((text) => ({ type: "content_block_delta", index: 0, delta: { type: "text_delta", text } })),
+    { type: "content_block_stop", index: 0 },
+    { type: "message_delta", delta: { stop_reason: reason }, usage: counts && { ...counts, input_tokens: null } },
+    { type: "message_stop" },
+  ];
   return {
-    id: "chatcmpl-mock",
-    object: "chat.completion",
-    model,
-    choices: [{ index: 0, message: { role: "assistant", content: answer }, finish_reason: cut ? "length" : "stop" }],
-    usage: usage ? { prompt_tokens: usage.inputTokens, completion_tokens: usage.outputTokens } : undefined,
+    whole: { ...message, content: [{ type: "text", text: answer }], stop_reason: reason, usage: counts },
+    events: events.map((event) => JSON.stringify(event)),
   };
 }
 
+function inOpenAi({ model, answer, reason, usage }: Said) {
+  const counts = usage ? { prompt_tokens: usage.inputTokens, completion_tokens: usage.outputTokens } : undefined;
+  const chunks = [
+    ...halves(answer).map((content) => ({ choices: [{ index: 0, delta: { content }, finish_reason: null }] })),
+    { choices: [{ index: 0, delta: {}, finish_reason: reason }] },
+    ...(counts ? [{ choices: [], usage: counts }] : []),
+  ];
+  const choices = [{ index: 0, message: { role: "assistant", content: answer }, finish_reason: reason }];
+  return {
+    whole: { id: "chatcmpl-mock", object: "chat.completion", model, choices, usage: counts },
+    events: [...chunks.map((chunk) => JSON.stringify({ object: "chat.completion.chunk", model, ...chunk })), "[DONE]"],
+  };
+}
+
+const asJson = (body: unknown) => ({
+  type: "application/json",
+  text: typeof body === "string" ? body : JSON.stringify(body),
+});
+
+function replyBody({ protocol, model, system, prompt, body }: ModelRequest, behaviour: Behaviour) {
+  const { answer = "OK", cut = false, status = 200, edit = (events) => events } = behaviour;
+  if (behaviour.body !== undefined) return asJson(behaviour.body);
+  if (status >= 300) {
+    const error = { type: "api_error", message: `the mock answered ${status}` };
+    return asJson(protocol === "openai" ? { error } : { type: "error", error });
+  }
+  const estimate = (text: string) => Math.ceil(text.length / 4);
+  const { usage = { inputTokens: estimate(system + prompt), outputTokens: estimate(answer) } } = behaviour;
+  const { whole, events } =
+    protocol === "openai"
+      ? inOpenAi({ model, answer, usage, reason: behaviour.reason ?? (cut ? "length" : "stop") })
+      : inAnthropic({ model, answer, usage, reason: behaviour.reason ?? (cut ? "max_tokens" : "end_turn") });
+  if (body.stream !== true) return asJson(whole);
+  const lines = edit(events).map((data) => `data: ${data}\n\n`);
+  return { type: "text/event-stream", text: `: working\n\n${lines.join("")}` };
+}
+
 async function respond(response: ServerResponse, request: ModelRequest, behaviour: Behaviour): Promise<void> {
-  const { status = 200, headers, body = replyBody(request, behaviour), delayMs, hang, drop } = behaviour;
+  const { status = 200, headers, delayMs, pauseMs, hang, drop } = behaviour;
   if (delayMs) await sleep(delayMs, undefined, { ref: false });
-  if (drop) response.destroy();
-  if (drop || hang === true) return;
-  const text = typeof body === "string" ? body : JSON.stringify(body);
-  response.writeHead(status, { "content-type": "application/json", ...headers });
-  if (hang === "body") response.write(text.slice(0, text.length / 2));
-  else response.end(text);
+  if (drop === true) response.destroy();
+  if (drop === true || hang === true) return;
+  const { type, text } = replyBody(request, behaviour);
+  const bytes = Buffer.from(text);
+  const half = bytes.length >> 1;
+  response.writeHead(status, { "content-type": type, ...headers });
+  response.write(bytes.subarray(0, half), () => drop && response.destroy());
+  if (pauseMs) await sleep(pauseMs, undefined, { ref: false });
+  if (!hang && !drop) response.end(bytes.subarray(half));
 }
 
 /** A loopback server that speaks OpenAI's Chat Completions and Anthropic's Messages. */

@@ -23,6 +23,10 @@ export const runFieldsSchema = z.object({
   charged: z.number().min(0).optional(),
   context_hash: z.string(),
   measured: z.number(),
+  composition: z.string().nullish().catch(null),
+  /** The prompt's length by our count, and by the server's. */
+  context_tokens: z.number().positive().optional().catch(undefined),
+  input_tokens: z.number().nullish().catch(null),
   model_version: z.string().nullable(),
   collected_at: z.string(),
 });

@@ -3,10 +3,14 @@ import { messageOf } from "@/lib/core/errors";
 import { type Budget, callCost, TOKENIZER_MARGIN, worstCost } from "./cost";
 import type { PlannedModel } from "./model";
 import { createProvider } from "./providers";
-import type { Ask, Ending, Provider } from "./providers/types";
+import { unanswered } from "./providers/failure";
+import { type Ask, type Ending, type Provider, usageOf } from "./providers/types";
+import type { RunState } from "./run-state";
+import { TokenGauge } from "./shortening";
 
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 60_000;
+const SHORT_PROMPT = 100;
 
 /** After this many failed calls in a row the endpoint is down, and the rest would only be errors too. */
 const MOST_ERRORS_IN_A_ROW = 25;
@@ -23,8 +27,8 @@ export interface RunStop {
   message?: string;
 }
 
-/** What a model is sent, and its length by our count. */
-export type Prompt = Omit<Ask, "signal"> & { tokens: number };
+/** What a model is sent, and its length by our count. Prompts of one `kind` are made of the same sort of text. */
+export type Prompt = Omit<Ask, "signal"> & { tokens: number; kind?: string };
 
 /** A call that has ended, after any retries. */
 export interface Called {
@@ -54,6 +58,8 @@ interface Line {
   notBefore: number;
   /** How many of its tokens one of ours may be. */
   margin: number;
+  gauge: TokenGauge;
+  underWay: Map<Prompt, Promise<unknown>>;
 }
 
 /** The calls of one sitting: each with its retries, all inside one budget, and none once there is a reason to stop. */
@@ -69,10 +75,14 @@ export class Calls {
     private readonly budget: Budget,
     private readonly retries: number,
     private readonly signals: StopSignals,
+    ratios: RunState["ratios"] = [],
   ) {
     this.stopping = AbortSignal.any([this.halt.signal, signals.interrupt]);
-    for (const [model, provider] of providers)
-      this.lines.set(model, { provider, notBefore: 0, margin: TOKENIZER_MARGIN });
+    for (const [model, provider] of providers) {
+      const own = ratios.filter((stored) => stored.model === model.name);
+      const gauge = new TokenGauge(new Map(own.map(({ kind, ratio }) => [kind, ratio])));
+      this.lines.set(model, { provider, notBefore: 0, margin: TOKENIZER_MARGIN, gauge, underWay: new Map() });
+    }
   }
 
   stop(why: RunStop["why"], message?: string): void {
@@ -105,14 +115,44 @@ export class Calls {
 
   /** Null when the sitting stopped before the first attempt. */
   async ask(model: PlannedModel, prompt: Prompt): Promise<Called | null> {
-    const called = await this.attempts(model, prompt);
+    const line = this.lines.get(model);
+    if (!line) throw new Error(`${model.name} is not connected`);
+    const calling = this.attempts(model, line, prompt).then(
+      (ended) => ended && this.checked(model, line, prompt, ended),
+    );
+    line.underWay.set(prompt, calling);
+    const called = await calling.finally(() => line.underWay.delete(prompt));
     if (!called) return null;
     const failure = "failure" in called.ending ? called.ending.failure : null;
     if (failure?.kind === "fatal") this.stop("failed", `${model.name}: ${failure.message}`);
-    this.errorsInARow = failure && failure.kind !== "overflow" ? this.errorsInARow + 1 : 0;
+    this.errorsInARow = failure && !failure.particular ? this.errorsInARow + 1 : 0;
     if (failure && this.errorsInARow === MOST_ERRORS_IN_A_ROW)
       this.stop("failed", `${this.errorsInARow} trials in a row failed. The last said: ${failure.message}`);
     return called;
+  }
+
+  /** Turns the answer to a prompt that the server shortened into a failure. Samples are charged to this call. */
+  private async checked(model: PlannedModel, line: Line, prompt: Prompt, called: Called): Promise<Called> {
+    const usage = "reply" in called.ending ? called.ending.reply.usage : null;
+    if (!usage || model.provider === "simulated") return called;
+    if (!line.gauge.knows(prompt)) {
+      // The count of a shorter prompt is what this one's is held against.
+      const shorter = [...line.underWay].filter(
+        ([{ kind, tokens }]) => kind === prompt.kind && tokens < 0.9 * prompt.tokens,
+      );
+      await Promise.allSettled(shorter.map(([, calling]) => calling));
+    }
+    let { cost, charged } = called;
+    const why = await line.gauge.whyShortened(prompt, usage.inputTokens, async (sample) => {
+      const sampled = await this.attempts(model, line, sample);
+      if (!sampled) return null;
+      cost = cost === null || sampled.cost === null ? null : cost + sampled.cost;
+      charged += sampled.charged;
+      return sampled.ending;
+    });
+    if (why === null) return { ...called, cost, charged };
+    const failure = { ...unanswered("shortened", why).failure, particular: true, usage };
+    return { ...called, cost, charged, ending: { failure } };
   }
 
   private async waitUntil(time: number, line: Line): Promise<void> {
@@ -122,10 +162,8 @@ export class Calls {
     }
   }
 
-  private async attempts(model: PlannedModel, { tokens, ...ask }: Prompt): Promise<Called | null> {
+  private async attempts(model: PlannedModel, line: Line, { tokens, ...ask }: Prompt): Promise<Called | null> {
     const { budget, stopping } = this;
-    const line = this.lines.get(model);
-    if (!line) throw new Error(`${model.name} is not connected`);
     let called: Called | null = null;
     let retryAt = 0;
     let charged = 0;
@@ -146,13 +184,14 @@ export class Calls {
         throw error;
       });
       const latency = Math.round(performance.now() - askedAt) / 1000;
-      const usage = "reply" in ending ? ending.reply.usage : null;
+      const usage = usageOf(ending);
       const known = usage && callCost(model, usage);
       // Where the bill is unknown, the budget takes it to be the most that it could be.
       const billUnknown = known === null && ("reply" in ending || ending.failure.maybeBilled);
       const billed = known ?? (billUnknown ? worst : 0);
       if (billUnknown) costKnown = false;
-      if (usage) line.margin = Math.max(line.margin, (1.1 * usage.inputTokens) / tokens);
+      // In a very short prompt the chat format is most of the count.
+      if (usage && tokens > SHORT_PROMPT) line.margin = Math.max(line.margin, (1.1 * usage.inputTokens) / tokens);
       settle(billed);
       charged += billed;
       called = { ending, attempts, cost: costKnown ? charged : null, charged, latency, finishedAt: new Date() };

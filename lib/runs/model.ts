@@ -37,6 +37,12 @@ const modelSchema = z
     maxOutputTokens: z.int().min(1).default(4096),
     temperature: z.number().min(0).max(2).optional(),
     reasoningEffort: label.optional(),
+    /** False for a server that refuses a sampling seed. */
+    sendSeed: z.boolean().optional(),
+    /** False for a server that refuses to stream. */
+    stream: z.boolean().optional(),
+    /** False for a model that never reasons before it answers, so that the start of a cut reply can be scored. */
+    thinks: z.boolean().optional(),
     /** In dollars for a million tokens. */
     price: z.strictObject({ input: z.number().min(0), output: z.number().min(0) }).optional(),
     /** The longest context that it takes. */

@@ -14,6 +14,9 @@ import { modelsSchema, tokenCount } from "./model";
 import { definitionSchema } from "./own/definition";
 import type { OwnProbes } from "./own/load";
 
+/** For one attempt. A server of one's own can take most of this to read a long prompt, and is silent meanwhile. */
+export const TIMEOUT_SECONDS = 3600;
+
 const someOf = <T extends z.ZodType>(value: T) => z.array(value).min(1);
 
 const length = tokenCount(recipeSchema.shape.length);
@@ -39,7 +42,7 @@ const fieldsSchema = z.strictObject({
   /** In dollars. */
   budget: z.number().min(0).optional(),
   concurrency: z.int().min(1).max(256).default(4),
-  timeoutSeconds: z.number().positive().max(7200).default(300),
+  timeoutSeconds: z.number().positive().max(86_400).default(TIMEOUT_SECONDS),
   retries: z.int().min(0).max(20).default(3),
   /** A drift anchor is asked again after this many of a model's trials; 0 asks none. */
   anchorEvery: z.int().min(0).default(25),

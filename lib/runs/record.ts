@@ -6,14 +6,14 @@ import type { Called } from "./caller";
 import { type Recipe, versionOf } from "./context/recipe";
 import type { Context } from "./context/types";
 import type { PlannedModel } from "./model";
+import { whyNoAnswer } from "./providers/reasoning";
+import { usageOf } from "./providers/types";
 import type { Task } from "./schedule";
 
 export interface Result extends Called {
   task: Task;
   context: Context;
 }
-
-const NO_ROOM = "the limit on output was reached before any answer; raise maxOutputTokens";
 
 /** Null for the judge, which scores a trial only once it is stored. */
 function scorerOf({ probe }: Recipe, { own }: Context): string | null {
@@ -30,7 +30,8 @@ export function runRecord({ task, context, ending, attempts, cost, charged, late
   const { model, recipe } = task;
   const reply = "reply" in ending ? ending.reply : null;
   const failure = "failure" in ending ? ending.failure : null;
-  const error = failure?.message ?? (reply?.cut && reply.answer.trim() === "" ? NO_ROOM : null);
+  const error = failure?.message ?? (reply && whyNoAnswer(reply));
+  const usage = usageOf(ending);
   const answered = {
     question: context.question,
     answer: reply?.answer ?? null,
@@ -53,7 +54,7 @@ export function runRecord({ task, context, ending, attempts, cost, charged, late
     charged: cost === null && charged > 0 ? charged : undefined,
     failure: failure?.kind ?? null,
     context_hash: context.hash,
-    measured: reply?.usage?.inputTokens ?? context.tokens,
+    measured: usage?.inputTokens ?? context.tokens,
     model_version: reply?.modelVersion ?? null,
     collected_at: finishedAt.toISOString(),
   };
@@ -75,14 +76,14 @@ export function runRecord({ task, context, ending, attempts, cost, charged, late
     context_characters: context.characters,
     provider: model.provider,
     model_id: model.id,
-    sampling_seed: task.samplingSeed,
+    sampling_seed: model.sendSeed === false ? null : task.samplingSeed,
     attempts,
     temperature: model.temperature,
     reasoning_effort: model.reasoningEffort,
     max_output_tokens: model.maxOutputTokens,
     latency: reply ? latency : null,
-    input_tokens: reply?.usage?.inputTokens ?? null,
-    output_tokens: reply?.usage?.outputTokens ?? null,
+    input_tokens: usage?.inputTokens ?? null,
+    output_tokens: usage?.outputTokens ?? null,
   };
 }
 

@@ -1,7 +1,8 @@
 import { afterEach, describe, expect, it } from "vitest";
+import { findingsOf } from "@/lib/findings/findings.service";
 import { useDatabase } from "@/test/database";
 import { startModelServer } from "@/test/model-server";
-import { testStudy } from "@/test/studies";
+import { testStudy, viewOf } from "@/test/studies";
 import { solveContext } from "./context/solve";
 import { planSchema } from "./plan";
 import { createProvider } from "./providers";
@@ -38,10 +39,9 @@ async function run(
     label,
   );
   const state = await storedRunState(study.db, study.slug, label);
-  const [planned] = plan.models;
-  const providers = new Map([
-    [planned, await createProvider({ ...planned, timeoutMs: plan.timeoutSeconds * 1000 }, { KEY })],
-  ]);
+  const providers = new Map();
+  for (const planned of plan.models)
+    providers.set(planned, await createProvider({ ...planned, timeoutMs: plan.timeoutSeconds * 1000 }, { KEY }));
   const never = new AbortController().signal;
   const warnings = [];
   const saver = new Saver(store, [1]);
@@ -52,6 +52,7 @@ async function run(
       plan,
       tasks,
       anchors: state.anchors,
+      ratios: state.ratios,
       budget: resumedBudget(plan, state),
       providers,
       saver,
@@ -173,4 +174,70 @@ it("records latency, tokens and cost, and no cost where the bill is unknown", as
   expect(await recordOf("outcome=error")).toMatchObject({ cost: null, latency: null, input_tokens: null });
   expect(spent).toBeGreaterThan(1.7);
   expect((await storedRunState(study.db, study.slug)).spent).toEqual([["m", expect.closeTo(spent)]]);
+});
+
+const LOST = "I cannot find it.";
+const refusal = (status, message) => () => ({ status, body: { error: { message } } });
+const counted = (inputTokens) => ({ inputTokens: Math.round(inputTokens), outputTokens: 5 });
+/** What each server does to a long prompt, given the right answer. */
+const TROUBLES = {
+  recitation: () => ({ answer: "It is", reason: "content_filter: RECITATION" }),
+  resources: () => ({ answer: "It is", reason: "insufficient_system_resource" }),
+  "model-length": () => ({ answer: "It is", reason: "model_length" }),
+  shortened: () => ({ answer: LOST, usage: counted(2500) }),
+  reasoning: (right) => ({ answer: `Okay, it may be ${right}, but wait`, cut: true }),
+  "broken-off": () => ({ answer: "It is", edit: (events) => events.slice(0, 2) }),
+  "output-limit": refusal(400, "Could not finish the message because max_tokens or model output limit was reached."),
+  "no-room": refusal(400, "max_tokens must be at least 1, got -1904."),
+  flagged: refusal(403, 'm requires moderation on OpenAI. Your input was flagged for "violence".'),
+  "too-long": refusal(400, "Input is too long for requested model."),
+};
+const OVERFLOWS = ["no-room", "too-long"];
+const isLong = ({ prompt }) => prompt.length > 10_000;
+
+it("never reports a model that answers everything right as getting worse, whatever its server does", async () => {
+  const study = testStudy(database());
+  let troubled = true;
+  server = await startModelServer((request) => {
+    const right = solveContext(request.system, request.prompt)?.answer ?? "OK";
+    if (troubled && isLong(request)) return TROUBLES[request.model]?.(right) ?? LOST;
+    return right;
+  });
+  // The last really does fail, which shows that this many trials are enough for a finding.
+  const models = [...Object.keys(TROUBLES), "rotting"].map((name) => ({ name, baseUrl: server.url }));
+  const grid = { probes: ["A"], lengths: [2000, 4000], positions: ["end"], items: 8 };
+  const cells = async (length) =>
+    (await study.cells(`by=model&length=${length}`)).filter(({ model }) => model !== "rotting");
+  const each = (expected) =>
+    Object.keys(TROUBLES)
+      .sort()
+      .map((model) => ({ model, ...expected(model) }));
+
+  const { stop, warnings } = await run(study, "compatible", { models, grid, retries: 0 });
+  expect(stop).toBeNull();
+  expect(warnings).toEqual([expect.stringContaining("the prompt was shortened")]);
+  expect(await cells(2000)).toMatchObject(each(() => ({ n: 8, passed: 8, errors: 0 })));
+  expect(await cells(4000)).toMatchObject(each(() => ({ n: 0, errors: 8 })));
+  const findings = await findingsOf(study.db, await study.study(), viewOf());
+  const worse = findings.filter(({ finding }) => ["rot", "declines", "dip"].includes(finding));
+  expect(worse.map(({ at }) => at.model)).toEqual(["rotting"]);
+
+  troubled = false;
+  await run(study, "compatible", { models, grid });
+  expect(await cells(4000)).toMatchObject(
+    each((model) => (OVERFLOWS.includes(model) ? { n: 0, errors: 8 } : { n: 8, passed: 8, errors: 0 })),
+  );
+});
+
+it("holds a long prompt against the ratio of the short ones, whichever is due or answered first, and on resuming", async () => {
+  const study = testStudy(database());
+  // Cut to 4,500 tokens, a long prompt still has more than our count of it.
+  server = await startModelServer(({ system, prompt }) => {
+    const tokens = (system + prompt).length / 2.5;
+    const answer = tokens > 4500 ? LOST : (solveContext(system, prompt)?.answer ?? "OK");
+    return { answer, usage: counted(Math.min(tokens, 4500)), delayMs: tokens > 4500 ? 0 : 100 };
+  });
+  const grid = { probes: ["A"], lengths: [2000, 4000], positions: ["end"], items: 4 };
+  expect((await run(study, "compatible", { grid })).outcomes).toMatchObject({ pass: 4, fail: 0, error: 4 });
+  expect((await run(study, "compatible", { grid })).outcomes).toMatchObject({ pass: 0, fail: 0, error: 4 });
 });

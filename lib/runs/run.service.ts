@@ -1,14 +1,15 @@
 import { messageOf } from "@/lib/core/errors";
+import { groupBy } from "@/lib/core/group";
 import type { Outcome } from "@/lib/core/trial";
 import { Calls, type RunStop, type StopSignals } from "./caller";
 import { buildContext } from "./context";
 import { Budget } from "./cost";
 import { driftWarnings } from "./drift";
-import type { PlannedModel } from "./model";
+import { modelTitle, type PlannedModel } from "./model";
 import type { Plan } from "./plan";
 import type { Provider } from "./providers/types";
 import { recorder, type Result, type RunRecord } from "./record";
-import type { RunState } from "./run-state";
+import { kindOfText, type RunState } from "./run-state";
 import type { Saver } from "./saver";
 import type { Task } from "./schedule";
 
@@ -28,6 +29,7 @@ interface Sitting extends StopSignals {
   tasks: Task[];
   /** The drift anchors that the run has asked before. */
   anchors: RunState["anchors"];
+  ratios?: RunState["ratios"];
   budget: Budget;
   providers: Map<PlannedModel, Provider>;
   saver: Pick<Saver, "add" | "finish" | "failure">;
@@ -51,10 +53,16 @@ function watcher({ anchors: earlier, onWarning }: Sitting) {
   return (record: RunRecord) => {
     if (record.anchor) anchors.push(record);
     const warnings = record.anchor ? driftWarnings(anchors) : new Map<string, string>();
-    if (record.measured < record.context_tokens / 2) {
-      const counts = `${record.measured} tokens of a context of ${record.context_tokens}`;
-      warnings.set(record.model, `${record.model} counted only ${counts}. Its server may be cutting the prompt short.`);
-    }
+    if (record.failure === "shortened")
+      warnings.set(
+        `${record.model}\nshortened`,
+        `Some answers of ${record.model} are stored as errors, because ${record.error}.`,
+      );
+    if (record.answer !== null && record.input_tokens === null)
+      warnings.set(
+        `${record.model}\nuncounted`,
+        `The server of ${record.model} reports no token counts, so a prompt that it shortens cannot be noticed.`,
+      );
     for (const [key, text] of warnings) {
       if (!given.has(key)) onWarning(text);
       given.add(key);
@@ -62,14 +70,26 @@ function watcher({ anchors: earlier, onWarning }: Sitting) {
   };
 }
 
+const kindOf = ({ recipe }: Task) =>
+  kindOfText(recipe.probe, recipe.material === undefined ? recipe.composition : null);
+
+/** A remote model gets a shortest prompt of each kind first, so that there is a count to hold the longer ones against. */
+function shortestFirst(tasks: Task[]): Set<Task> {
+  const remote = tasks.filter(({ model }) => model.provider !== "simulated");
+  const shortest = [...groupBy(remote, (task) => `${modelTitle(task.model)}\n${kindOf(task)}`).values()].map((own) =>
+    own.reduce((best, task) => (task.recipe.length < best.recipe.length ? task : best)),
+  );
+  return new Set([...shortest, ...tasks]);
+}
+
 /** Works through the tasks in order, a bounded number at a time, saving each result as it arrives. */
 export async function runTasks(run: Sitting): Promise<RunProgress & { stop: RunStop | null }> {
   const { plan, tasks, saver, budget } = run;
-  const calls = new Calls(run.providers, budget, plan.retries, run);
+  const calls = new Calls(run.providers, budget, plan.retries, run, run.ratios);
   const watch = watcher(run);
   const recordOf = recorder();
 
-  const tokens = tasks.reduce((sum, { recipe }) => sum + recipe.length, 0);
+  const allTokens = tasks.reduce((sum, { recipe }) => sum + recipe.length, 0);
   const outcomes = { pass: 0, fail: 0, error: 0, unscored: 0 };
   const progress = {
     outcomes,
@@ -89,7 +109,7 @@ export async function runTasks(run: Sitting): Promise<RunProgress & { stop: RunS
       outcomes[record.outcome]++;
       progress.done++;
     }
-    progress.share += result.task.recipe.length / tokens;
+    progress.share += result.task.recipe.length / allTokens;
     run.onProgress({ ...progress, spent: budget.spent });
   }
 
@@ -97,11 +117,11 @@ export async function runTasks(run: Sitting): Promise<RunProgress & { stop: RunS
     if (saver.failure !== null) calls.stop("failed", `Results could not be stored: ${messageOf(saver.failure)}`);
   }
 
-  await calls.workThrough(tasks.values(), plan.concurrency, async (task) => {
+  await calls.workThrough(shortestFirst(tasks).values(), plan.concurrency, async (task) => {
     const context = await buildContext(task.recipe, () => plan.own?.texts);
-    const { system, prompt } = context;
+    const { system, prompt, tokens } = context;
     checkSaver();
-    const called = await calls.ask(task.model, { system, prompt, tokens: context.tokens, seed: task.samplingSeed });
+    const called = await calls.ask(task.model, { system, prompt, tokens, kind: kindOf(task), seed: task.samplingSeed });
     if (called) take({ task, context, ...called });
   });
   await saver.finish();

@@ -85,6 +85,7 @@ async function execute(plan: Plan, tasks: Task[], store: RunStore, flags: Flags)
     providers,
     saver,
     anchors: store.state.anchors,
+    ratios: store.state.ratios,
     budget: resumedBudget(plan, store.state),
     ...signals,
     onProgress: (progress) => line.show(`${summary(progress)}, ${timeLeft(Date.now() - startedAt, progress.share)}`),

@@ -283,3 +283,22 @@ it("stops judging at its budget, and does not go on once the probe has another s
   expect(await study.ended()).toMatchObject({ state: "failed", message: expect.stringMatching(/another scorer/) });
   expect([server.requests.length, (await study.cells("by="))[0].passed]).toEqual([2, 0]);
 });
+
+it("takes no grade from a judge whose server shortened the prompt or ended the reply", async () => {
+  const long = "It is surely Paris. ".repeat(900);
+  const study = await setUp({
+    rows: ["Paris", "filtered", long].map(answered),
+    behave(request) {
+      const inputTokens = Math.min(2048, Math.ceil((request.system + request.prompt).length / 4));
+      const usage = { inputTokens, outputTokens: 9 };
+      if (!request.system.includes("GRADE")) return { usage };
+      const { answer } = JSON.parse(request.prompt);
+      const reason = answer === "filtered" ? "content_filter: RECITATION" : "stop";
+      return { answer: judged(request, answer === "Paris" ? "PASS" : "FAIL"), reason, usage };
+    },
+  });
+  await study.start(JUDGING);
+  work();
+  expect(await study.ended()).toMatchObject({ state: "done", done: 3, errors: 2 });
+  expect(await awaitingJudge(study.db, await study.study())).toEqual([{ probe: "p", waiting: 2 }]);
+});

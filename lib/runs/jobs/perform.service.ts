@@ -22,13 +22,14 @@ export interface Order {
   plan: Plan;
   tasks: Task[];
   anchors: RunState["anchors"];
+  ratios: RunState["ratios"];
   limit: number;
   spent: number;
 }
 
 export type Perform = (order: Order, log: JobLog, signals: StopSignals) => Promise<RunStop | null>;
 
-export const perform: Perform = async ({ plan, tasks, anchors, limit, spent }, log, { interrupt, abandon }) => {
+export const perform: Perform = async ({ plan, tasks, anchors, ratios, limit, spent }, log, { interrupt, abandon }) => {
   function add(record: RunRecord): void {
     // A call that we gave up says nothing of the model.
     if (abandon.aborted && record.outcome === "error") return;
@@ -39,6 +40,7 @@ export const perform: Perform = async ({ plan, tasks, anchors, limit, spent }, l
     plan,
     tasks,
     anchors,
+    ratios,
     interrupt,
     abandon,
     budget: new Budget(limit, spent, log.record),

@@ -125,7 +125,14 @@ export const runJob: JobKind = {
     const tasks = remainingTasks(plan, planned, state);
     const errors = planned.filter(({ slot }) => state.slots[slot]?.tooLong).length;
     sitting.begin({ total: planned.length, done: planned.length - trialsAmong(tasks), errors });
-    const order = { plan, tasks, anchors: state.anchors, limit: job.budget ?? Infinity, spent: job.spent };
+    const order = {
+      plan,
+      tasks,
+      anchors: state.anchors,
+      ratios: state.ratios,
+      limit: job.budget ?? Infinity,
+      spent: job.spent,
+    };
     return sitting.perform(order, sitting.log, sitting.signals);
   },
 

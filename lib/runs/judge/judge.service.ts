@@ -16,13 +16,13 @@ import { Budget, estimateCalls, withListPrices } from "../cost";
 import { type Awaiting, judgeRequestSchema } from "../jobs/jobs";
 import type { JobKind, Sitting } from "../jobs/kind.service";
 import { checkBudget, needsBudget, priceNotes } from "../jobs/spending";
+import { TIMEOUT_SECONDS } from "../plan";
 import { countDocket, lastImportOf, latestChoice, waitingAnswers } from "./judge.queries";
 import { caseOf, instructions, readGrade } from "./prompt";
 import { simulatedJudge, simulatedJudges } from "./simulated";
 
 const CONCURRENCY = 4;
 const RETRIES = 3;
-const TIMEOUT_SECONDS = 300;
 /** A judge that cannot keep to the form is not paid to fail on every answer. */
 const MOST_UNGRADED_IN_A_ROW = 25;
 

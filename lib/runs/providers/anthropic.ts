@@ -1,11 +1,14 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
-import { effortAmong, oneAttempt } from "./attempt";
+import { type ClientOptions, effortAmong, oneAttempt } from "./attempt";
 import type { Endpoint } from "./endpoint";
-import { unanswered } from "./failure";
-import type { Ending, ModelSettings, Provider } from "./types";
+import { abnormalEnd, BROKEN_OFF } from "./failure";
+import type { Ask, Ending, ModelSettings, Provider } from "./types";
 
 const EFFORTS = ["none", "low", "medium", "high", "xhigh", "max"] as const;
+
+const STOPPED = ["end_turn", "stop_sequence"];
+const CUT = ["max_tokens", "model_context_window_exceeded"];
 
 const tokens = z.int().min(0);
 const message = z.object({
@@ -24,21 +27,42 @@ const message = z.object({
 });
 
 function readMessage(body: unknown): Ending {
-  const { model, content, stop_reason: stop, usage } = message.parse(body);
-  // This is a safety classifier stepping in. A model that declines does so in text, and ends its turn.
-  if (stop === "refusal") return unanswered("rejected", "the provider's content filter withheld the answer");
-  return {
-    reply: {
-      answer: content.map(({ type, text }) => (type === "text" ? text : "")).join(""),
-      cut: stop === "max_tokens" || stop === "model_context_window_exceeded",
-      usage: usage && {
-        // input_tokens leaves out what was cached.
-        inputTokens: usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
-        outputTokens: usage.output_tokens,
-      },
-      modelVersion: model,
-    },
-  };
+  const { model, content, stop_reason: stop, usage: counts } = message.parse(body);
+  // input_tokens leaves out what was cached.
+  const inputTokens = counts
+    ? counts.input_tokens + counts.cache_creation_input_tokens + counts.cache_read_input_tokens
+    : 0;
+  // No prompt has no tokens: a gateway that does not count says so.
+  const usage = counts && inputTokens > 0 ? { inputTokens, outputTokens: counts.output_tokens } : null;
+  const cut = CUT.includes(stop);
+  if (!cut && !STOPPED.includes(stop)) return abnormalEnd(stop, usage);
+  const answer = content.map(({ type, text }) => (type === "text" ? text : "")).join("");
+  return { reply: { answer, cut, usage, modelVersion: model } };
+}
+
+const someCounts = z.record(z.string(), z.unknown()).catch({});
+const streamEvent = z.object({
+  type: z.string(),
+  message: z.object({ model: z.unknown().optional(), usage: someCounts }).optional(),
+  content_block: z.object({ text: z.string().optional() }).optional(),
+  delta: z.object({ text: z.string().optional(), stop_reason: z.string().nullish() }).optional(),
+  usage: someCounts,
+});
+
+function readStream(sent: unknown[]): Ending {
+  const events = z.array(streamEvent).parse(sent);
+  const stop = events.findLast(({ delta }) => delta?.stop_reason)?.delta?.stop_reason;
+  if (!stop || !events.some(({ type }) => type === "message_stop")) return BROKEN_OFF;
+  // Thinking comes under another key than `text`.
+  const text = events.map((event) => event.content_block?.text ?? event.delta?.text).join("");
+  // Each count is a running total, and a later event can leave one out or null.
+  const counts = events.flatMap((event) => Object.entries(event.message?.usage ?? event.usage));
+  return readMessage({
+    model: events.find((event) => event.message)?.message?.model,
+    content: [{ type: "text", text }],
+    stop_reason: stop,
+    usage: Object.fromEntries(counts.filter(([, count]) => count !== null)),
+  });
 }
 
 function reasoning(settings: ModelSettings): Pick<Anthropic.MessageCreateParams, "thinking" | "output_config"> {
@@ -54,14 +78,17 @@ export function anthropicProvider(settings: ModelSettings, endpoint: Endpoint): 
   // The SDK has no type for temperature, which only older models accept, but it sends what it is given.
   const fixed = { model: id, max_tokens: maxOutputTokens, temperature, ...reasoning(settings) };
 
-  return oneAttempt(endpoint, timeoutMs, async ({ system, prompt, signal }, options) => {
+  function send({ system, prompt, signal }: Ask, options: ClientOptions): Promise<Response> {
     const client = new Anthropic({ ...options, apiKey: endpoint.key, authToken: null });
-    const body: Anthropic.MessageCreateParamsNonStreaming = {
+    const body: Anthropic.MessageCreateParams = {
       ...fixed,
       system,
       messages: [{ role: "user", content: prompt }],
+      ...(settings.stream !== false && { stream: true }),
     };
     // messages.create would warn of a deprecated model on every call, whatever the log level.
-    return readMessage(await client.post("/v1/messages", { body, signal }));
-  });
+    return client.post("/v1/messages", { body, signal }).asResponse();
+  }
+
+  return oneAttempt(endpoint, timeoutMs, { send, readWhole: readMessage, readStream });
 }

@@ -1,6 +1,9 @@
+import { createParser } from "eventsource-parser";
+import { request } from "undici";
+import { z } from "zod";
 import { UserError } from "@/lib/core/errors";
 import type { Endpoint } from "./endpoint";
-import { connectionFailure, type Received, responseFailure, unanswered, unsent } from "./failure";
+import { BROKEN_OFF, connectionFailure, type Received, responseFailure, unanswered, unsent } from "./failure";
 import type { Ask, Ending, ModelSettings, Provider } from "./types";
 
 /** The options that both SDKs' clients take. */
@@ -12,8 +15,13 @@ export interface ClientOptions {
   logLevel: "off";
 }
 
-/** Asks through an SDK and reads its reply. It throws if there is none to read. */
-type Send = (ask: Ask, options: ClientOptions) => Promise<Ending>;
+/** How one API is asked and read. The readers throw at what is not in its shape. */
+interface Protocol {
+  send: (ask: Ask, options: ClientOptions) => Promise<Response>;
+  readWhole: (body: unknown) => Ending;
+  /** `done` says that the stream had OpenAI's closing mark. */
+  readStream: (events: unknown[], done: boolean) => Ending;
+}
 
 const MESSAGE_LIMIT = 500;
 /** A shorter key is a placeholder, such as "test", and striking it from answers would change their scores. */
@@ -40,8 +48,51 @@ function withoutKey(ending: Ending, key: string | null): Ending {
   };
 }
 
+/**
+ * Node's own fetch gives up after five minutes of silence, and a server can take longer to read a prompt. No redirect
+ * is followed, as it would carry the prompt, and a key in x-api-key, to wherever it points.
+ */
+async function post(url: string, init: RequestInit | undefined): Promise<Received> {
+  const response = await request(url, {
+    method: "POST",
+    headers: Object.fromEntries(new Headers(init?.headers)),
+    body: z.string().parse(init?.body),
+    signal: init?.signal,
+    headersTimeout: 0,
+    bodyTimeout: 0,
+  });
+  const headers = new Headers(Object.entries(response.headers).map(([name, value]) => [name, String(value)]));
+  return { status: response.statusCode, headers, body: await response.body.text() };
+}
+
+const DONE = "[DONE]";
+const errorEvent = z.union([
+  z.object({ error: z.union([z.string().min(1), z.object({})]) }),
+  z.object({ object: z.literal("error") }),
+]);
+
+/** A server may answer with one JSON body although it was asked to stream. */
+function readReply(received: Received, { readWhole, readStream }: Protocol): Ending {
+  const sent: { event?: string; data: string }[] = [];
+  createParser({ onEvent: (event) => sent.push(event) }).feed(`${received.body}\n\n`);
+  if (sent.length === 0) return readWhole(JSON.parse(received.body));
+  const events: unknown[] = [];
+  for (const { event, data } of sent) {
+    if (data.trim() === DONE) return readStream(events, true);
+    if (data.trim() === "" || event === "ping") continue;
+    try {
+      events.push(JSON.parse(data));
+    } catch {
+      if (event !== "error") return BROKEN_OFF;
+    }
+    if (event === "error" || errorEvent.safeParse(events.at(-1)).success)
+      return { failure: responseFailure({ ...received, body: data }) };
+  }
+  return readStream(events, false);
+}
+
 /** What every remote provider shares: one try, one deadline, named failures, and no key in what comes back. */
-export function oneAttempt({ url, key }: Endpoint, timeoutMs: number, send: Send): Provider {
+export function oneAttempt({ url, key }: Endpoint, timeoutMs: number, protocol: Protocol): Provider {
   async function attempt(ask: Ask): Promise<Ending> {
     const stopped = "the request was stopped";
     if (ask.signal.aborted) return unsent("transient", stopped);
@@ -53,17 +104,17 @@ export function oneAttempt({ url, key }: Endpoint, timeoutMs: number, send: Send
     // The response is kept because the SDKs drop an error body that is not in their maker's shape.
     const seen: { response?: Received } = {};
     const keeping: typeof fetch = async (input, init) => {
-      // A redirect would carry the prompt, and a key in x-api-key, to wherever it points.
-      const response = await fetch(input, { ...init, redirect: "manual" });
-      seen.response = { status: response.status, headers: response.headers, body: await response.clone().text() };
-      return response;
+      seen.response = await post(input instanceof Request ? input.url : input.toString(), init);
+      const { status, headers, body } = seen.response;
+      return new Response(body || null, { status, headers });
     };
 
     try {
-      return await send(
+      const response = await protocol.send(
         { ...ask, signal: controller.signal },
         { baseURL: url, fetch: keeping, timeout: timeoutMs, maxRetries: 0, logLevel: "off" },
       );
+      return readReply({ status: response.status, headers: response.headers, body: await response.text() }, protocol);
     } catch (error) {
       if (seen.response) return { failure: responseFailure(seen.response) };
       if (!controller.signal.aborted) return { failure: connectionFailure(error, url) };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Failure } from "./types";
+import type { Failure, Usage } from "./types";
 
 /** A response that arrived whole. */
 export interface Received {
@@ -12,12 +12,14 @@ const words = z.string().optional().catch(undefined);
 const detail = z.object({
   message: words,
   type: words,
-  code: words,
+  code: z.union([z.string(), z.number()]).optional().catch(undefined),
   details: z.object({ error_code: words }).optional().catch(undefined),
 });
-/** Most servers nest the error. Ollama's can be a bare string, and older vLLM puts it at the top. */
+const nested = z.object({ error: detail }).transform(({ error }) => error);
+/** Most servers nest the error. Gemini's is in a list, Ollama's can be a bare string, and older vLLM's is at the top. */
 const errorBody = z.union([
-  z.object({ error: detail }).transform(({ error }) => error),
+  nested,
+  z.tuple([nested], z.unknown()).transform(([error]) => error),
   z.object({ error: z.string() }).transform(({ error }) => detail.parse({ message: error })),
   detail,
 ]);
@@ -26,16 +28,29 @@ const NO_CREDIT = /insufficient_quota|billing_(error|hard_limit|not_active)|spen
 /** One request is larger than a minute's allowance, so waiting cannot help. */
 const OVER_ALLOWANCE = /request too large/i;
 const OVERFLOW = [
-  /context_length_exceeded|maximum context length|exceeds the context window/i, // OpenAI, vLLM
+  /context.length.exceeded|maximum context length|exceeds the context window/i, // OpenAI, vLLM
   /longer than the maximum model length/i, // vLLM
-  /prompt is too long|exceed context limit/i, // Anthropic
+  // vLLM gives the answer what the prompt leaves of the window. We never ask for less than 1 ourselves.
+  /max_(completion_)?tokens must be at least 1\b/i,
+  /(prompt|input) (is )?too long|exceed context limit/i, // Anthropic, Bedrock, Ollama
   /exceed_context_size|exceeds the available context size|context size has been exceeded/i, // llama.cpp
-  /exceeds the (model's )?context length|prompt too long/i, // Ollama
+  /(exceeds|(longer|greater) than) the (model's )?context length/i, // Ollama, LM Studio
+  /maximum number of tokens|prompt length/i, // Gemini, xAI
+  /reduce the length of the messages/i, // Groq
 ];
-const FILTERED = /content_filter|content_policy|invalid_prompt|content filtering/i;
+const FILTERED = /content_filter|content_policy|invalid_prompt|content filtering|\bflagged\b|requires moderation/i;
+/** OpenAI's refusal when reasoning has used up the output. It names a setting, but the next answer may be shorter. */
+const OUTPUT_USED_UP = /output limit was reached/i;
+const REFUSED_FIELD = /unknown (name|field|param)|unrecognized|unsupported|not supported|extra_forbidden|be verified/i;
+/** The fields that a plan can leave out, each with the setting that does so. */
+const OPTIONAL_FIELDS = [
+  { field: /\bseed\b/, setting: "sendSeed: false" },
+  { field: /\bstream(_options)?\b/, setting: "stream: false" },
+];
 /** A fault in the settings, which every request shares. */
 const BAD_SETTING = [
   /model_not_found|invalid model|unsupported_(parameter|value)|unknown_parameter|unrecognized request argument/i,
+  /unknown name|extra_forbidden/i,
   /\b(temperature|max_tokens|max_completion_tokens|reasoning_effort|effort|thinking|output_config)\b/i,
 ];
 
@@ -47,15 +62,21 @@ function readError(body: string): z.infer<typeof detail> {
   }
 }
 
+const isParticular = (said: string) => FILTERED.test(said) || OUTPUT_USED_UP.test(said);
+
+function settingFor(said: string): string | undefined {
+  return REFUSED_FIELD.test(said) ? OPTIONAL_FIELDS.find(({ field }) => field.test(said))?.setting : undefined;
+}
+
 function kindOf(status: number, said: string): Failure["kind"] {
   if (NO_CREDIT.test(said)) return "fatal";
   if (status === 429) return OVER_ALLOWANCE.test(said) ? "rejected" : "transient";
   if (status === 413 || OVERFLOW.some((pattern) => pattern.test(said))) return "overflow";
-  if (FILTERED.test(said)) return "rejected";
+  if (status !== 401 && isParticular(said)) return "rejected";
   if (status === 501) return "fatal";
   if (status < 300 || status >= 500 || status === 408 || status === 409) return "transient";
   if (status < 400 || [401, 402, 403, 404, 405].includes(status)) return "fatal";
-  return BAD_SETTING.some((pattern) => pattern.test(said)) ? "fatal" : "rejected";
+  return settingFor(said) !== undefined || BAD_SETTING.some((pattern) => pattern.test(said)) ? "fatal" : "rejected";
 }
 
 const DECIMAL = /^\d+(\.\d+)?$/;
@@ -84,14 +105,22 @@ function describe({ status, headers, body }: Received, message: string | undefin
 export function responseFailure(received: Received): Failure {
   const { status, headers, body } = received;
   const { message, type, code, details } = readError(body);
-  const kind = kindOf(status, [type, code, details?.error_code, message ?? (status < 300 ? "" : body)].join(" "));
+  const said = [type, code, details?.error_code, message ?? (status < 300 ? "" : body)].join(" ");
+  // A stream has begun with 200, so an error in it gives its status as its code.
+  const kind = kindOf(status < 300 && typeof code === "number" && code >= 400 && code < 600 ? code : status, said);
+  const setting = kind === "fatal" ? settingFor(said) : undefined;
+  // The advice comes first, because a long message loses its end.
+  const advice = setting === undefined ? "" : `give this model "${setting}" in the plan, as its server said `;
   return {
     kind,
-    message: `${status}: ${describe(received, message)}`,
+    particular: kind === "overflow" || (kind === "rejected" && isParticular(said)),
+    message: `${advice}${status}: ${describe(received, message)}`,
     retryAfterMs: retryAfterMs(headers),
     // 503 and 529 turn a request away at the door; other server errors can follow the work.
     maybeBilled:
-      status < 300 || (kind === "transient" && (status === 408 || (status >= 500 && ![503, 529].includes(status)))),
+      status < 300 ||
+      OUTPUT_USED_UP.test(said) ||
+      (kind === "transient" && (status === 408 || (status >= 500 && ![503, 529].includes(status)))),
   };
 }
 
@@ -116,6 +145,20 @@ export function connectionFailure(error: unknown, url: string): Failure {
 export function unanswered(kind: Failure["kind"], message: string): { failure: Failure } {
   return { failure: { kind, message, retryAfterMs: null, maybeBilled: true } };
 }
+
+const SERVER_GAVE_UP = /^(error|abort|insufficient_system_resource)$/i;
+
+/** A reply that ended for a reason that is not known to be a normal stop. */
+export function abnormalEnd(reason: string, usage: Usage | null): { failure: Failure } {
+  const gaveUp = SERVER_GAVE_UP.test(reason);
+  // Anthropic's "refusal" is a safety classifier stepping in. A model that declines does so in text, and ends its turn.
+  const filtered = FILTERED.test(reason) || reason === "refusal";
+  const cause = filtered ? "the provider's content filter withheld the answer" : "the server ended the answer early";
+  const { failure } = unanswered(gaveUp ? "transient" : "rejected", `${cause} (${reason})`);
+  return { failure: { ...failure, particular: !gaveUp, usage } };
+}
+
+export const BROKEN_OFF = unanswered("transient", "the reply broke off before its end");
 
 /** A request that no model worked on. */
 export function unsent(kind: Failure["kind"], message: string): { failure: Failure } {

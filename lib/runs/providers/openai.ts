@@ -1,63 +1,95 @@
 import OpenAI from "openai";
 import { z } from "zod";
-import { effortAmong, oneAttempt } from "./attempt";
+import { type ClientOptions, effortAmong, oneAttempt } from "./attempt";
 import type { Endpoint } from "./endpoint";
-import { unanswered } from "./failure";
-import type { Ending, ModelSettings, Provider } from "./types";
+import { abnormalEnd, BROKEN_OFF, unanswered } from "./failure";
+import { withoutThinking } from "./reasoning";
+import type { Ask, Ending, ModelSettings, Provider } from "./types";
 
 const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
+
+/** Together says "eos" and Hugging Face's TGI "eos_token", and some gateways pass on Anthropic's or Gemini's word. */
+const STOPPED = /^(stop|eos|eos_token|stop_sequence|end_turn)$/i;
+const CUT = /^(length|max_tokens)$/i;
 
 const tokens = z.int().min(0);
 const parts = z
   .array(z.object({ type: z.string(), text: z.string().optional() }))
   .transform((all) => all.map(({ type, text }) => (type === "text" ? text : "")).join(""));
-const choice = z.object({
-  message: z.object({ content: z.union([z.string(), parts]).nullish(), refusal: z.string().nullish() }),
-  finish_reason: z.string().nullish(),
+const written = z.object({
+  content: z.union([z.string(), parts]).nullish(),
+  refusal: z.string().nullish(),
+  reasoning: z.unknown().optional(),
+  reasoning_content: z.unknown().optional(),
 });
-const completion = z.object({
+const finishReason = z.string().nullish();
+const envelope = z.object({
   model: z.string().nullable().catch(null),
-  choices: z.tuple([choice], z.unknown()),
   usage: z
-    .object({ prompt_tokens: tokens.min(1), completion_tokens: tokens, total_tokens: tokens.catch(0) })
+    .object({
+      prompt_tokens: tokens.min(1),
+      completion_tokens: tokens,
+      total_tokens: tokens.catch(0),
+      completion_tokens_details: z.object({ reasoning_tokens: tokens }).catch({ reasoning_tokens: 0 }),
+    })
     .nullable()
     .catch(null),
 });
+const completion = envelope.extend({
+  choices: z.tuple([z.object({ message: written, finish_reason: finishReason })], z.unknown()),
+});
+const chunk = envelope.extend({
+  choices: z.array(z.object({ delta: written.nullish(), finish_reason: finishReason })).nullish(),
+});
 
-/**
- * A local model's reasoning can hold the needle when its answer does not, so it must not be scored. Some chat
- * templates put the opening tag in the prompt, and the output limit can fall before the closing one.
- */
-function withoutThinking(text: string): string {
-  const opening = "<think>";
-  const closing = "</think>";
-  const opensFirst = text.trimStart().startsWith(opening);
-  const end = text.indexOf(closing);
-  if (end < 0) return opensFirst ? "" : text;
-  if (!opensFirst && text.slice(0, end).includes(opening)) return text;
-  return text.slice(end + closing.length).trimStart();
-}
+type Chunk = z.infer<typeof chunk>;
 
-function readCompletion(body: unknown): Ending {
-  const { model, choices, usage } = completion.parse(body);
-  const [{ message, finish_reason: finish }] = choices;
-  if (finish === "content_filter") return unanswered("rejected", "the provider's content filter withheld the answer");
-  if (finish === "error" || finish === "abort") return unanswered("transient", "the server gave up during the answer");
-  const text = message.content || message.refusal;
-  if (!text && !finish) return unanswered("transient", "the reply has neither an answer nor a reason for ending");
+/** `mayThinkAloud`: the server may leave the model's reasoning in the text, with no tag before it. */
+function readChunks(chunks: Chunk[], mayThinkAloud: boolean): Ending {
+  const choices = chunks.flatMap(({ choices: all }) => all?.[0] ?? []);
+  const deltas = choices.flatMap(({ delta }) => delta ?? []);
+  const reasons = choices.flatMap(({ finish_reason: reason }) => reason || []);
+  const counts = chunks.findLast((each) => each.usage)?.usage ?? null;
+  const usage = counts && {
+    // Cached tokens are already in this count.
+    inputTokens: counts.prompt_tokens,
+    // Some compatible servers count reasoning in the total alone.
+    outputTokens: Math.max(counts.completion_tokens, counts.total_tokens - counts.prompt_tokens),
+  };
+  const abnormal = reasons.find((reason) => !STOPPED.test(reason) && !CUT.test(reason));
+  if (abnormal !== undefined) return abnormalEnd(abnormal, usage);
+
+  const text = deltas.map(({ content }) => content).join("") || deltas.map(({ refusal }) => refusal).join("");
+  if (!text && reasons.length === 0)
+    return unanswered("transient", "the reply has neither an answer nor a reason for ending");
+  const answer = withoutThinking(text);
+  const cut = reasons.some((reason) => CUT.test(reason));
+  const reasonedApart =
+    answer !== text ||
+    deltas.some((delta) => delta.reasoning || delta.reasoning_content) ||
+    (counts?.completion_tokens_details.reasoning_tokens ?? 0) > 0;
   return {
     reply: {
-      answer: withoutThinking(text ?? ""),
-      cut: finish === "length",
-      usage: usage && {
-        // Cached tokens are already in this count.
-        inputTokens: usage.prompt_tokens,
-        // Some compatible servers count reasoning in the total alone.
-        outputTokens: Math.max(usage.completion_tokens, usage.total_tokens - usage.prompt_tokens),
-      },
-      modelVersion: model,
+      answer,
+      cut,
+      ...(cut && mayThinkAloud && !reasonedApart && { maybeReasoning: true }),
+      usage,
+      modelVersion: chunks.findLast(({ model }) => model)?.model ?? null,
     },
   };
+}
+
+function readCompletion(body: unknown, mayThinkAloud: boolean): Ending {
+  const { choices, ...rest } = completion.parse(body);
+  const [{ message, finish_reason }] = choices;
+  return readChunks([{ ...rest, choices: [{ delta: message, finish_reason }] }], mayThinkAloud);
+}
+
+function readStream(events: unknown[], done: boolean, mayThinkAloud: boolean): Ending {
+  const chunks = z.array(chunk).parse(events);
+  const finished = chunks.some(({ choices }) => choices?.[0]?.finish_reason);
+  // The usage comes last, and without it a shortened prompt would go unseen.
+  return finished && (done || chunks.at(-1)?.usage) ? readChunks(chunks, mayThinkAloud) : BROKEN_OFF;
 }
 
 /** The SDK adds OpenAI's organisation, project and custom headers from the environment; no other server gets them. */
@@ -74,8 +106,9 @@ export function chatProvider(settings: ModelSettings, endpoint: Endpoint): Provi
   const effort = effortAmong(EFFORTS, settings);
   // OpenAI's reasoning models refuse max_tokens, and Ollama silently ignores max_completion_tokens.
   const limit = isOpenAi ? { max_completion_tokens: maxOutputTokens } : { max_tokens: maxOutputTokens };
+  const mayThinkAloud = settings.thinks !== false && new URL(endpoint.url).hostname !== "api.openai.com";
 
-  return oneAttempt(endpoint, timeoutMs, async ({ system, prompt, seed, signal }, options) => {
+  function send({ system, prompt, seed, signal }: Ask, options: ClientOptions): Promise<Response> {
     const client = new OpenAI({
       ...options,
       // The SDK will not start without a key.
@@ -87,7 +120,21 @@ export function chatProvider(settings: ModelSettings, endpoint: Endpoint): Provi
       { role: "system", content: system },
       { role: "user", content: prompt },
     ];
-    const request = { model: id, messages, seed, temperature, reasoning_effort: effort, ...limit };
-    return readCompletion(await client.chat.completions.create(request, { signal }));
+    const request: OpenAI.ChatCompletionCreateParams = {
+      model: id,
+      messages,
+      temperature,
+      reasoning_effort: effort,
+      ...limit,
+      ...(settings.sendSeed !== false && { seed }),
+      ...(settings.stream !== false && { stream: true, stream_options: { include_usage: true } }),
+    };
+    return client.chat.completions.create(request, { signal }).asResponse();
+  }
+
+  return oneAttempt(endpoint, timeoutMs, {
+    send,
+    readWhole: (body) => readCompletion(body, mayThinkAloud),
+    readStream: (events, done) => readStream(events, done, mayThinkAloud),
   });
 }

@@ -1,3 +1,4 @@
+import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { startModelServer } from "@/test/model-server";
 import { createProvider } from ".";
@@ -100,6 +101,38 @@ describe.each(["openai", "anthropic", "compatible"])("%s", (provider) => {
     expect(failure).toMatchObject({ maybeBilled: false, message: expect.stringContaining("ECONNREFUSED") });
   });
 
+  test("streams unless told not to, and reads the same reply either way", async () => {
+    const behaviour = { answer: "Zwölf 🦊 NX1", usage: { inputTokens: 9, outputTokens: 4 } };
+    const streamed = await call(provider, behaviour);
+    const whole = await call(provider, behaviour, { stream: false });
+    expect(streamed.sent.body.stream).toBe(true);
+    expect(Object.keys(whole.sent.body).filter((key) => key.startsWith("stream"))).toEqual([]);
+    expect(streamed.reply).toEqual({ ...behaviour, cut: false, modelVersion: "m" });
+    expect(whole.reply).toEqual(streamed.reply);
+  });
+
+  test.each([
+    ["loses its connection", { drop: "body" }],
+    ["ends before its reason", { edit: (events) => events.slice(0, -3) }],
+    ["ends before its usage", { edit: (events) => events.slice(0, -2) }],
+    ["is closed with no reason", { edit: (events) => events.filter((event) => !/"(stop|end_turn)"/.test(event)) }],
+    ["has a garbled event", { edit: (events) => events.with(1, events[1].slice(0, 20)) }],
+    ["carries an error", { edit: (events) => events.toSpliced(-1, 0, '{"type":"error","error":{"message":"Busy"}}') }],
+  ])("a stream that %s is no answer", async (_name, behaviour) => {
+    expect((await call(provider, behaviour)).failure).toMatchObject({ kind: "transient", maybeBilled: true });
+  });
+
+  test("reads the cause of an error in a stream", async () => {
+    const { failure } = await call(provider, { edit: () => ['{"error":{"message":"Input is too long"}}'] });
+    expect(failure).toMatchObject({ kind: "overflow", message: expect.stringContaining("Input is too long") });
+  });
+
+  test.each([true, false])("an unknown reason for ending is an error, with its bill (stream: %s)", async (stream) => {
+    const usage = { inputTokens: 9, outputTokens: 4 };
+    const { failure } = await call(provider, { reason: "novel", usage }, { stream });
+    expect(failure).toMatchObject({ kind: "rejected", usage, message: expect.stringContaining("novel") });
+  });
+
   test("follows no redirect", async () => {
     const other = await serve({});
     const { failure } = await call(provider, { status: 307, headers: { location: `${other.url}/v1/messages` } });
@@ -160,11 +193,75 @@ test.each([
   ["compatible", "transient", chat({ content: "Half" }, "abort")],
   ["compatible", "transient", chat({}, null)],
   ["compatible", "rejected", error(400, "something else")],
+  ["compatible", "rejected", { reason: "content_filter: RECITATION" }],
+  ["compatible", "transient", { reason: "insufficient_system_resource" }],
+  ["compatible", "rejected", { reason: "model_length" }],
+  ["compatible", "rejected", { reason: "tool_calls" }],
+  ["anthropic", "rejected", { reason: "pause_turn" }],
+  [
+    "openai",
+    "rejected",
+    error(400, "Could not finish the message because max_tokens or model output limit was reached."),
+  ],
+  ["compatible", "overflow", error(400, "max_tokens must be at least 1, got -2119.")],
+  ["compatible", "rejected", error(403, 'm requires moderation on OpenAI. Your input was flagged for "violence".')],
+  ["compatible", "fatal", error(403, "Key limit exceeded")],
+  ["compatible", "overflow", error(400, "The input token count (9) exceeds the maximum number of tokens allowed (8).")],
+  ["compatible", "overflow", error(400, "Input is too long for requested model.")],
+  ["compatible", "overflow", error(400, "This model's maximum prompt length is 8 but the request contains 9 tokens.")],
+  ["compatible", "transient", error(429, "You have used the maximum number of tokens for this minute")],
+  ["compatible", "fatal", { edit: () => ['{"error":{"code":402,"message":"Add more credits"}}'] }],
 ])("%s: %s for %j", async (provider, kind, behaviour) => {
   expect((await call(provider, behaviour)).failure.kind).toBe(kind);
 });
 
+test("outlasts the silences at which Node's fetch gives up", async () => {
+  const usual = getGlobalDispatcher();
+  setGlobalDispatcher(new Agent({ headersTimeout: 1, bodyTimeout: 1 }));
+  onTestFinished(() => setGlobalDispatcher(usual));
+  // These timers are checked about once a second.
+  const slow = [{ delayMs: 2000 }, { pauseMs: 2000 }];
+  const fetched = slow.map(async (behaviour) => {
+    const body = JSON.stringify({ model: "m", messages: [] });
+    const response = fetch(`${(await serve(behaviour)).url}/v1/messages`, { method: "POST", body });
+    await expect(response.then((whole) => whole.text())).rejects.toMatchObject({
+      cause: { code: expect.stringContaining("TIMEOUT") },
+    });
+  });
+  const asked = ["openai", "anthropic"].flatMap((provider) =>
+    slow.map(async (behaviour) => expect((await call(provider, behaviour)).reply.answer).toBe("OK")),
+  );
+  await Promise.all([...fetched, ...asked]);
+}, 20_000);
+
 describe("Chat Completions", () => {
+  test.each([
+    ["sendSeed", "seed", { status: 400, body: [{ error: { message: 'Unknown name "seed": Cannot find field.' } }] }],
+    [
+      "stream",
+      "stream_options",
+      { status: 422, body: { detail: [{ type: "extra_forbidden", loc: ["stream_options"] }] } },
+    ],
+  ])("names %s to a plan whose server refuses %s", async (setting, field, refusal) => {
+    const strict = ({ body }) => (field in body ? refusal : "Two");
+    const { failure } = await call("compatible", strict);
+    expect(failure).toMatchObject({ kind: "fatal", message: expect.stringContaining(`"${setting}: false"`) });
+    expect((await call("compatible", strict, { [setting]: false })).reply.answer).toBe("Two");
+  });
+
+  test.each(["eos", "eos_token", "STOP"])("%s is a normal stop", async (reason) => {
+    expect((await call("compatible", { reason })).reply).toMatchObject({ answer: "OK", cut: false });
+  });
+
+  test.each([
+    [{ content: "Okay, it may be NX1, but" }, {}, true],
+    [{ content: "It is NX1, and" }, { thinks: false }, undefined],
+    [{ content: "Hmm.</think>It is NX1, and" }, {}, undefined],
+    [{ content: "It is NX1, and", reasoning_content: "Hmm." }, {}, undefined],
+  ])("tells whether the cut text of %j %j may be reasoning", async (message, settings, maybe) => {
+    expect((await call("compatible", chat(message, "length"), settings)).reply.maybeReasoning).toBe(maybe);
+  });
+
   test("names the output limit as each server needs", async () => {
     const openai = (await call("openai", {}, { reasoningEffort: "low" })).sent.body;
     expect(openai).toMatchObject({ max_completion_tokens: 64, reasoning_effort: "low", seed: 7 });
