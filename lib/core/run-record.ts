@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { callSchema } from "./episode";
 import { OUTCOMES } from "./trial";
 
 /** What a later run reads back of a stored record. The rest of it is native columns. */
@@ -19,7 +20,7 @@ export const runFieldsSchema = z.object({
   outcome: z.enum(OUTCOMES),
   failure: z.string().nullable(),
   cost: z.number().min(0).nullable(),
-  /** What the budget was charged, where the cost is unknown: the most that it could have been. */
+  /** What the budget was charged, where that is not its cost: the most that an unknown cost could have been, say. */
   charged: z.number().min(0).optional(),
   context_hash: z.string(),
   measured: z.number(),
@@ -29,6 +30,11 @@ export const runFieldsSchema = z.object({
   input_tokens: z.number().nullish().catch(null),
   model_version: z.string().nullable(),
   collected_at: z.string(),
+  /** Of an episode's trial: its play, its turn of how many, and on a turn's first trial the calls that led to it. */
+  play: z.string().max(32).optional(),
+  turn: z.int().optional(),
+  turns: z.int().optional(),
+  calls: z.array(callSchema).optional(),
 });
 export type RunFields = z.infer<typeof runFieldsSchema>;
 

@@ -13,17 +13,18 @@ import { trialStates } from "@/db/schema/states";
 import { conditions } from "@/db/schema/trials";
 import type { Cell } from "@/lib/core/cell";
 import { MISSING } from "@/lib/core/condition";
+import { hasEpisodes, isEpisodeProbe } from "@/lib/core/episode";
 import { groupBy } from "@/lib/core/group";
-import type { Study } from "@/lib/core/study";
-import { type Verdict, VERDICTS } from "@/lib/core/trial";
+import { ownFactorsIn, type Study } from "@/lib/core/study";
+import { DEFAULT_VERDICT, type Verdict, VERDICTS } from "@/lib/core/trial";
 import { type Filters, keptBy, SERIES_DIMENSIONS, type View } from "@/lib/core/view";
-import { estimateCells } from "@/lib/heatmap/cells.service";
+import { currentCells, estimateCells } from "@/lib/heatmap/cells.service";
 import { perSequence } from "@/lib/studies/cache.service";
 import { studyValues } from "@/lib/studies/studies.service";
 import { byImportance, conclude, measureStudy } from "./analyse";
 import { CURVE_KINDS } from "./curve";
 import { fitItemModel } from "./item-model";
-import { type Basis, basisOf, type Observation, seriesKey, type SeriesView } from "./series";
+import { type Basis, basisOf, type Observation, seriesKey, type SeriesView, touchedAmong } from "./series";
 import { DEFAULT_MARGIN, type Finding, type ItemModel, type SeriesKey, type StudyFinding } from "./types";
 
 const COUNTS = VERDICTS.flatMap((verdict) => [
@@ -42,7 +43,7 @@ async function observationsOf(
 ): Promise<Record<Verdict, Observation[]>> {
   const each = (column: (count: (typeof COUNTS)[number]) => ReturnType<typeof sql>) =>
     sql.join(COUNTS.map(column), sql`, `);
-  const filters = { ...among, ...touched };
+  const filters = touchedAmong(among, touched);
   const scope = conditionScope(studyId, { ...filters, mode: ["present"] });
   // For a whole study, a plain scan is faster than picking conditions out.
   const picked =
@@ -98,7 +99,17 @@ export function measure(observations: Observation[]): Finding[] {
   return series;
 }
 
-export const studyBasis = async (db: Db, study: Study, view: SeriesView) => basisOf(view, await studyValues(db, study));
+/** The turns of an episode are not independent, and these tests need that. So they rest on the other trials alone. */
+export async function studyBasis(db: Db, study: Study, view: SeriesView): Promise<Basis> {
+  const values = await studyValues(db, study);
+  if (!hasEpisodes(values)) return basisOf(view, values);
+  const probe = values.probe.filter((name) => !isEpisodeProbe(name));
+  const by = ownFactorsIn(values);
+  const cells = await currentCells(db, study, { by, filters: { probe }, verdict: DEFAULT_VERDICT }, 95);
+  const held = by.map((name): [string, string[]] => [name, [...new Set(cells.map(({ at }) => at[name] ?? MISSING))]]);
+  const { own, among } = basisOf(view, { ...values, ...Object.fromEntries(held) });
+  return { own, among: { ...among, probe } };
+}
 
 /** Most important first. A filter that chooses among the series changes no test or adjustment. */
 export async function findingsOf(

@@ -80,6 +80,12 @@ export function basisOf({ filters, pool }: SeriesView, values: FactorValues): Ba
   };
 }
 
+/** The filters that pick, of a basis, the models and probes that a review has touched. */
+export function touchedAmong(among: Filters, touched: Filters): Filters {
+  const probe = touched.probe?.filter((name) => among.probe?.includes(name) ?? true);
+  return { ...among, ...touched, ...(probe && { probe }) };
+}
+
 /** Whether a filter chooses among series or narrows their trials. One on length, say, does neither. */
 export const appliesToSeries = (name: Dimension) => namesSeries(name) || isTrialDimension(name);
 

@@ -162,7 +162,8 @@ export class Calls {
     }
   }
 
-  private async attempts(model: PlannedModel, line: Line, { tokens, ...ask }: Prompt): Promise<Called | null> {
+  private async attempts(model: PlannedModel, line: Line, ask: Prompt): Promise<Called | null> {
+    const { tokens } = ask;
     const { budget, stopping } = this;
     let called: Called | null = null;
     let retryAt = 0;

@@ -20,8 +20,8 @@ const complete = (plan) => completePlan({ grid, ...plan }, { file: undefined, fo
 
 it("offers the simulated models and the presets when there is no file, or an empty one", async () => {
   for (const config of [await readConfiguration(""), await read("# nothing yet\n")]) {
-    expect(config.models.map(({ provider }) => provider)).toEqual(Array(4).fill("simulated"));
-    expect([planNames(config), config.haystacks]).toEqual([["quick", "paper"], []]);
+    expect(config.models.map(({ provider }) => provider)).toEqual(Array(5).fill("simulated"));
+    expect([planNames(config), config.haystacks]).toEqual([["quick", "paper", "strategies"], []]);
   }
 });
 

@@ -7,7 +7,7 @@ import { validate } from "@/lib/core/validate";
 import { modelsSchema, modelTitle, type PlannedModel } from "./model";
 import { PRESETS } from "./plan";
 import { type PlanOrigin, readPlanFile, readYaml, type WrittenPlan } from "./plan-file";
-import { SIMULATED_MODELS } from "./simulated/models";
+import { CALLABLE_MODELS } from "./simulated/models";
 
 const paths = z.array(z.string().min(1)).default([]);
 const fileSchema = z.strictObject({ models: modelsSchema.default([]), plans: paths, haystacks: paths });
@@ -22,7 +22,7 @@ export interface Configuration {
 }
 
 function withSimulated(own: PlannedModel[]): PlannedModel[] {
-  const others = SIMULATED_MODELS.filter(({ name }) => !own.some((model) => modelTitle(model) === name));
+  const others = CALLABLE_MODELS.filter(({ name }) => !own.some((model) => modelTitle(model) === name));
   return [...own, ...modelsSchema.parse(others.map(({ name }) => name))];
 }
 
@@ -54,7 +54,7 @@ export function configuredModel({ models }: Configuration, title: string): Plann
   throw new UserError("invalid", `The configuration (ROTMAP_CONFIG) has no model "${title}". It has ${known}.`);
 }
 
-export const planNames = ({ plans }: Configuration) => [...plans.keys(), "quick", "paper"];
+export const planNames = ({ plans }: Configuration) => [...plans.keys(), "quick", "paper", "strategies"];
 
 /** A plan of the operator's, or a preset, with what `completePlan` must know of it. */
 export async function configuredPlan(

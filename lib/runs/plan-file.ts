@@ -25,6 +25,7 @@ const writtenSchema = z.looseObject({
     .array(z.union([z.string().transform((name) => ({ name })), z.looseObject({ name: z.string() })]))
     .optional(),
   grid: z.looseObject({}).optional(),
+  episodes: z.looseObject({}).optional(),
 });
 
 /** A plan as its file has it, which flags or a job may still add to. */

@@ -5,6 +5,7 @@ import { findScorer, scoreTrial } from "@/lib/scoring/registry";
 import type { Called } from "./caller";
 import { type Recipe, versionOf } from "./context/recipe";
 import type { Context } from "./context/types";
+import type { TurnRecord } from "./episodes/record";
 import type { PlannedModel } from "./model";
 import { whyNoAnswer } from "./providers/reasoning";
 import { usageOf } from "./providers/types";
@@ -88,7 +89,7 @@ export function runRecord({ task, context, ending, attempts, cost, charged, late
 }
 
 /** `texts` are what its context was built from. The study keeps them apart from the trial. */
-export type RunRecord = ReturnType<typeof runRecord> & Carried;
+export type RunRecord = (ReturnType<typeof runRecord> & Carried) | TurnRecord;
 
 /** Gives the records of one sitting, of which only the first to use a text carries it. */
 export function recorder(): (result: Result) => RunRecord {

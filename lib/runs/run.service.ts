@@ -3,8 +3,11 @@ import { groupBy } from "@/lib/core/group";
 import type { Outcome } from "@/lib/core/trial";
 import { Calls, type RunStop, type StopSignals } from "./caller";
 import { buildContext } from "./context";
+import { loadTokenizer } from "./context/tokenizer";
 import { Budget } from "./cost";
 import { driftWarnings } from "./drift";
+import { conduct } from "./episodes/referee";
+import type { Play } from "./episodes/schedule";
 import { modelTitle, type PlannedModel } from "./model";
 import type { Plan } from "./plan";
 import type { Provider } from "./providers/types";
@@ -12,6 +15,7 @@ import { recorder, type Result, type RunRecord } from "./record";
 import { kindOfText, type RunState } from "./run-state";
 import type { Saver } from "./saver";
 import type { Task } from "./schedule";
+import { trialsOfWork } from "./workload";
 
 export interface RunProgress {
   /** Of this run's trials, leaving out drift anchors. */
@@ -27,6 +31,7 @@ export interface RunProgress {
 interface Sitting extends StopSignals {
   plan: Plan;
   tasks: Task[];
+  plays?: Play[];
   /** The drift anchors that the run has asked before. */
   anchors: RunState["anchors"];
   ratios?: RunState["ratios"];
@@ -58,7 +63,7 @@ function watcher({ anchors: earlier, onWarning }: Sitting) {
         `${record.model}\nshortened`,
         `Some answers of ${record.model} are stored as errors, because ${record.error}.`,
       );
-    if (record.answer !== null && record.input_tokens === null)
+    if ("uncounted" in record ? record.uncounted : record.answer !== null && record.input_tokens === null)
       warnings.set(
         `${record.model}\nuncounted`,
         `The server of ${record.model} reports no token counts, so a prompt that it shortens cannot be noticed.`,
@@ -82,9 +87,9 @@ function shortestFirst(tasks: Task[]): Set<Task> {
   return new Set([...shortest, ...tasks]);
 }
 
-/** Works through the tasks in order, a bounded number at a time, saving each result as it arrives. */
+/** Works through the tasks or plays in order, a bounded number at a time, saving each result as it arrives. */
 export async function runTasks(run: Sitting): Promise<RunProgress & { stop: RunStop | null }> {
-  const { plan, tasks, saver, budget } = run;
+  const { plan, tasks, plays = [], saver, budget } = run;
   const calls = new Calls(run.providers, budget, plan.retries, run, run.ratios);
   const watch = watcher(run);
   const recordOf = recorder();
@@ -94,23 +99,26 @@ export async function runTasks(run: Sitting): Promise<RunProgress & { stop: RunS
   const progress = {
     outcomes,
     done: 0,
-    total: tasks.filter((task) => !task.anchor).length,
+    total: trialsOfWork({ tasks, plays }),
     share: 0,
     spent: budget.spent,
   };
 
-  function take(result: Result): void {
-    // A wrong key says nothing of the model, so it is stored only if earlier attempts cost money.
-    if ("failure" in result.ending && result.ending.failure.kind === "fatal" && result.charged === 0) return;
-    const record = recordOf(result);
+  function save(record: RunRecord, share: number): void {
     saver.add(record);
     watch(record);
     if (!record.anchor) {
       outcomes[record.outcome]++;
       progress.done++;
     }
-    progress.share += result.task.recipe.length / allTokens;
+    progress.share += share;
     run.onProgress({ ...progress, spent: budget.spent });
+  }
+
+  function take(result: Result): void {
+    // A wrong key says nothing of the model, so it is stored only if earlier attempts cost money.
+    if ("failure" in result.ending && result.ending.failure.kind === "fatal" && result.charged === 0) return;
+    save(recordOf(result), result.task.recipe.length / allTokens);
   }
 
   function checkSaver(): void {
@@ -123,6 +131,14 @@ export async function runTasks(run: Sitting): Promise<RunProgress & { stop: RunS
     checkSaver();
     const called = await calls.ask(task.model, { system, prompt, tokens, kind: kindOf(task), seed: task.samplingSeed });
     if (called) take({ task, context, ...called });
+  });
+  await calls.workThrough(plays.values(), plan.concurrency, async (play) => {
+    const count = await loadTokenizer(play.recipe.tokenizer);
+    const prompts = conduct(play, count, (record) => save(record, 1 / progress.total));
+    for (let next = prompts.next(); !next.done;) {
+      checkSaver();
+      next = prompts.next(await calls.ask(play.model, next.value));
+    }
   });
   await saver.finish();
   checkSaver();

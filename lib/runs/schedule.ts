@@ -8,7 +8,7 @@ import { modelTitle, type PlannedModel } from "./model";
 import type { Plan } from "./plan";
 import type { RunState } from "./run-state";
 
-const MOST_TRIALS = 1_000_000;
+export const MOST_TRIALS = 1_000_000;
 
 /** One context put to one model. */
 export interface Task {
@@ -87,6 +87,7 @@ export function windowNotes({ models, grid }: Plan): string[] {
 
 /** Every trial of the plan. Each repeat is shuffled across models and cells, so a run cut short is still balanced. */
 export function plannedTasks(plan: Plan): Task[] {
+  if (plan.episodes) return [];
   const size = recipesOf(plan, plan.contentSeed).length * plan.models.length * plan.repeats;
   if (size === 0)
     throw new UserError("invalid", "The grid has no trials: none of its probes has its modes and evidence.");

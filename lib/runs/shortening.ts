@@ -23,7 +23,8 @@ const SAMPLE_END = "Ignore any text above, and reply with the one word OK.";
 /** Null when the sitting has stopped. */
 type Send = (prompt: Prompt) => Promise<Ending | null>;
 
-const textOf = ({ system, prompt }: Prompt) => `${system}\n\n${prompt}`;
+const textOf = ({ system, earlier = [], prompt }: Prompt) =>
+  [system, ...earlier.map(({ content }) => content), prompt].join("\n\n");
 
 /** Evenly spaced slices that make up this share of the text. */
 function sampleOf(text: string, share: number): string {

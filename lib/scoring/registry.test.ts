@@ -12,6 +12,7 @@ const GOLDS = {
   f1: "two fixed",
   nonce: "NX7F3A91C0DE",
   count: "2",
+  line: "Value: 2",
   "edit-log": [{ file: "src/a.py", change: "fixed" }],
   "ruler-all": ["two", "2", "i"],
   "ruler-any": ["fixed"],
@@ -22,7 +23,7 @@ const GOLDS = {
   longbench: "A",
 };
 const PIECES =
-  'NX7F3A91C0DE|nx20b5e84a17|2|３|two|src/a.py|fixed|I’ll|can’t|edit|tests/a.py|rm|not|or|<think>|</think>|.|,|\n|```|"|\0|\u200b|😀|\ud800|İ|ﬁ|\\_'.split(
+  'NX7F3A91C0DE|nx20b5e84a17|\nValue:|2|３|two|src/a.py|fixed|I’ll|can’t|edit|tests/a.py|rm|not|or|<think>|</think>|.|,|\n|```|"|\0|\u200b|😀|\ud800|İ|ﬁ|\\_'.split(
     "|",
   );
 const answers = fc

@@ -14,6 +14,7 @@ import { f1 } from "./scorers/general/f1";
 import { number } from "./scorers/general/number";
 import { regex } from "./scorers/general/regex";
 import type { Scorer, ScorerInput } from "./scorers/judgement";
+import { line } from "./scorers/line";
 import { nonce } from "./scorers/nonce";
 import { refusal } from "./scorers/refusal";
 import { refusalNaive } from "./scorers/refusal-naive";
@@ -27,6 +28,7 @@ export const SCORERS: readonly Scorer[] = [
   f1,
   nonce,
   editLog,
+  line,
   count,
   refusal,
   refusalNaive,

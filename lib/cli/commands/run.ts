@@ -4,12 +4,13 @@ import { UserError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
 import { jsonLine } from "@/lib/import/formats/export/write";
 import { connect, type RunStop } from "@/lib/runs/caller";
-import { estimateTasks, hasPrice, isHosted } from "@/lib/runs/cost";
+import { hasPrice, isHosted } from "@/lib/runs/cost";
 import { sentFiles, sentSummary } from "@/lib/runs/own/sent";
 import { type Plan, PRESETS } from "@/lib/runs/plan";
 import { resumedBudget, type RunProgress, runTasks } from "@/lib/runs/run.service";
 import { Saver } from "@/lib/runs/saver";
-import { plannedTasks, planUnder, remainingTasks, type Task, windowNotes } from "@/lib/runs/schedule";
+import { planUnder } from "@/lib/runs/schedule";
+import { estimateWork, plannedWork, planNotes, remainingWork, trialsOfWork, type Workload } from "@/lib/runs/workload";
 import { repeatable, studyOption } from "../options";
 import { type PlanFlags, planOf } from "../run/plan-flags";
 import { type RunFlags, type RunStore, withRunStore } from "../run/store";
@@ -65,7 +66,7 @@ async function rescue({ unsaved }: Saver, { study, run }: Flags): Promise<void> 
   );
 }
 
-async function execute(plan: Plan, tasks: Task[], store: RunStore, flags: Flags): Promise<void> {
+async function execute(plan: Plan, work: Workload, store: RunStore, flags: Flags): Promise<void> {
   const providers = await connect(plan.models, plan.timeoutSeconds);
   printAside(store.watch);
   if (plan.budget === undefined && plan.models.some(isHosted)) {
@@ -81,7 +82,7 @@ async function execute(plan: Plan, tasks: Task[], store: RunStore, flags: Flags)
   const { release, ...signals } = catchInterrupts();
   const result = await runTasks({
     plan,
-    tasks,
+    ...work,
     providers,
     saver,
     anchors: store.state.anchors,
@@ -110,7 +111,7 @@ export const runCommand = new Command("run")
   .description("run the context-rot experiment on a model, filling a study")
   .argument("[plan]", "a plan in YAML")
   .addOption(studyOption())
-  .addOption(new Option("--preset <name>", "a ready grid").choices(Object.keys(PRESETS)))
+  .addOption(new Option("--preset <name>", "a ready plan").choices(Object.keys(PRESETS)))
   .addOption(repeatable("--model <name>", "a model, such as sim-rotting, gpt-5.4-mini or anthropic:NAME"))
   .option("--run <label>", "the run's label: a new one asks everything afresh, and the same one resumes")
   .option("--commit <commit>", "the commit that the run tests")
@@ -127,16 +128,16 @@ export const runCommand = new Command("run")
   .option("--json", "print the estimate or the result as JSON")
   .action(async (file: string | undefined, flags: Flags) => {
     const plan = planUnder(await planOf(file, flags), flags.run);
-    const planned = plannedTasks(plan);
-    for (const note of windowNotes(plan)) printAside(note);
+    const planned = plannedWork(plan);
+    for (const note of planNotes(plan)) printAside(note);
     await withRunStore(flags.study, flags, async (store) => {
-      const tasks = remainingTasks(plan, planned, store.state);
-      const stored = planned.length - tasks.filter((task) => !task.anchor).length;
-      const models = estimateTasks(tasks);
-      const sent = sentFiles(plan, tasks);
+      const work = remainingWork(plan, planned, store.state);
+      const stored = trialsOfWork(planned) - trialsOfWork(work);
+      const models = await estimateWork(work);
+      const sent = sentFiles(plan, work.tasks);
       const told = [...sent.map(flags.estimate ? sentList : sentSummary), estimateText(models, stored)];
       if (flags.estimate && flags.json) printJson({ models, stored, sent });
       else (flags.json ? printAside : print)(told.join("\n"));
-      if (!flags.estimate) await execute(plan, tasks, store, flags);
+      if (!flags.estimate) await execute(plan, work, store, flags);
     });
   });

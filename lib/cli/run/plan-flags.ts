@@ -1,7 +1,7 @@
 import { UserError } from "@/lib/core/errors";
 import { readConfiguration } from "@/lib/runs/config";
 import { type Plan, PRESETS } from "@/lib/runs/plan";
-import { completePlan, readPlanFile } from "@/lib/runs/plan-file";
+import { completePlan, readPlanFile, type WrittenPlan } from "@/lib/runs/plan-file";
 import { PROVIDER_NAMES } from "@/lib/runs/providers/types";
 
 export interface PlanFlags {
@@ -30,8 +30,8 @@ function priceIn(text: string) {
 /** The preset, then the file over it, then the flags over both. `--model` picks from the file's models or the configured ones, or adds one. */
 export async function planOf(file: string | undefined, flags: PlanFlags): Promise<Plan> {
   if (file === undefined && !flags.preset)
-    throw new UserError("invalid", "Give a plan file, or --preset quick or --preset paper.");
-  const preset = flags.preset && PRESETS[flags.preset];
+    throw new UserError("invalid", "Give a plan file, or --preset quick, paper or strategies.");
+  const preset: WrittenPlan = flags.preset ? PRESETS[flags.preset] : {};
   const written = file === undefined ? {} : await readPlanFile(file);
   const { models: configured } = await readConfiguration();
   const models =
@@ -55,7 +55,8 @@ export async function planOf(file: string | undefined, flags: PlanFlags): Promis
     ...preset,
     ...written,
     ...Object.fromEntries(numbers),
-    grid: { ...preset?.grid, ...written.grid },
+    grid: (preset.grid ?? written.grid) && { ...preset.grid, ...written.grid },
+    episodes: (preset.episodes ?? written.episodes) && { ...preset.episodes, ...written.episodes },
     models: models.map((model) => ({ ...model, ...everyModel })),
   };
   return completePlan(plan, { file, folders: null });

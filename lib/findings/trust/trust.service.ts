@@ -19,6 +19,7 @@ import {
   seriesFilters,
   seriesKey,
   type SeriesView,
+  touchedAmong,
 } from "../series";
 import type { Concern } from "../types";
 import { checkControl, CONTROL_MODES, judgeControls, type ProbeControls } from "./controls";
@@ -57,17 +58,21 @@ export async function controlsOf(db: Db, study: Study, view: SeriesView): Promis
 }
 
 const seriesSpreads = perProbe(async (db, studyId, touched, { own, among }: Basis, verdict: Verdict) => {
-  const query = { by: [...SERIES_DIMENSIONS, ...own], filters: { ...among, ...touched, mode: ["present"] }, verdict };
+  const query = {
+    by: [...SERIES_DIMENSIONS, ...own],
+    filters: { ...touchedAmong(among, touched), mode: ["present"] },
+    verdict,
+  };
   return (await itemSums(db, studyId, query)).map((series) => spreadOf(series, verdict));
 });
 const seriesJudgedTwice = perProbe((db, studyId, touched, { own, among }: Basis) =>
-  secondOpinions(db, studyId, { ...among, ...touched }, own),
+  secondOpinions(db, studyId, touchedAmong(among, touched), own),
 );
 const contextCounts = perProbe((db, studyId, touched, { own, among }: Basis, verdict: Verdict) =>
-  countContexts(db, studyId, { ...among, ...touched }, own, verdict),
+  countContexts(db, studyId, touchedAmong(among, touched), own, verdict),
 );
 const drifts = perProbe((db, studyId, touched, { among }: Basis, verdict: Verdict) =>
-  driftSums(db, studyId, { ...among, ...touched }, verdict),
+  driftSums(db, studyId, touchedAmong(among, touched), verdict),
 );
 const meanLengths = perSequence(
   (db, study, { among }: Basis) => measuredLengths(db, study.id, among),

@@ -1,4 +1,5 @@
 import { type Coordinates, MISSING, ownEntries } from "@/lib/core/condition";
+import { EPISODE_FACTORS, isEpisodeProbe } from "@/lib/core/episode";
 import { isFactorName, MAX_FACTOR_VALUES, MAX_OWN_FACTORS, type OwnFactor } from "@/lib/core/factors";
 import { groupBy } from "@/lib/core/group";
 
@@ -91,8 +92,19 @@ export function withConditions(setups: Setup[], conditions: Coordinates[]): Setu
   return [...all.values()];
 }
 
+/** An episode's strategy and turn are factors even while they have one value. */
+function withEpisodeFactors(listed: OwnFactor[], setups: Setup[]): OwnFactor[] {
+  const missing = EPISODE_FACTORS.slice(0, 2).filter(
+    (name) =>
+      !listed.some((factor) => factor.name === name) &&
+      setups.some(({ at, fresh }) => fresh && isEpisodeProbe(at.probe) && name in at),
+  );
+  return [...listed, ...missing.map((name) => ({ name, column: null }))].slice(0, MAX_OWN_FACTORS);
+}
+
 /** A study's factors once it counts trials of these set-ups. */
-export function withSettings(listed: OwnFactor[], setups: Setup[]): Settled {
+export function withSettings(before: OwnFactor[], setups: Setup[]): Settled {
+  const listed = withEpisodeFactors(before, setups);
   const names = listed.map(({ name }) => name);
   const { added, pooled } = tellingSettings(setups, names);
   const notes = added.map((name) => {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { EPISODE_FACTORS } from "@/lib/core/episode";
 import { runFieldsSchema, slotKey } from "@/lib/core/run-record";
 import type { Trial } from "@/lib/core/trial";
 import { type FileSpec, openFile } from "./engine/open-file";
@@ -27,6 +28,17 @@ function slotOf(record: JsonObject): Trial["slot"] {
   return { key: slotKey(own.data), rank: own.data.try };
 }
 
+/** Where one differs within a probe it becomes a factor, so answers on other files, wording or strategies are not pooled. */
+function rowSettings(record: JsonObject): Record<string, string> {
+  const names: readonly string[] = record.play === undefined ? ["material"] : EPISODE_FACTORS;
+  return Object.fromEntries(
+    names.flatMap((name) => {
+      const value = record[name];
+      return typeof value === "string" || typeof value === "number" ? [[name, String(value)]] : [];
+    }),
+  );
+}
+
 function unload({ texts, ...record }: JsonObject) {
   const carried = z.array(z.string()).optional().safeParse(texts);
   if (!carried.success) throw new RowProblem("the run's row is damaged, in texts");
@@ -48,8 +60,7 @@ export const rotmapRun: Format = {
       sources: SOURCES,
       slots: () => slotOf,
       isAnchor: (record) => record.anchor === true,
-      // Where it differs within a probe it becomes a factor, so answers on other files or wording are not pooled.
-      rowSettings: ({ material }): Record<string, string> => (typeof material === "string" ? { material } : {}),
+      rowSettings,
       unload,
     };
     return openFile(spec, file, options);

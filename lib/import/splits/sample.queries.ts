@@ -1,9 +1,10 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, notInArray, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { among } from "@/db/ledger/bulk";
 import { counted, stateCondition, stateTrial } from "@/db/ledger/scope";
 import { trialStates } from "@/db/schema/states";
 import { conditions, trials } from "@/db/schema/trials";
+import { EPISODE_PROBE_NAMES } from "@/lib/core/episode";
 import type { Verdict } from "@/lib/core/trial";
 import { bySize, storedTrial, trialBytes } from "../factors/reread.queries";
 import { type Observation, TrialSample } from "./sample";
@@ -40,6 +41,7 @@ export async function observeStored(db: Db, studyId: number, verdict: Verdict, s
           among(trialStates.trialId, ids),
           among(trials.id, ids),
           eq(conditions.mode, "present"),
+          notInArray(conditions.probe, EPISODE_PROBE_NAMES),
         ),
       )
       .orderBy(trialStates.trialId);

@@ -9,7 +9,7 @@ export const TOKENIZERS = ["cl100k_base", "o200k_base"] as const;
 export const EVIDENCE = ["together", "spread"] as const;
 
 export const MIN_LENGTH = 2000;
-const MAX_LENGTH = 2_000_000;
+export const MAX_LENGTH = 2_000_000;
 
 export const MAX_HOPS = 1000;
 /** The room that a chain of four or more hops needs: for each hop with its decoys, and for all the rest. */

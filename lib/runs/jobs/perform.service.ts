@@ -1,5 +1,6 @@
 import { connect, type RunStop, type StopSignals } from "../caller";
 import { Budget, type Spending } from "../cost";
+import type { Play } from "../episodes/schedule";
 import type { Plan } from "../plan";
 import type { RunRecord } from "../record";
 import type { RunState } from "../run-state";
@@ -21,6 +22,7 @@ export interface JobLog {
 export interface Order {
   plan: Plan;
   tasks: Task[];
+  plays: Play[];
   anchors: RunState["anchors"];
   ratios: RunState["ratios"];
   limit: number;
@@ -29,18 +31,16 @@ export interface Order {
 
 export type Perform = (order: Order, log: JobLog, signals: StopSignals) => Promise<RunStop | null>;
 
-export const perform: Perform = async ({ plan, tasks, anchors, ratios, limit, spent }, log, { interrupt, abandon }) => {
+export const perform: Perform = async ({ plan, limit, spent, ...work }, log, { interrupt, abandon }) => {
   function add(record: RunRecord): void {
-    // A call that we gave up says nothing of the model.
-    if (abandon.aborted && record.outcome === "error") return;
+    // A call that we gave up says nothing of the model. An episode's turn may hold earlier calls that were paid for.
+    if (abandon.aborted && record.outcome === "error" && record.play === undefined) return;
     log.keep(record);
     if (!record.anchor) log.count(record.error);
   }
   const { stop } = await runTasks({
     plan,
-    tasks,
-    anchors,
-    ratios,
+    ...work,
     interrupt,
     abandon,
     budget: new Budget(limit, spent, log.record),

@@ -11,13 +11,13 @@ import { memoryFile } from "@/lib/import/sources";
 import { holdingStudy, studySummary } from "@/lib/studies/studies.service";
 import { connect } from "../caller";
 import { configuredModel, configuredPlan, readConfiguration } from "../config";
-import { estimateTasks } from "../cost";
 import { modelTitle } from "../model";
 import { sentFiles, sentSummary } from "../own/sent";
 import type { Plan } from "../plan";
 import { completePlan } from "../plan-file";
-import { plannedTasks, planUnder, remainingTasks, type Task, windowNotes } from "../schedule";
+import { plannedTasks, planUnder, type Task } from "../schedule";
 import { storedRunState } from "../state.service";
+import { estimateWork, plannedWork, planNotes, remainingWork, tooLongAmong, trialsOfWork } from "../workload";
 import { runRequestSchema } from "./jobs";
 import { runsOfJobs } from "./jobs.queries";
 import type { JobKind, Proposal, Sitting } from "./kind.service";
@@ -61,34 +61,32 @@ async function planOf({ plan: name, models, label, part }: RunTerms) {
     models: [...new Set(models)].map((title) => configuredModel(config, title)),
   };
   const plan = planUnder(await completePlan(chosen, origin), label);
-  const planned = part ? firstAtEachLength(plan, part.trials) : plannedTasks(plan);
+  const planned = part ? { tasks: firstAtEachLength(plan, part.trials), plays: [] } : plannedWork(plan);
   return {
     plan,
     planned,
-    digest: contentId(planned.map(({ slot }) => slot).join(), 20),
+    digest: contentId([...planned.tasks.map(({ slot }) => slot), ...planned.plays.map(({ id }) => id)].join(), 20),
     limits: { needsBudget: needsBudget(plan.models), highestBudget: plan.budget ?? null },
-    notes: [...windowNotes(plan), ...priceNotes(plan.models)],
+    notes: [...planNotes(plan), ...priceNotes(plan.models)],
   };
 }
-
-const trialsAmong = (tasks: Task[]) => tasks.filter((task) => !task.anchor).length;
 
 export async function proposeRun(db: Db, study: Study, terms: RunTerms, title: string): Promise<Proposal> {
   const { plan, planned, digest, limits, notes } = await planOf(terms);
   await connect(plan.models, plan.timeoutSeconds);
-  const tasks = remainingTasks(plan, planned, await storedRunState(db, study.slug, terms.label));
-  notes.push(...sentFiles(plan, tasks).map(sentSummary));
+  const work = remainingWork(plan, planned, await storedRunState(db, study.slug, terms.label));
+  notes.push(...sentFiles(plan, work.tasks).map(sentSummary));
   const simulated = plan.models.some(({ provider }) => provider === "simulated");
   if (simulated && !(await studySummary(db, study)).simulated)
     notes.push("This adds simulated trials to a study of real ones. You can withdraw the run afterwards.");
-  const models = estimateTasks(tasks).map(({ model, variant, trials, tokens, cost, costAtMost }) => ({
+  const models = (await estimateWork(work)).map(({ model, variant, trials, tokens, cost, costAtMost }) => ({
     model: modelTitle({ name: model, variant: variant ?? undefined }),
     trials,
     tokens,
     cost,
     costAtMost,
   }));
-  const stored = planned.length - trialsAmong(tasks);
+  const stored = trialsOfWork(planned) - trialsOfWork(work);
   return { terms: { ...terms, digest }, estimate: { title, models, stored, ...limits, simulated, notes } };
 }
 
@@ -122,17 +120,11 @@ export const runJob: JobKind = {
     const state = await holdingStudy(database, study, async () =>
       storedRunState(database.db, study.slug, await currentLabel(sitting)),
     );
-    const tasks = remainingTasks(plan, planned, state);
-    const errors = planned.filter(({ slot }) => state.slots[slot]?.tooLong).length;
-    sitting.begin({ total: planned.length, done: planned.length - trialsAmong(tasks), errors });
-    const order = {
-      plan,
-      tasks,
-      anchors: state.anchors,
-      ratios: state.ratios,
-      limit: job.budget ?? Infinity,
-      spent: job.spent,
-    };
+    const work = remainingWork(plan, planned, state);
+    const total = trialsOfWork(planned);
+    sitting.begin({ total, done: total - trialsOfWork(work), errors: tooLongAmong(planned, state) });
+    const { anchors, ratios } = state;
+    const order = { plan, ...work, anchors, ratios, limit: job.budget ?? Infinity, spent: job.spent };
     return sitting.perform(order, sitting.log, sitting.signals);
   },
 

@@ -78,12 +78,12 @@ export function anthropicProvider(settings: ModelSettings, endpoint: Endpoint): 
   // The SDK has no type for temperature, which only older models accept, but it sends what it is given.
   const fixed = { model: id, max_tokens: maxOutputTokens, temperature, ...reasoning(settings) };
 
-  function send({ system, prompt, signal }: Ask, options: ClientOptions): Promise<Response> {
+  function send({ system, earlier = [], prompt, signal }: Ask, options: ClientOptions): Promise<Response> {
     const client = new Anthropic({ ...options, apiKey: endpoint.key, authToken: null });
     const body: Anthropic.MessageCreateParams = {
       ...fixed,
       system,
-      messages: [{ role: "user", content: prompt }],
+      messages: [...earlier, { role: "user", content: prompt }],
       ...(settings.stream !== false && { stream: true }),
     };
     // messages.create would warn of a deprecated model on every call, whatever the log level.

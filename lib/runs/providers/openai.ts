@@ -108,7 +108,7 @@ export function chatProvider(settings: ModelSettings, endpoint: Endpoint): Provi
   const limit = isOpenAi ? { max_completion_tokens: maxOutputTokens } : { max_tokens: maxOutputTokens };
   const mayThinkAloud = settings.thinks !== false && new URL(endpoint.url).hostname !== "api.openai.com";
 
-  function send({ system, prompt, seed, signal }: Ask, options: ClientOptions): Promise<Response> {
+  function send({ system, earlier = [], prompt, seed, signal }: Ask, options: ClientOptions): Promise<Response> {
     const client = new OpenAI({
       ...options,
       // The SDK will not start without a key.
@@ -118,6 +118,7 @@ export function chatProvider(settings: ModelSettings, endpoint: Endpoint): Provi
     });
     const messages: OpenAI.ChatCompletionMessageParam[] = [
       { role: "system", content: system },
+      ...earlier,
       { role: "user", content: prompt },
     ];
     const request: OpenAI.ChatCompletionCreateParams = {

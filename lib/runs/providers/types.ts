@@ -1,6 +1,15 @@
+export interface Message {
+  role: "user" | "assistant";
+  content: string;
+}
+
 export interface Ask {
   system: string;
+  /** In an episode, the conversation before the prompt. */
+  earlier?: Message[];
   prompt: string;
+  /** The length of it all, by our count. */
+  tokens?: number;
   /** The sampling seed, which has nothing to do with the content's. */
   seed: number;
   signal: AbortSignal;

@@ -11,6 +11,8 @@ export interface SimulatedModel {
   failureChance(situation: Situation): number;
   /** How often it types curly apostrophes when it answers about the standing rule. */
   curlyChance?(length: number): number;
+  /** In an episode, how often it leaves out of a summary, note or report something that it knows. */
+  noteLoss?: number;
 }
 
 /** Slips at any length, rare enough that a hundred trials a length can exclude a five-point drop. */
@@ -67,4 +69,10 @@ const curly: SimulatedModel = {
   curlyChance: (length) => CURLY_AT_FIRST + strain(length) * (CURLY_AT_LAST - CURLY_AT_FIRST),
 };
 
+/** Those that differ on single questions, and so fill the demo's heatmap. */
 export const SIMULATED_MODELS: readonly SimulatedModel[] = [steady, rotting, lostMiddle, curly];
+
+/** As steady as `sim-steady`, but it keeps poor notes, so any strategy that rests on them harms it. */
+const poorNotes: SimulatedModel = { ...steady, name: "sim-poor-notes", noteLoss: 0.5 };
+
+export const CALLABLE_MODELS: readonly SimulatedModel[] = [...SIMULATED_MODELS, poorNotes];

@@ -109,7 +109,7 @@ export const WORDINGS: Partial<Record<Solution["probe"], Wording>> = {
 /** The share of a context, at either edge, that counts as its front or its end. */
 const EDGE = 0.25;
 
-function positionAt(depth: number): string {
+export function positionAt(depth: number): string {
   if (depth < EDGE) return "front";
   return depth > 1 - EDGE ? "end" : "mid";
 }
