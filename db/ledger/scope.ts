@@ -178,11 +178,14 @@ export function bucketsOf(studyId: number, filters: Filters, by: readonly Dimens
     group by ${sql.join([...keys, ...groups], sql`, `)}) as ${rollup}`;
 }
 
-/** The study's trial states whose import is published. */
+/**
+ * The study's trial states whose import is published. The planner takes `is not null` to hold for nearly every row,
+ * as this does. From `not in` it expects no row at all where a study has one import, and plans for that.
+ */
 export function visible(studyId: number): SQL {
-  return sql`${trialStates.studyId} = ${studyId} and ${trialStates.importId} not in (
+  return sql`${trialStates.studyId} = ${studyId} and nullif(${trialStates.importId} in (
     select ${imports.id} from ${imports}
-    where ${imports.studyId} = ${studyId} and ${imports.status} in ('pending', 'withdrawn', 'abandoned'))`;
+    where ${imports.studyId} = ${studyId} and ${imports.status} in ('pending', 'withdrawn', 'abandoned')), true) is not null`;
 }
 
 /** The trial states that the rollup counts. */
