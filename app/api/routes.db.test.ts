@@ -63,6 +63,10 @@ beforeAll(async () => {
   for (const rest of ["/estimate", ""]) await call("POST", `${STUDY}/jobs${rest}`, { request });
   for (const action of ["stop", "resume"]) await call("POST", `${STUDY}/jobs/1/${action}`, {});
   for (const address of ["/api/v1/configuration", `${STUDY}/jobs`, `${STUDY}/jobs/1`]) await call("GET", address);
+  await call("POST", `${STUDY}/scorers`, { probe: "A", scorer: "contains", author: "one" });
+  await call("POST", `${STUDY}/factors`, { factor: "wording=question" });
+  for (const rest of ["scorers", "factors", "fingerprints"]) await call("GET", `${STUDY}/${rest}`);
+  await call("DELETE", `${STUDY}/factors/wording`);
   await call("POST", "/api/v1/restore?replace=true", (await checked("GET", "/api/v1/backup")).bytes);
   await call("DELETE", `${STUDY}/pins/${(await call("POST", `${STUDY}/pins`, { query: "" })).id}`);
   for (const route of ["report", "report/check"]) await call("POST", `${STUDY}/${route}`, { conclusion: "Use it." });

@@ -95,19 +95,21 @@ export async function listUploads(db: Db, studyId: number, page: number): Promis
   return { uploads, total: all?.uploads ?? 0 };
 }
 
-/** The files of an upload, or those that hold trials of a run. */
-export async function listFiles(
-  db: Db,
-  studyId: number,
-  of: { upload: number } | { run: number },
-  page: number,
-): Promise<FilesPage> {
-  const which = "upload" in of ? eq(imports.upload, of.upload) : arrayContains(imports.runIds, [of.run]);
+async function pageOfFiles(db: Db, studyId: number, which: SQL, page: number): Promise<FilesPage> {
   const where = and(finished(studyId), which);
   return {
     imports: await loadImports(db, where, FILES_PER_PAGE, (page - 1) * FILES_PER_PAGE),
     total: await db.$count(imports, where),
   };
+}
+
+export function listFiles(db: Db, studyId: number, upload: number, page: number): Promise<FilesPage> {
+  return pageOfFiles(db, studyId, eq(imports.upload, upload), page);
+}
+
+/** The files that hold trials of a run. */
+export function listRunFiles(db: Db, studyId: number, run: number, page: number): Promise<FilesPage> {
+  return pageOfFiles(db, studyId, arrayContains(imports.runIds, [run]), page);
 }
 
 function findImports(db: Db, studyId: number, target: ImportTarget) {

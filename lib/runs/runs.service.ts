@@ -14,7 +14,7 @@ import { currentCells, currentlySimulated } from "@/lib/heatmap/cells.service";
 import { restoreImports, withdrawImports } from "@/lib/import/publish.queries";
 import { findRun } from "@/lib/import/runs.queries";
 import type { ImportAction } from "@/lib/import/uploads";
-import { keptPassMarks, listFiles } from "@/lib/import/uploads.service";
+import { keptPassMarks, listRunFiles } from "@/lib/import/uploads.service";
 import { perSequence } from "@/lib/studies/cache.service";
 import { holdingStudy, studyValues } from "@/lib/studies/studies.service";
 import { checkOf, DEFAULT_CHECK } from "./check/check";
@@ -135,5 +135,5 @@ export function actOnRun(database: Database, study: Study, runId: number, action
 }
 
 export async function runWithFiles(db: Db, study: Study, runId: number, page: number) {
-  return { ...(await requireRun(db, study.id, runId)), ...(await listFiles(db, study.id, { run: runId }, page)) };
+  return { ...(await requireRun(db, study.id, runId)), ...(await listRunFiles(db, study.id, runId, page)) };
 }

@@ -21,7 +21,7 @@ const CONVERTED = new Map([
  */
 const CANDIDATES = ["utf-8", "utf-8-sig", "gb18030", ...CONVERTED.keys()];
 /** So these are only offered for a word that Western text hardly has: four letters beyond ASCII, or two kana. */
-const FOREIGN_WORD = /[\x80-\xff]{4}|(?:[\x81-\x83][\x40-\xfc]){2}/;
+const FOREIGN_WORD = /[\xa1-\xff]{4}|(?:[\x81-\x83][\x40-\xfc]){2}/;
 const FOREIGN = ["windows-1251", "koi8-r", "windows-1253", "windows-1255", "windows-1256", "cp932", "cp949", "big5"];
 
 const UTF8_MARK_BYTES = 3;

@@ -22,7 +22,8 @@ export class Observations {
 
   add(trial: Trial, fields: Fields): void {
     this.trials++;
-    this.repeated.add(trial, fields);
+    // A simulated model has no server whose errors could pass for replies.
+    if (!trial.simulated) this.repeated.add(trial, fields);
     this.spellings.add(trial.condition);
     const hasScorer = trial.scorer !== null || this.chosenProbes.includes(trial.condition.probe);
     const scorable = hasScorer && trial.answer !== null;

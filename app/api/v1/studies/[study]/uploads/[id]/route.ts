@@ -7,12 +7,7 @@ import { listFiles } from "@/lib/import/uploads.service";
 export const GET = studyRoute(
   { summary: "An upload's files", needs: "read", query: PAGE_PARAMETERS, reply: replies.files },
   async ({ db, study, params, query }) => {
-    const files = await listFiles(
-      db,
-      study.id,
-      { upload: countingNumber(params.id, "The upload's id") },
-      pageOf(query),
-    );
+    const files = await listFiles(db, study.id, countingNumber(params.id, "The upload's id"), pageOf(query));
     if (files.total === 0) throw new UserError("not_found", `The study has no upload ${params.id}.`);
     return json(files);
   },
