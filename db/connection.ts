@@ -6,7 +6,19 @@ import type { PostgresJsDatabase, PostgresJsQueryResultHKT } from "drizzle-orm/p
  * What a query runs on: the database or a transaction. The embedded database has one connection, so inside a
  * transaction every query must use that transaction, or it waits for itself.
  */
-export type Db = PgDatabase<PostgresJsQueryResultHKT>;
+export type Db = PgDatabase<PostgresJsQueryResultHKT> & {
+  /** Where a study's writers queue, so that they hold no connection while they wait. A transaction has none. */
+  turns?: Locks;
+  /** Set where a long transaction would keep everyone else waiting. */
+  stepped?: { run: Stepper; undisturbed: Database["undisturbed"] };
+};
+
+/** Runs `step` on the items, some at a time, and then `last`. Others see all their writes or none. */
+export type Stepper = <Item, T>(
+  items: Item[],
+  step: (tx: Db, items: Item[]) => Promise<void>,
+  last: (tx: Db) => Promise<T>,
+) => Promise<T>;
 
 export type DatabaseKind = "embedded" | "server";
 
@@ -32,5 +44,9 @@ export interface Database extends Locks {
   trouble: () => Promise<string | null>;
   /** Makes the space of deleted rows reusable now. A server sees to that by itself. */
   reclaim: () => Promise<void>;
+  /** Runs `work` while the embedded database has no upkeep, change in steps, restore or copy under way. */
+  undisturbed: <T>(work: () => Promise<T>) => Promise<T>;
+  /** Runs a long read that keeps nobody waiting: on a copy of the embedded database, if the disk has room for one. */
+  aside: <T>(read: (db: Db) => Promise<T>) => Promise<T>;
   close: () => Promise<void>;
 }

@@ -3,7 +3,8 @@ import path from "node:path";
 import { drizzle, type PostgresJsDatabase } from "drizzle-orm/postgres-js";
 import type { Sql } from "postgres";
 import { UserError } from "@/lib/core/errors";
-import type { Database } from "./connection";
+import type { Database, Db } from "./connection";
+import { copyCluster, copyFolder, removeCopy } from "./embedded/copy";
 import {
   checkPostgresVersion,
   claimDataDirectory,
@@ -13,6 +14,7 @@ import {
 } from "./embedded/data-directory";
 import { startEngine } from "./embedded/engine";
 import type { FolderLock } from "./embedded/folder-lock.js";
+import { stepper } from "./embedded/stepped";
 import { keepUp } from "./embedded/upkeep";
 import { advisoryLocks, queuedLocks } from "./locks";
 import { checkDatabase, migrateDatabase, readMigrations } from "./migrate";
@@ -41,34 +43,64 @@ function drizzleOn(client: Sql): PostgresJsDatabase {
 async function openServer(url: string): Promise<OpenDatabase> {
   const client = await connectToServer(url);
   const { outage, close } = probe(url);
+  const db = Object.assign(drizzleOn(client), { turns: queuedLocks() });
   return {
     kind: "server",
     migrations: readMigrations(),
     outage,
     trouble: outage,
     reclaim: () => Promise.resolve(),
-    db: drizzleOn(client),
+    db,
+    undisturbed: (work) => work(),
+    aside: (read) => read(db),
     ...queuedLocks(advisoryLocks(url)),
     announce: () => Promise.resolve(),
     close: () => close().then(() => client.end({ timeout: CLOSE_TIMEOUT_SECONDS })),
   };
 }
 
+async function readCopy<T>(cluster: string, read: (db: Db) => Promise<T>): Promise<T> {
+  const engine = await startEngine(copyFolder(cluster));
+  return read(drizzleOn(engine.client)).finally(engine.close);
+}
+
 async function openEmbedded(dataDir: string, lock: FolderLock): Promise<OpenDatabase> {
   try {
     await checkPostgresVersion(dataDir);
-    const engine = await startEngine(clusterFolder(dataDir));
-    const upkeep = keepUp(engine.client);
+    const cluster = clusterFolder(dataDir);
+    await removeCopy(cluster);
+    const engine = await startEngine(cluster);
+    const own = queuedLocks();
+    const undisturbed = <T>(work: () => Promise<T>) => own.exclusive("engine", work);
+    const upkeep = keepUp(engine.client, undisturbed);
+    const plain = drizzleOn(engine.client);
+    const db = Object.assign(plain, {
+      turns: queuedLocks(),
+      stepped: { run: stepper(plain, engine.settle), undisturbed },
+    });
+    async function readAside<T>(read: (db: Db) => Promise<T>): Promise<T> {
+      try {
+        return await ((await undisturbed(() => copyCluster(cluster))) ? readCopy(cluster, read) : read(db));
+      } finally {
+        await removeCopy(cluster);
+      }
+    }
     return {
       kind: "embedded",
       migrations: readMigrations(),
-      db: drizzleOn(engine.client),
+      db,
+      undisturbed,
+      aside: (read) => own.exclusive("copy", () => readAside(read)),
       ...queuedLocks(),
       outage: engine.outage,
       trouble: engine.trouble,
       reclaim: upkeep.now,
       announce: (server) => lock.post(server ? JSON.stringify(server) : ""),
-      close: () => upkeep.stop().then(engine.close).then(lock.release),
+      close: () =>
+        upkeep
+          .stop()
+          .then(() => undisturbed(engine.close))
+          .then(lock.release),
     };
   } catch (error) {
     await lock.release();

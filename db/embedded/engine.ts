@@ -20,6 +20,8 @@ export interface Engine {
   client: postgres.Sql;
   outage: () => Promise<string | null>;
   trouble: () => Promise<string | null>;
+  /** See `stepped.ts`. */
+  settle: () => void;
   close: () => Promise<void>;
 }
 
@@ -161,6 +163,7 @@ export async function startEngine(folder: string): Promise<Engine> {
       const current = await running();
       return current && !(await stillFull()) && (await answers(current)) ? null : failure().message;
     },
+    settle: () => session?.worker.postMessage("settle"),
     async close() {
       closing = true;
       await restart;

@@ -1,5 +1,6 @@
 import type { Sql } from "postgres";
 import { log } from "@/lib/core/log";
+import type { Database } from "../connection";
 
 // PGlite has neither autovacuum nor a checkpointer. Without the first, deleted space is never reused. Without the
 // second, its log, and the recovery after a crash, grow until it is closed.
@@ -24,12 +25,11 @@ async function checkpoint(client: Sql): Promise<void> {
 }
 
 /** Does the upkeep from time to time, and when asked. A failure is logged, and left for the next round. */
-export function keepUp(client: Sql) {
+export function keepUp(client: Sql, undisturbed: Database["undisturbed"]) {
   let round = Promise.resolve();
   function now(): Promise<void> {
     round = round
-      .then(() => vacuum(client))
-      .then(() => checkpoint(client))
+      .then(() => undisturbed(() => vacuum(client).then(() => checkpoint(client))))
       .catch((error: unknown) => log("warn", "The database's upkeep failed", { error }));
     return round;
   }

@@ -3,8 +3,8 @@ import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 
 // Runs Postgres off the main thread, so that a long query does not stall the web server. Plain JavaScript, so that
-// the tests and the bundled CLI load this same file. It takes bytes of the wire protocol, or "close". It sends bytes,
-// "ready", "full" when the disk refuses a write, and { panic } as its last words.
+// the tests and the bundled CLI load this same file. It takes bytes of the wire protocol, "settle" or "close". It
+// sends bytes, "ready", "full" when the disk refuses a write, and { panic } as its last words.
 
 if (!parentPort) throw new Error("The embedded database runs only as a worker thread.");
 const port = parentPort;
@@ -51,6 +51,13 @@ const postgres = await PGlite.create(folder, {
     "wal_sync_method=fsync",
     "-c",
     "shared_buffers=128MB",
+    // For stepped.ts. Each is given room for this many locks, which at the defaults is 20 MB in all.
+    "-c",
+    "max_prepared_transactions=250",
+    "-c",
+    "max_locks_per_transaction=48",
+    "-c",
+    "max_pred_locks_per_transaction=10",
   ],
   onStderr(line) {
     const [, level, text = ""] = /^[^[]*\[\d+\] (PANIC|FATAL): +(.*)/.exec(line) ?? [];
@@ -66,6 +73,20 @@ const postgres = await PGlite.create(folder, {
     },
   },
 });
+
+/** Commits the steps of a transaction if its last one is prepared, and else rolls them back. See stepped.ts. */
+async function settle() {
+  /** @type {{ rows: { gid: string }[] }} */
+  const { rows } = await postgres.query("select gid from pg_prepared_xacts order by gid = 'last'");
+  const verb = rows.at(-1)?.gid === "last" ? "commit" : "rollback";
+  for (const { gid } of rows) await postgres.exec(`${verb} prepared '${gid}'`);
+}
+
+await settle();
+let settling = false;
+
+/** The ReadyForQuery message that says that no transaction is under way. */
+const IDLE = Buffer.from("Z\0\0\0\x05I");
 
 /** @type {Uint8Array[]} */
 let chunks = [];
@@ -89,7 +110,12 @@ async function receive(chunk) {
   }
   chunks = [rest];
   buffered = rest.length;
-  if (replies.length > 0) port.postMessage(Buffer.concat(replies));
+  const reply = Buffer.concat(replies);
+  if (settling && reply.subarray(-IDLE.length).equals(IDLE)) {
+    settling = false;
+    await settle();
+  }
+  if (reply.length > 0) port.postMessage(reply);
 }
 
 /** A message is a type byte and a length. The start-up message has no type, so it begins with 0. @param {Buffer} bytes */
@@ -105,6 +131,10 @@ async function close() {
 
 let queue = Promise.resolve();
 port.on("message", (/** @type {unknown} */ message) => {
-  queue = queue.then(() => (message instanceof Uint8Array ? receive(message) : close()));
+  queue = queue.then(async () => {
+    if (message instanceof Uint8Array) await receive(message);
+    else if (message === "settle") settling = true;
+    else await close();
+  });
 });
 port.postMessage("ready");

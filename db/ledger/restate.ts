@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { and, desc, eq, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/pg-core";
 import type { Grading } from "@/lib/core/grading";
@@ -9,7 +10,7 @@ import { trialStates } from "../schema/states";
 import { conditions, decisions, trials } from "../schema/trials";
 import { among, chunks, insertMany } from "./bulk";
 import { gradingOf } from "./grading";
-import type { Change } from "./record-change";
+import type { Step } from "./record-change";
 import { visible } from "./scope";
 import { scoreOf } from "./stored-trial";
 
@@ -19,7 +20,7 @@ const STATE_COLUMNS =
   "reading import_id condition_id run_id item seed latency logged rescored reviewed excluded flag rule unsure empty credit cost estimated";
 const OVERWRITE = sql.raw(STATE_COLUMNS.replace(/\w+/g, "$& = excluded.$&,").slice(0, -1));
 
-function loadInputs({ tx, studyId }: Change, ids: string[]) {
+function loadInputs({ tx, studyId }: Step, ids: string[]) {
   const latest = tx
     .select({ importId: importTrials.importId, reading: importTrials.reading, runId: importTrials.runId })
     .from(importTrials)
@@ -80,7 +81,7 @@ function loadInputs({ tx, studyId }: Change, ids: string[]) {
     .where(and(eq(trialStates.studyId, studyId), among(trialStates.trialId, ids)));
 }
 
-async function restateChunk(change: Change, ids: string[], grading: Grading): Promise<void> {
+async function restateChunk(change: Step, ids: string[], grading: Grading): Promise<void> {
   const { tx, studyId, tally } = change;
   const flagsByTrial = new Map<string, Pick<typeof flags.$inferSelect, "state" | "changedAt" | "proposed">[]>();
   const raised = await tx
@@ -94,7 +95,7 @@ async function restateChunk(change: Change, ids: string[], grading: Grading): Pr
     inputs.map(({ usage }) => usage),
     grading.prices,
   );
-  const states = inputs.map(
+  const states = inputs.flatMap(
     ({ before, wasVisible, publishedBy, runId, trial, usage, model, simulated, collectedAt, decision, superseded }) => {
       const after = {
         studyId,
@@ -120,16 +121,19 @@ async function restateChunk(change: Change, ids: string[], grading: Grading): Pr
       };
       if (wasVisible) tally.add(before, -1);
       if (publishedBy !== null) tally.add(after, 1);
-      return after;
+      return isDeepStrictEqual(after, before) ? [] : after;
     },
   );
   if (states.length === 0) return;
   await tx.execute(sql`${insertMany(trialStates, states)} on conflict (study_id, trial_id) do update set ${OVERWRITE}`);
 }
 
-/** Derives these trials' states again from their imports, decisions and flags, and tallies the difference. */
-export async function restate(change: Change, trialIds: readonly string[]): Promise<void> {
+/**
+ * Derives these trials' states again from their imports, decisions and flags, and tallies the difference. `coming` are
+ * settings that the change has yet to store.
+ */
+export async function restate(change: Step, trialIds: readonly string[], coming?: Grading): Promise<void> {
   if (trialIds.length === 0) return;
-  const grading = await gradingOf(change.tx, change.studyId);
+  const grading = coming ?? (await gradingOf(change.tx, change.studyId));
   for (const ids of chunks([...new Set(trialIds)], CHUNK)) await restateChunk(change, ids, grading);
 }

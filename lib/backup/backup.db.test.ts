@@ -7,6 +7,7 @@ import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { useDatabase } from "@/test/database";
 import { EMAIL, furnish, readAll, STUDY, succeeding } from "@/test/furnish";
 import { routeCaller } from "@/test/routes";
+import { testStudy } from "@/test/studies";
 import { restoreBackup, writeBackup } from "./backup.service";
 import { dumpDatabase } from "./dump.queries";
 import { KEPT_TABLES, PASSING_TABLES } from "./tables.queries";
@@ -132,6 +133,29 @@ it("waits for a reader who holds one table and wants another, and fails neither"
     await tx.execute(sql`select from studies`);
   });
   expect(await restored).toMatchObject({ studies: 1 });
+});
+
+it("is read aside, as of one moment, while others write, and in batches bounded by bytes", async () => {
+  const heavy = testStudy(database());
+  await heavy.importRows(
+    [1, 2, 3, 4, 5].map((item) => ({ model: "m", item, outcome: "pass", notes: "x".repeat(3e6) })),
+  );
+  const sizes = [];
+  let table;
+  let trials = 0;
+  const before = await database().db.$count(sql`trials`);
+  await database().aside((db) =>
+    dumpDatabase(db, async (parts) => {
+      for await (const { header, heading, rows = [] } of parts) {
+        if (header) await heavy.importRows([{ model: "later", outcome: "pass" }], {}, "later.jsonl");
+        table = heading?.table ?? table;
+        if (table === "trials") trials += rows.length;
+        sizes.push(rows.join("").length);
+      }
+    }),
+  );
+  expect(trials).toBe(before);
+  expect(Math.max(...sizes)).toBeLessThan(7e6);
 });
 
 it("takes an older backup through the migrations since", async () => {

@@ -24,7 +24,7 @@ async function* backupText(parts: AsyncIterable<BackupPart>): AsyncGenerator<str
 }
 
 /** Only its owner can read the file, as it holds the hashes of passwords. */
-export function writeBackup({ db }: Database, file: string): Promise<void> {
+export function writeBackup({ db }: Pick<Database, "db">, file: string): Promise<void> {
   return dumpDatabase(db, (parts) =>
     pipeline(backupText(parts), createGzip(), createWriteStream(file, { mode: 0o600 })),
   );
@@ -57,12 +57,8 @@ export async function restoreBackup(
 ): Promise<BackupSummary> {
   const { db, migrations } = database;
   const check = replace ? () => Promise.resolve() : refuseUnlessEmpty;
-  const { summary } = await loadDatabase(
-    db,
-    until(signal, readBackup(createReadStream(file))),
-    migrations,
-    check,
-  ).catch((error: unknown) => {
+  const load = () => loadDatabase(db, until(signal, readBackup(createReadStream(file))), migrations, check);
+  const { summary } = await database.undisturbed(load).catch((error: unknown) => {
     throw isUserError(error) ? new UserError(error.code, `${error.message} Nothing was changed.`) : error;
   });
   await analyzeTrials(db);

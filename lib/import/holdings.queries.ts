@@ -2,6 +2,7 @@ import { and, asc, eq, gt, inArray, isNull, lt, max, or, sql, type SQL, type SQL
 import { z } from "zod";
 import type { Db } from "@/db/connection";
 import { among, chunks } from "@/db/ledger/bulk";
+import { bySize, trialBytes } from "@/db/ledger/sized";
 import { toStoredText } from "@/db/schema/columns";
 import { imports, importTrials } from "@/db/schema/imports";
 import { trials } from "@/db/schema/trials";
@@ -180,13 +181,17 @@ const KEYED_AT_ONCE = 200;
 /** Gives one import's rows their keys, in the order of the file, and says what context went into their ids. */
 async function keyRows(db: Db, { studyId, id: importId, name, format }: ImportRow): Promise<FileContext> {
   const held = await db
-    .select({ id: importTrials.trialId, reading: importTrials.reading })
+    .select({ id: importTrials.trialId, reading: importTrials.reading, bytes: trialBytes })
     .from(importTrials)
+    .innerJoin(
+      trials,
+      and(eq(trials.studyId, studyId), eq(trials.id, importTrials.trialId), eq(trials.reading, importTrials.reading)),
+    )
     .where(and(eq(importTrials.studyId, studyId), eq(importTrials.importId, importId)))
     .orderBy(asc(importTrials.line), asc(importTrials.trialId));
   const keyOf = rowKeys();
   let context: FileContext | undefined;
-  for (const batch of chunks(held, KEYED_AT_ONCE)) {
+  for (const batch of [...chunks(held, KEYED_AT_ONCE)].flatMap((rows) => [...bySize(rows)])) {
     const ids = batch.map(({ id }) => id);
     const stored = await db
       .select({ id: trials.id, reading: trials.reading, record: trials.record })

@@ -16,7 +16,14 @@ import { probeScorers } from "./choices.service";
 import { type Flip, flipOf, MOST_FLIPS, type ScorerPreview } from "./comparison";
 import { SCORERS, scoreTrial } from "./registry";
 import type { ScanProgress } from "./rescore-report";
-import { countAgreement, countScorable, scorableTrials, upheldAnswers } from "./scoring.queries";
+import {
+  countAgreement,
+  countScorable,
+  scorableTrials,
+  type Upheld,
+  upheldAfter,
+  upheldAnswers,
+} from "./scoring.queries";
 
 export interface PreviewRequest {
   alternative: string;
@@ -91,8 +98,6 @@ export async function previewScorer(db: Db, study: Study, request: PreviewReques
   return { verdict, scored, flipped, before: grid("before"), after: grid("after"), titles, flips };
 }
 
-type Upheld = Awaited<ReturnType<typeof upheldAnswers>>[number];
-
 /** The fields after `why` appear only where the case would be misread without them. */
 function caseOf({ probe, gold, answer, expected, why, question, truncated, scorer, simulated }: Upheld) {
   return {
@@ -110,11 +115,7 @@ function caseOf({ probe, gold, answer, expected, why, question, truncated, score
 
 /** The study's upheld flags as scorer test cases: JSON Lines, each string one line with its line break. */
 export async function* scorerCases(db: Db, study: Study): AsyncGenerator<string> {
-  let batch = await upheldAnswers(db, study.id);
-  for (let last = batch.at(-1); last; last = batch.at(-1)) {
-    for (const upheld of batch) yield `${JSON.stringify(caseOf(upheld))}\n`;
-    batch = await upheldAnswers(db, study.id, last.id);
-  }
+  for await (const upheld of upheldAnswers(db, study.id)) yield `${JSON.stringify(caseOf(upheld))}\n`;
 }
 
 /** A page lists this many probes, and this many choices of each. */
@@ -125,7 +126,7 @@ export async function scorerOverview(db: Db, study: Study, view: View) {
   const filters = scopeOf({ ...view, cell: null });
   const [agreement, cases, all, doubts] = await Promise.all([
     countAgreement(db, study.id, filters),
-    upheldAnswers(db, study.id, "", 1),
+    upheldAfter(db, study.id, "", 1),
     probeScorers(db, study),
     doubtsOf(db, study, filters),
   ]);

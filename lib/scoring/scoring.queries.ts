@@ -15,6 +15,7 @@ import {
   total,
   visible,
 } from "@/db/ledger/scope";
+import { answerBytes, idsBySize } from "@/db/ledger/sized";
 import { decisionRow } from "@/db/ledger/stored-trial";
 import { flags } from "@/db/schema/flags";
 import { rollup, trialStates } from "@/db/schema/states";
@@ -27,7 +28,7 @@ import type { Filters } from "@/lib/core/view";
 import { JUDGE } from "./choice";
 import type { Agreement } from "./comparison";
 
-/** Whole answers are loaded, and a batch is also one transaction of a rescoring. */
+/** A batch is also one transaction of a rescoring. */
 const BATCH = 500;
 
 /** Without `choices`, it holds every readable answer, whether or not it has a scorer. */
@@ -83,7 +84,19 @@ export async function countScorable(db: Db, studyId: number, scope: ScorableScop
   return row?.trials ?? 0;
 }
 
-function batchAfter(db: Db, studyId: number, scope: ScorableScope, after: string) {
+function sizesAfter(db: Db, studyId: number, scope: ScorableScope, after: string, limit: number) {
+  // Postgres does not carry an inequality across a join, so each table is told where to start.
+  return db
+    .select({ id: trials.id, bytes: answerBytes })
+    .from(trialStates)
+    .innerJoin(trials, stateTrial)
+    .innerJoin(conditions, stateCondition)
+    .where(and(scorable(studyId, scope), gt(trialStates.trialId, after), gt(trials.id, after)))
+    .orderBy(asc(trialStates.trialId))
+    .limit(limit);
+}
+
+function loadScorable(db: Db, studyId: number, scope: ScorableScope, ids: string[]) {
   const latest = db
     .select()
     .from(decisions)
@@ -93,42 +106,35 @@ function batchAfter(db: Db, studyId: number, scope: ScorableScope, after: string
     .as("latest");
   const { number, scorer, version, outcome, rule, reason, spans, unsure, partial, credit } = latest;
   const { answer, gold, question, truncated } = trials;
-  return (
-    db
-      .select({
-        id: trials.id,
-        reading: trials.reading,
-        condition: conditionColumns,
-        at: stateCoordinates(scope.by ?? []),
-        input: { scorer: trials.scorer, outcome: trials.outcome, answer, gold, question, truncated },
-        outcomes: { logged: trialStates.logged, rescored: trialStates.rescored, reviewed: trialStates.reviewed },
-        excluded: trialStates.excluded,
-        visible: sql<boolean>`${visible(studyId)}`,
-        upheld: sql<boolean>`${trialStates.flag} is not null and exists (
+  return db
+    .select({
+      id: trials.id,
+      reading: trials.reading,
+      condition: conditionColumns,
+      at: stateCoordinates(scope.by ?? []),
+      input: { scorer: trials.scorer, outcome: trials.outcome, answer, gold, question, truncated },
+      outcomes: { logged: trialStates.logged, rescored: trialStates.rescored, reviewed: trialStates.reviewed },
+      excluded: trialStates.excluded,
+      visible: sql<boolean>`${visible(studyId)}`,
+      upheld: sql<boolean>`${trialStates.flag} is not null and exists (
         select from ${flags}
         where ${flags.studyId} = ${studyId} and ${flags.trialId} = ${trials.id} and ${flags.state} = 'upheld')`,
-        decision: { number, scorer, version, outcome, rule, reason, spans, unsure, partial, credit },
-      })
-      .from(trialStates)
-      .innerJoin(trials, stateTrial)
-      .innerJoin(conditions, stateCondition)
-      .leftJoinLateral(latest, sql`true`)
-      // Postgres does not carry an inequality across a join, so each table is told where to start.
-      .where(and(scorable(studyId, scope), gt(trialStates.trialId, after), gt(trials.id, after)))
-      .orderBy(asc(trialStates.trialId))
-      .limit(BATCH)
-  );
+      decision: { number, scorer, version, outcome, rule, reason, spans, unsure, partial, credit },
+    })
+    .from(trialStates)
+    .innerJoin(trials, stateTrial)
+    .innerJoin(conditions, stateCondition)
+    .leftJoinLateral(latest, sql`true`)
+    .where(and(eq(trialStates.studyId, studyId), among(trialStates.trialId, ids), among(trials.id, ids)))
+    .orderBy(asc(trialStates.trialId));
 }
 
-export type ScorableTrial = Awaited<ReturnType<typeof batchAfter>>[number];
+export type ScorableTrial = Awaited<ReturnType<typeof loadScorable>>[number];
 
 /** The readable answers in a scope, each with its latest decision, a batch at a time. */
 export async function* scorableTrials(db: Db, studyId: number, scope: ScorableScope = {}) {
-  let batch = await batchAfter(db, studyId, scope, "");
-  for (let last = batch.at(-1); last; last = batch.at(-1)) {
-    yield batch;
-    batch = batch.length < BATCH ? [] : await batchAfter(db, studyId, scope, last.id);
-  }
+  for await (const ids of idsBySize(BATCH, (after, limit) => sizesAfter(db, studyId, scope, after, limit)))
+    yield await loadScorable(db, studyId, scope, ids);
 }
 
 export interface Redecided {
@@ -158,8 +164,30 @@ export function countAgreement(db: Db, studyId: number, filters: Filters): Promi
 
 const UPHELD_BATCH = 200;
 
-/** The next answers, by id, on which an upheld flag says pass or fail, each with the flag that wins. */
-export function upheldAnswers(db: Db, studyId: number, after = "", limit = UPHELD_BATCH) {
+/** The flags that are upheld, that win, and that say pass or fail of an answer. */
+const decidingFlags = (studyId: number) =>
+  and(
+    and(eq(flags.studyId, studyId), eq(flags.state, "upheld")),
+    and(eq(flags.proposed, trialStates.reviewed), isScored(flags.proposed)),
+    visible(studyId),
+    isNotNull(trials.answer),
+  );
+
+const flagState = and(eq(trialStates.studyId, flags.studyId), eq(trialStates.trialId, flags.trialId));
+
+/** The next answers, by id, on which an upheld flag says pass or fail. */
+export function upheldAfter(db: Db, studyId: number, after: string, limit: number) {
+  return db
+    .selectDistinctOn([flags.trialId], { id: flags.trialId, bytes: answerBytes })
+    .from(flags)
+    .innerJoin(trialStates, flagState)
+    .innerJoin(trials, stateTrial)
+    .where(and(decidingFlags(studyId), gt(flags.trialId, after)))
+    .orderBy(asc(flags.trialId))
+    .limit(limit);
+}
+
+function loadUpheld(db: Db, studyId: number, ids: string[]) {
   const { id, answer, gold, question, truncated, scorer } = trials;
   const { probe, simulated } = conditions;
   return db
@@ -176,17 +204,17 @@ export function upheldAnswers(db: Db, studyId: number, after = "", limit = UPHEL
       why: flags.reason,
     })
     .from(flags)
-    .innerJoin(trialStates, and(eq(trialStates.studyId, studyId), eq(trialStates.trialId, flags.trialId)))
+    .innerJoin(trialStates, flagState)
     .innerJoin(trials, stateTrial)
     .innerJoin(conditions, stateCondition)
-    .where(
-      and(
-        and(eq(flags.studyId, studyId), gt(flags.trialId, after), eq(flags.state, "upheld")),
-        and(eq(flags.proposed, trialStates.reviewed), isScored(flags.proposed)),
-        visible(studyId),
-        isNotNull(answer),
-      ),
-    )
-    .orderBy(asc(flags.trialId), desc(flags.changedAt), desc(flags.id))
-    .limit(limit);
+    .where(and(decidingFlags(studyId), among(flags.trialId, ids)))
+    .orderBy(asc(flags.trialId), desc(flags.changedAt), desc(flags.id));
+}
+
+export type Upheld = Awaited<ReturnType<typeof loadUpheld>>[number];
+
+/** All those answers, each with the flag that wins. */
+export async function* upheldAnswers(db: Db, studyId: number): AsyncGenerator<Upheld> {
+  for await (const ids of idsBySize(UPHELD_BATCH, (after, limit) => upheldAfter(db, studyId, after, limit)))
+    yield* await loadUpheld(db, studyId, ids);
 }

@@ -23,32 +23,32 @@ export async function appendGrading({ tx, studyId, sequence }: Change, grading: 
   await tx.insert(gradings).values({ studyId, sequence, grading });
 }
 
-/** The trials whose outcomes a setting can change. Withdrawn ones are among them, so that they come back right. */
-export async function gradedOrEmptyTrials(db: Db, studyId: number, graded: boolean): Promise<string[]> {
-  const rows = await db
-    .select({ id: trialStates.trialId })
-    .from(trialStates)
-    .where(
-      and(
-        eq(trialStates.studyId, studyId),
-        or(eq(trialStates.empty, true), graded ? isNotNull(trialStates.credit) : undefined),
-      ),
-    );
-  return rows.map((row) => row.id);
-}
-
 const isEstimable = sql`${trials.cost} is null and ${trials.inputTokens} > 0 and ${trials.outputTokens} is not null`;
 
-/** The trials of these models whose cost rests on a price, withdrawn ones included. */
-export async function estimableTrials(db: Db, studyId: number, models: string[]): Promise<string[]> {
-  if (models.length === 0) return [];
-  const rows = await db
-    .select({ id: trialStates.trialId })
-    .from(trialStates)
-    .innerJoin(conditions, stateCondition)
-    .innerJoin(trials, stateTrial)
-    .where(and(eq(trialStates.studyId, studyId), among(conditions.model, models), isEstimable));
-  return rows.map((row) => row.id);
+const LISTED_AT_ONCE = 5000;
+
+/**
+ * The trials that a change of settings can bear on: empty answers, graded ones if `graded`, and those of the `repriced`
+ * models whose cost rests on a price. Withdrawn ones are among them, so that they come back right.
+ */
+export async function trialsToRegrade(db: Db, studyId: number, graded: boolean, repriced: string[]): Promise<string[]> {
+  const priced = sql`(select ${among(conditions.model, repriced)} from ${conditions} where ${stateCondition})
+    and (select ${isEstimable} from ${trials} where ${stateTrial})`;
+  const wanted = or(
+    eq(trialStates.empty, true),
+    graded ? isNotNull(trialStates.credit) : undefined,
+    repriced.length > 0 ? priced : undefined,
+  );
+  const ids: string[] = [];
+  for (let after: string | undefined = ""; after !== undefined;) {
+    const page: { id: string; wanted: boolean }[] = await db.execute(sql`
+      select trial_id as id, ${wanted} as wanted from (
+        select * from ${trialStates} where study_id = ${studyId} and trial_id > ${after}
+        order by trial_id limit ${LISTED_AT_ONCE}) as ${trialStates} order by trial_id`);
+    for (const row of page) if (row.wanted) ids.push(row.id);
+    after = page[LISTED_AT_ONCE - 1]?.id;
+  }
+  return ids;
 }
 
 /** So that the settings open in the same time however large the study, tokens are looked for in this many trials. */

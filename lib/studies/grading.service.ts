@@ -1,6 +1,6 @@
 import type { Database, Db } from "@/db/connection";
 import { gradingOf } from "@/db/ledger/grading";
-import { recordChange } from "@/db/ledger/record-change";
+import { recordLongChange } from "@/db/ledger/record-change";
 import { restate } from "@/db/ledger/restate";
 import { ownPrice, type PricedModel } from "@/lib/core/cost";
 import { UserError } from "@/lib/core/errors";
@@ -14,14 +14,7 @@ import {
 import { PriceList } from "@/lib/core/price-list";
 import type { Study } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
-import {
-  appendGrading,
-  estimableTrials,
-  gradedOrEmptyTrials,
-  gradingOverview,
-  hasTokens,
-  uncostedModels,
-} from "./grading.queries";
+import { appendGrading, gradingOverview, hasTokens, trialsToRegrade, uncostedModels } from "./grading.queries";
 import { importLock } from "./studies.service";
 
 /** Changes a study's settings, and says in words what changed. Call with its import lock held. */
@@ -35,17 +28,17 @@ export async function regrade(
   const after = changeGrading(before, wanted);
   const changes = gradingChanges(before, after);
   if (changes.length === 0) return changes;
-  const regraded = await gradedOrEmptyTrials(
+  const remarked = JSON.stringify(before.passMarks) !== JSON.stringify(after.passMarks);
+  return recordLongChange(
     db,
     studyId,
-    JSON.stringify(before.passMarks) !== JSON.stringify(after.passMarks),
+    await trialsToRegrade(db, studyId, remarked, repricedModels(before, after)),
+    (step, ids) => restate(step, ids, after),
+    async (change) => {
+      await appendGrading(change, after);
+      return { note: { kind: "setting", summary: `Set that ${changes.join(", and ")}`, author }, result: changes };
+    },
   );
-  const repriced = await estimableTrials(db, studyId, repricedModels(before, after));
-  return recordChange(db, studyId, async (change) => {
-    await appendGrading(change, after);
-    await restate(change, [...regraded, ...repriced]);
-    return { note: { kind: "setting", summary: `Set that ${changes.join(", and ")}`, author }, result: changes };
-  });
 }
 
 export function studyGrading(db: Db, study: Study): Promise<GradingOverview> {

@@ -1,5 +1,6 @@
 import { and, eq, lt, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
+import { studyTransaction } from "@/db/ledger/record-change";
 import { receipts } from "@/db/schema/flags";
 import { UserError } from "@/lib/core/errors";
 import { contentId } from "@/lib/core/ids";
@@ -26,7 +27,7 @@ export function writeOnce(
   const key = contentId(sent.key, 32);
   const request = contentId(sent.request, 32);
   const own = and(eq(receipts.studyId, study.id), eq(receipts.key, key));
-  return db.transaction(async (tx) => {
+  return studyTransaction(db, study.id, async (tx) => {
     await tx.insert(receipts).values({ studyId: study.id, key, request, status: 0, body: "" }).onConflictDoNothing();
     const [earlier] = await tx.select().from(receipts).where(own);
     if (earlier && earlier.status !== 0) {

@@ -5,6 +5,7 @@ import { analyzeTrials } from "@/db/ledger/analyze";
 import { among, chunks, insertMany } from "@/db/ledger/bulk";
 import type { Change } from "@/db/ledger/record-change";
 import { restate } from "@/db/ledger/restate";
+import { bySize, trialBytes } from "@/db/ledger/sized";
 import { type ConditionRow, conditionRow, readingOf, scoreOf, type TrialRow } from "@/db/ledger/stored-trial";
 import { imports, importTrials } from "@/db/schema/imports";
 import { trialStates } from "@/db/schema/states";
@@ -21,7 +22,6 @@ import { isObject } from "../formats/json/object";
 // import at them, withdrawn ones too. Call all this with the study's import lock held.
 
 const BATCH_TRIALS = 500;
-const BATCH_BYTES = 4 * 2 ** 20;
 
 /** One reading of a trial that some import holds. */
 interface StoredReading {
@@ -37,25 +37,6 @@ export interface Rereading {
   conditions: Map<string, ConditionRow>;
   batches: MoveBatch[];
 }
-
-/** Cuts rows into runs of about `BATCH_BYTES`. */
-export function* bySize<Row extends { bytes: number }>(rows: Row[]): Generator<Row[]> {
-  let batch: Row[] = [];
-  let bytes = 0;
-  for (const row of rows) {
-    batch.push(row);
-    bytes += row.bytes;
-    if (bytes < BATCH_BYTES) continue;
-    yield batch;
-    batch = [];
-    bytes = 0;
-  }
-  if (batch.length > 0) yield batch;
-}
-
-/** Postgres knows a text's length without fetching it. */
-export const trialBytes = sql<number>`coalesce(octet_length(${trials.record}), 0) + coalesce(octet_length(${trials.answer}), 0)
-  + coalesce(octet_length(${trials.question}), 0)`;
 
 type Held = { id: string; reading: string; runId: number; importIds: number[]; bytes: number };
 

@@ -2,11 +2,12 @@ import { and, eq, notInArray, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { among } from "@/db/ledger/bulk";
 import { counted, stateCondition, stateTrial } from "@/db/ledger/scope";
+import { bySize, trialBytes } from "@/db/ledger/sized";
 import { trialStates } from "@/db/schema/states";
 import { conditions, trials } from "@/db/schema/trials";
 import { EPISODE_PROBE_NAMES } from "@/lib/core/episode";
 import type { Verdict } from "@/lib/core/trial";
-import { bySize, storedTrial, trialBytes } from "../factors/reread.queries";
+import { storedTrial } from "../factors/reread.queries";
 import { type Observation, TrialSample } from "./sample";
 
 /** Records that hold whole prompts give a smaller sample, and not a slower one. */

@@ -2,6 +2,7 @@ import { and, asc, desc, eq, inArray, lte, not, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { insertMany } from "@/db/ledger/bulk";
 import { imports } from "@/db/schema/imports";
+import { studyTransaction } from "@/db/ledger/record-change";
 import { jobResults, jobs } from "@/db/schema/jobs";
 import { runs, studies } from "@/db/schema/studies";
 import { ACTIVE_STATES, type JobState } from "@/lib/core/job";
@@ -49,7 +50,7 @@ export function runsOfJobs(db: Db, studyId: number, paths: string[]) {
 
 /** Runs `work` in a transaction, one at a time for each study, and tells it of any job of this kind that is under way. */
 export function inTurn<T>(db: Db, studyId: number, kind: string, work: (tx: Db, rival?: JobRow) => Promise<T>) {
-  return db.transaction(async (tx) => {
+  return studyTransaction(db, studyId, async (tx) => {
     await tx.select({ id: studies.id }).from(studies).where(eq(studies.id, studyId)).for("no key update");
     const [rival] = await tx
       .select()

@@ -1,6 +1,8 @@
 import { and, asc, count, desc, eq, gt, isNotNull, lte, max, ne, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
+import { among } from "@/db/ledger/bulk";
 import { counted, stateCondition, stateTrial } from "@/db/ledger/scope";
+import { answerBytes, idsBySize } from "@/db/ledger/sized";
 import { imports } from "@/db/schema/imports";
 import { trialStates } from "@/db/schema/states";
 import { scorerChoices } from "@/db/schema/studies";
@@ -34,12 +36,11 @@ const isWaiting = (studyId: number, { version }: Docket) => sql`(
 
 export async function countDocket(db: Db, studyId: number, docket: Docket) {
   const waiting = isWaiting(studyId, docket);
-  const bytes = sql`octet_length(${trials.answer}) + coalesce(octet_length(${trials.question}), 0) + coalesce(octet_length(${trials.gold}), 0)`;
   const groups = await db
     .select({
       waiting: sql<boolean>`${waiting}`,
       answers: count(),
-      bytes: sql`sum(${bytes})`.mapWith(Number),
+      bytes: sql`sum(${answerBytes})`.mapWith(Number),
       real: sql<boolean>`bool_or(not ${conditions.simulated})`,
     })
     .from(trialStates)
@@ -60,9 +61,9 @@ export async function countDocket(db: Db, studyId: number, docket: Docket) {
 /** By id, which is a hash, so a job that stops early has judged a fair sample. */
 export async function* waitingAnswers(db: Db, studyId: number, docket: Docket) {
   const { id, answer, gold, question, truncated } = trials;
-  const batchAfter = (after: string) =>
+  const sizesAfter = (after: string, limit: number) =>
     db
-      .select({ id, answer, gold, question, truncated })
+      .select({ id, bytes: answerBytes })
       .from(trialStates)
       .innerJoin(trials, stateTrial)
       .innerJoin(conditions, stateCondition)
@@ -75,11 +76,14 @@ export async function* waitingAnswers(db: Db, studyId: number, docket: Docket) {
         ),
       )
       .orderBy(asc(trialStates.trialId))
-      .limit(BATCH);
-  let batch = await batchAfter("");
-  for (let last = batch.at(-1); last; last = batch.at(-1)) {
-    yield* batch;
-    batch = await batchAfter(last.id);
+      .limit(limit);
+  for await (const ids of idsBySize(BATCH, sizesAfter)) {
+    yield* await db
+      .select({ id, answer, gold, question, truncated })
+      .from(trialStates)
+      .innerJoin(trials, stateTrial)
+      .where(and(eq(trialStates.studyId, studyId), among(trialStates.trialId, ids), among(trials.id, ids)))
+      .orderBy(asc(trialStates.trialId));
   }
 }
 

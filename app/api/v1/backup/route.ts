@@ -7,10 +7,11 @@ import { scratchFolder } from "@/lib/import/scratch";
 const GZIP = "application/gzip";
 
 export const GET = route({ summary: "Back up everything", needs: "accounts", gives: [GZIP] }, async ({ database }) => {
-  // Written out first, since the embedded database would otherwise wait on the client. An open file outlives its name.
+  // Written out first, so that the database does not wait on the client. An open file outlives its name.
   const { newFile, discard } = await scratchFolder();
   const file = newFile();
-  const handle = await writeBackup(database, file)
+  const handle = await database
+    .aside((db) => writeBackup({ db }, file))
     .then(() => open(file))
     .finally(discard);
   const chunks: AsyncIterable<Uint8Array> = handle.createReadStream();
