@@ -36,11 +36,11 @@ const server = useServer(
 );
 
 /** A write names nothing that exists, or has no usable body, so that being let in changes nothing. */
-const urlOf = (template) =>
+const urlOf = (template, known = ids) =>
   server().url +
   template
     .replace("[study]", "one")
-    .replace(/(\w+)\/\[id\]/, (_, kind) => `${kind}/${ids[kind] ?? "9"}`)
+    .replace(/(\w+)\/\[id\]/, (_, kind) => `${kind}/${known[kind] ?? "9"}`)
     .replace(/\[[.\w]+\]/g, "none");
 
 /** "in" if the request got past the access check, whatever became of it then. */
@@ -48,7 +48,8 @@ async function attempt(name, headers) {
   const [method, template] = name.split(" ");
   const writes = method !== "GET" && method !== "PAGE";
   const sent = name.includes("sign-out") ? { ...headers, cookie: "" } : headers;
-  const response = await call(urlOf(template), { headers: sent, ...(writes && { method, body: "[]" }) });
+  const url = urlOf(template, method === "DELETE" ? {} : ids);
+  const response = await call(url, { headers: sent, ...(writes && { method, body: "[]" }) });
   const text = await response.text();
   const { status } = response;
   if (response.headers.get("location")?.startsWith("/sign-in") && method === "PAGE") return leaks(text) ?? "401";
