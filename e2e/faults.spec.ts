@@ -182,7 +182,10 @@ test("a second server on an embedded directory is refused, and a stop lets a req
   });
 
   const headers = { accept: "application/x-ndjson" };
-  const reply = await call(api(server, "imports?name=last.jsonl"), { body: jsonLines(rowsOf(500)), headers });
+  const reply = await call(api(server, "imports?name=last.jsonl"), {
+    body: jsonLines(rowsOf(500, { model: "last" })),
+    headers,
+  });
   expect(await server.stop()).toBe(0);
   expect(await reply.text()).toContain('"added":500');
   const commands = ["two", "three"].map((slug) => addStudy(server, slug));

@@ -42,7 +42,8 @@ test("an admin starts a run, it outlives a killed server, and a judge grades it"
 
   await visit(page, `${server().url}/s/s/scorers`);
   await page.getByRole("button", { name: "Change the scorer of A" }).click();
-  await page.getByLabel("Scorer", { exact: true }).selectOption({ label: "Judge: ask a model" });
+  const own = page.getByRole("region", { name: "This study’s scorers" });
+  await own.getByRole("combobox", { name: /^Scorer/ }).selectOption({ label: "Judge: ask a model" });
   await page.getByLabel("Rubric").fill("Pass a modest answer.");
   await page.getByRole("button", { name: "Start judging" }).click();
   await expect(page.getByRole("article", { name: "Job 2" })).toContainText("Done", { timeout: 20_000 });
