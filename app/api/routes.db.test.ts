@@ -39,6 +39,8 @@ beforeAll(async () => {
   ];
   const ui = [
     "numbers",
+    "grid",
+    "comparison",
     "panel",
     "history",
     "search?q=a",
@@ -46,7 +48,7 @@ beforeAll(async () => {
     `trials/${trial.split("/").at(-1)}`,
   ];
   for (const address of [
-    ...[...addresses, "/api/v1/health", "/api/v1/me", `${trial}/context`],
+    ...[...addresses, "/api/v1/health", "/api/v1/me", `${trial}/context`, `${trial}/text`],
     ...[...own, "search?q=a", "scorer-cases", "check", "runs", "runs/1", "prices"].map((rest) => `${STUDY}/${rest}`),
     ...ui.map((rest) => `/api/ui/kept/${rest}`),
   ])

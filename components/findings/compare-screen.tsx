@@ -9,8 +9,10 @@ import { AxisPicker } from "@/components/heatmap/axis-picker";
 import { BandsSwitch } from "@/components/heatmap/bands-switch";
 import { type CellDrawing, HeatmapGrid } from "@/components/heatmap/heatmap-grid";
 import { ChangeScale, LegendEntry, paintStyle } from "@/components/heatmap/legend";
+import { useUnfolded } from "@/components/heatmap/use-unfolded";
 import { useNames } from "@/components/studies/names";
 import { useView } from "@/components/studies/use-view";
+import { ValueSelect } from "@/components/studies/value-select";
 import { LevelSelect } from "@/components/studies/view-controls";
 import { CopyLink } from "@/components/ui/copy-button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -24,11 +26,11 @@ import { isBand } from "@/lib/core/bands";
 import { type AskedSides, COMPARE_PARAMS, compareLink } from "@/lib/core/compare-url";
 import { coordinateEntries, type Coordinates, type Dimension, entriesOf } from "@/lib/core/condition";
 import { formatCount, plural, points } from "@/lib/core/format";
-import { dimensionLabel } from "@/lib/core/labels";
 import { uiLink } from "@/lib/core/links";
 import { valuesIn } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import type { View } from "@/lib/core/view";
+import type { ShownComparison, WholeMap } from "@/lib/findings/compare/shown";
 import { valuesBy } from "@/lib/findings/compare/sides";
 import { describeContrast, gapOf, isSignificant } from "@/lib/findings/compare/text";
 import { both, type Both, type Comparison, type Contrast, type SideName, SIDES } from "@/lib/findings/compare/types";
@@ -88,10 +90,12 @@ function SidePickers({ comparison, studies, onChange }: SidePickersProps) {
               <b className="w-4">{side.toUpperCase()}</b>
               <Select label="study" options={studies} value={study} onChange={(slug) => setStudy(side, slug)} />
               {fixed.map((name) => (
-                <Select
+                <ValueSelect
                   key={name}
-                  label={dimensionLabel(name)}
-                  options={[...new Set([...valuesIn(values, name), at[name] ?? FREE, FREE])]}
+                  study={study}
+                  dimension={name}
+                  listed={valuesIn(values, name)}
+                  others={[FREE]}
                   value={at[name] ?? FREE}
                   render={(value) => (value === FREE ? "(not fixed)" : displayLine(label(name, value)))}
                   onChange={(value) => setValue(side, name, value)}
@@ -162,23 +166,25 @@ const DRAWING: CellDrawing<Contrast> = {
 };
 
 interface DifferenceMapProps {
-  comparison: Comparison;
+  comparison: ShownComparison;
   view: View;
   onSelect: (at: Coordinates) => void;
 }
 
-function DifferenceMap({ comparison: { cells, axes, values }, view, onSelect }: DifferenceMapProps) {
-  const grid = useMemo(() => pivot(cells, axes, values.run), [cells, axes, values.run]);
+function DifferenceMap({ comparison, view, onSelect }: DifferenceMapProps) {
+  const { axes, tally, tooLarge, fold } = comparison;
+  const { whole, notice } = useUnfolded<WholeMap>(fold, comparison.b.sequence);
+  const { cells, runs } = whole ?? { cells: comparison.cells, runs: comparison.values.run };
+  const grid = useMemo(() => pivot(cells, axes, runs), [cells, axes, runs]);
   const { titles } = useNames();
-  if ("tooLarge" in grid) {
+  if (tooLarge || "tooLarge" in grid) {
     return (
       <EmptyState title="This map is too large to draw">
         <p>Add a filter, or take a factor off the rows or columns.</p>
       </EmptyState>
     );
   }
-  const tested = cells.filter(({ test, unlike }) => test && unlike.length === 0).length;
-  const found = cells.filter(isSignificant).length;
+  const { tested, differing: found } = tally;
   return (
     <>
       <p>
@@ -188,9 +194,10 @@ function DifferenceMap({ comparison: { cells, axes, values }, view, onSelect }: 
             : `${formatCount(found)} of ${plural(tested, "cell")} ${found === 1 ? "differs" : "differ"} by more than chance on ${found === 1 ? "its" : "their"} own.`}
         </b>{" "}
         <span className="text-muted">
-          {tested > 0 && tested < cells.length && `${formatCount(cells.length - tested)} more cannot be compared.`}
+          {tested > 0 && tested < tally.cells && `${formatCount(tally.cells - tested)} more cannot be compared.`}
         </span>
       </p>
+      {notice}
       <div className="isolate min-h-0 overflow-auto max-lg:max-h-[80dvh]">
         <HeatmapGrid
           grid={grid}
@@ -221,13 +228,13 @@ function DifferenceMap({ comparison: { cells, axes, values }, view, onSelect }: 
 const POLL_MS = 2000;
 
 interface Props {
-  comparison: Comparison;
+  comparison: ShownComparison;
   studies: string[];
   problems: string[];
 }
 
 export function CompareScreen({ comparison, studies, problems }: Props) {
-  const { a, b, axes, values, cells } = comparison;
+  const { a, b, axes, values, tally } = comparison;
   const router = useRouter();
   const [pending, startTransition] = useTransition();
   const { shown: view } = useView(COMPARE_PARAMS);
@@ -250,7 +257,7 @@ export function CompareScreen({ comparison, studies, problems }: Props) {
     values: valuesBy(Object.keys(values), (name) => (name in a.at ? [] : valuesIn(values, name)), values.run),
     onChange: (next: Partial<View>) => go({ ...next, by: null, cell: null }),
   };
-  const hasMap = cells.length > 1;
+  const hasMap = tally.cells > 1;
   return (
     <FindingsFrame
       title="Compare"
@@ -275,7 +282,7 @@ export function CompareScreen({ comparison, studies, problems }: Props) {
           <LevelSelect value={view.level} onChange={(level) => go({ level })} />
         </div>
       </div>
-      {cells.length === 0 ? (
+      {tally.cells === 0 ? (
         <EmptyState title={comparison.identical ? "Choose two sides that differ" : "Neither side has trials"}>
           <p>
             {comparison.identical

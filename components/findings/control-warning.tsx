@@ -10,27 +10,23 @@ import { pageLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
 import { carried } from "@/lib/core/view";
 import { seriesFilters } from "@/lib/findings/series";
-import type { BrokenControl } from "@/lib/findings/trust/controls";
+import type { brokenInBrief } from "@/lib/findings/trust/controls";
 
-const MOST_NAMED = 3;
+const WARNINGS = {
+  leaks: { lead: "The no-needle control leaks", so: "a pass there need not mean that the needle was read" },
+  fails: { lead: "The counterfactual control fails", so: "a correction there is not reliably followed" },
+};
 
-const WARNINGS = [
-  { status: "leaks", lead: "The no-needle control leaks", so: "a pass there need not mean that the needle was read" },
-  { status: "fails", lead: "The counterfactual control fails", so: "a correction there is not reliably followed" },
-];
-
-export function ControlWarning({ broken }: { broken: BrokenControl[] }) {
+export function ControlWarning({ broken }: { broken: ReturnType<typeof brokenInBrief> }) {
   const view = useView().shown;
   const { slug } = useStudy();
   const { named } = useNames();
-  return WARNINGS.map(({ status, lead, so }) => {
-    const names = broken.filter((control) => control.status === status).map(({ at }) => seriesLabel(named(at)));
-    if (names.length === 0) return null;
-    const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
+  return broken.map(({ status, first, more }) => {
+    const { lead, so } = WARNINGS[status];
     return (
       <Notice key={status}>
-        {lead} for {displayLine(names.slice(0, MOST_NAMED).join(", "))}
-        {more}, so {so}.{" "}
+        {lead} for {displayLine(first.map((at) => seriesLabel(named(at))).join(", "))}
+        {more > 0 && ` and ${more} more`}, so {so}.{" "}
         <Link
           className="font-medium underline underline-offset-2"
           href={`${pageLink(slug, "findings/evidence", { ...carried(view), filters: seriesFilters(view.filters) })}#checks`}

@@ -8,6 +8,7 @@ import { useView, type ViewControl } from "@/components/studies/use-view";
 import { TargetField } from "@/components/studies/view-controls";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Notice } from "@/components/ui/notice";
+import { Pager } from "@/components/ui/pager";
 import { Popover } from "@/components/ui/popover";
 import { SaveChart } from "@/components/ui/save-chart";
 import { Segmented } from "@/components/ui/segmented";
@@ -16,12 +17,14 @@ import { Term } from "@/components/ui/term";
 import { ESTIMATED } from "@/lib/core/format";
 import { valueLabel } from "@/lib/core/labels";
 import { answersLink } from "@/lib/core/links";
+import { isCut } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import { linkedView } from "@/lib/findings/series";
 import { summaryChart } from "@/lib/findings/summary/chart";
-import { answersOf, columnsOf, fewOf, lengthsOf, pointAt } from "@/lib/findings/summary/figures";
+import { answersOf, fewOf, pointAt } from "@/lib/findings/summary/figures";
 import { type Against, CHART_KINDS, type ChartKind, undrawnRows } from "@/lib/findings/summary/panels";
 import { printWindows, SUMMARY_PARAMS, type Windows } from "@/lib/findings/summary/params";
+import type { ShownSummary } from "@/lib/findings/summary/shown";
 import type { ModelRow, Point, Summary } from "@/lib/findings/summary/types";
 import { SummaryTable } from "./summary-table";
 
@@ -98,8 +101,8 @@ function Chart({ summary, against }: { summary: Summary; against: Against }) {
 }
 
 interface Props {
-  summary: Summary;
-  /** All of the study's. */
+  summary: ShownSummary;
+  /** The study's, as `listedValues` gives them. */
   probes: string[];
   kind: ChartKind;
   length: string;
@@ -114,7 +117,7 @@ export function SummaryScreen({ summary, probes, kind, length, listed, typed, ch
   const { slug } = useStudy();
   const control = useView(SUMMARY_PARAMS.names);
   const { view, go } = control;
-  const { rows } = summary;
+  const { rows, lengths, shared } = summary;
   if (rows.length === 0) {
     return (
       <EmptyState title="Nothing to summarise">
@@ -127,17 +130,13 @@ export function SummaryScreen({ summary, probes, kind, length, listed, typed, ch
   const against = { kind, length, windows };
   const undrawn = undrawnRows(summary, against);
   const unplaced = undrawn.filter(({ curve }) => curve.length > 0).map(({ name }) => name);
-  const lengths = lengthsOf(rows);
   const offered: Record<ChartKind, boolean> = {
     length: true,
     window: rows.some(({ at, curve }) => at.unit === "tokens" && curve.length > 0),
-    cost: columnsOf(summary).cost,
+    cost: summary.columns.cost,
   };
   const estimated = rows.some((row) => pointAt(row, length)?.spend?.estimated);
   const kinds = CHART_KINDS.filter((each) => offered[each] || each === kind);
-  const shared = summary.probes
-    .map(({ probe }) => probe)
-    .filter((probe) => rows.every((row) => row.probes.includes(probe)));
 
   function setWindow(model: string, tokens: number | null) {
     const next = typed.filter(([other]) => other !== model);
@@ -150,7 +149,7 @@ export function SummaryScreen({ summary, probes, kind, length, listed, typed, ch
       <h2 className="max-w-5xl text-lg leading-snug font-medium tracking-tight wrap-anywhere">{summary.sentence}</h2>
       <div className="flex flex-wrap items-center gap-2">
         <TargetField value={view.target} onChange={(target) => go({ target })} />
-        {probes.length > 1 && <ProbeChoice control={control} probes={probes} />}
+        {probes.length > 1 && !isCut(probes) && <ProbeChoice control={control} probes={probes} />}
         {(lengths.length > 1 || lengths.some((each) => each !== length)) && (
           <Select
             label="Compare at"
@@ -187,7 +186,7 @@ export function SummaryScreen({ summary, probes, kind, length, listed, typed, ch
       {summary.cautions.length > 0 && (
         <Notice>
           {summary.cautions.join(" ")}{" "}
-          {shared.length > 0 && rows.some((row) => row.probes.length > shared.length) && (
+          {shared.length > 0 && (
             <button className="font-medium underline underline-offset-2" onClick={() => chooseProbes(control, shared)}>
               Use the probes that they share
             </button>
@@ -201,6 +200,7 @@ export function SummaryScreen({ summary, probes, kind, length, listed, typed, ch
         onWindow={setWindow}
         onProbes={(chosen) => chooseProbes(control, chosen)}
       />
+      <Pager things="rows" {...summary.paging} onChange={(to) => go({}, { page: to === 1 ? null : String(to) })} />
       <p className="text-muted">
         In brackets are exact 95% <Term name="bounds">bounds</Term>. {estimated && `A cost marked ~ is ${ESTIMATED}. `}
         {children}

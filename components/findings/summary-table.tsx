@@ -10,20 +10,10 @@ import { valueLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
 import type { View } from "@/lib/core/view";
 import { seriesKey } from "@/lib/findings/series";
-import {
-  absenceText,
-  accuracyHeading,
-  answersOf,
-  columnsOf,
-  costText,
-  pointAt,
-  probeName,
-  probesText,
-  safeText,
-  weakestProbe,
-} from "@/lib/findings/summary/figures";
+import { absenceText, accuracyHeading, answersOf, costText, pointAt } from "@/lib/findings/summary/figures";
 import { type Against, windowShare } from "@/lib/findings/summary/panels";
-import type { ModelRow, ModelScore, Summary } from "@/lib/findings/summary/types";
+import type { ShownRow, ShownSummary } from "@/lib/findings/summary/shown";
+import type { ModelScore } from "@/lib/findings/summary/types";
 import { FindingsLink } from "./findings-link";
 
 interface WindowFieldProps {
@@ -85,7 +75,7 @@ function Accuracy({ score, answers }: { score: ModelScore; answers: Partial<View
 }
 
 interface Props {
-  summary: Summary;
+  summary: ShownSummary;
   length: string;
   /** Given when the reader looks at shares of the window. */
   windows: Against["windows"];
@@ -93,8 +83,8 @@ interface Props {
   onProbes: (probes: string[]) => void;
 }
 
-function SafeLength({ summary, row, windows }: Pick<Props, "summary" | "windows"> & { row: ModelRow }) {
-  const { value, why } = safeText(summary, row);
+function SafeLength({ summary, row, windows }: Pick<Props, "summary" | "windows"> & { row: ShownRow }) {
+  const { value, why } = row.safe;
   const { safeLength, limit } = row;
   const share = safeLength === null ? null : windowShare(row, safeLength, windows);
   // With no safe length, the answers that matter are those which fell short.
@@ -114,12 +104,10 @@ function SafeLength({ summary, row, windows }: Pick<Props, "summary" | "windows"
   );
 }
 
-function Row({ summary, row, length, windows, onWindow, onProbes }: Props & { row: ModelRow }) {
-  const { verdict } = summary;
-  const columns = columnsOf(summary);
+function Row({ summary, row, length, windows, onWindow, onProbes }: Props & { row: ShownRow }) {
+  const { verdict, columns } = summary;
   const point = pointAt(row, length);
-  const weakest = point && weakestProbe(point);
-  const probes = probesText(summary, row);
+  const { weakest, coverage } = row;
   const none = <span className="text-muted">–</span>;
   return (
     <tr className="*:align-top">
@@ -151,11 +139,11 @@ function Row({ summary, row, length, windows, onWindow, onProbes }: Props & { ro
         <td className="min-w-32">
           {weakest ? (
             <>
-              {displayLine(probeName(summary, weakest.probe))},{" "}
+              {displayLine(weakest.name)},{" "}
               <Accuracy score={weakest} answers={answersOf(row, verdict, length, weakest.probe)} />
             </>
           ) : (
-            <span className="text-muted">{point && row.probes.length > 1 ? "none" : "–"}</span>
+            <span className="text-muted">{point && coverage.several ? "none" : "–"}</span>
           )}
         </td>
       )}
@@ -174,15 +162,17 @@ function Row({ summary, row, length, windows, onWindow, onProbes }: Props & { ro
       )}
       {columns.probes && (
         <td className="min-w-28">
-          {row.missingProbes.length === 0 ? (
-            probes.value
+          {coverage.why !== "" && row.probes.length > 0 ? (
+            <button className="link" title="Compare the models on these probes" onClick={() => onProbes(row.probes)}>
+              {coverage.value}
+            </button>
           ) : (
+            coverage.value
+          )}
+          {coverage.why !== "" && (
             <>
-              <button className="link" title="Compare the models on these probes" onClick={() => onProbes(row.probes)}>
-                {probes.value}
-              </button>
-              {summary.rows.some((other) => other.probes.join() !== row.probes.join()) && ", not comparable"}
-              <Aside>{probes.why}</Aside>
+              {!coverage.comparable && ", not comparable"}
+              <Aside>{coverage.why}</Aside>
             </>
           )}
         </td>
@@ -193,7 +183,7 @@ function Row({ summary, row, length, windows, onWindow, onProbes }: Props & { ro
 
 export function SummaryTable(props: Props) {
   const { summary, length, windows } = props;
-  const columns = columnsOf(summary);
+  const { columns } = summary;
   return (
     <div className="relative overflow-x-auto">
       <table className="data-table">

@@ -12,8 +12,8 @@ import { displayLine } from "@/lib/core/text";
 import type { Verdict } from "@/lib/core/trial";
 import { probeKey, seriesKey } from "@/lib/findings/series";
 import type { Accuracy, Control, ControlMode } from "@/lib/findings/trust/controls";
-import { repeatTotals } from "@/lib/findings/trust/repeats";
-import { CHECK_TEXTS, type Trust } from "@/lib/findings/trust/report";
+import { CHECK_TEXTS } from "@/lib/findings/trust/report";
+import type { ShownCheck, ShownTrust, Some } from "@/lib/findings/trust/shown";
 import { type Check, isBroken, type Result } from "@/lib/findings/trust/types";
 import { FindingsLink } from "./findings-link";
 import { ItemSpread } from "./item-spread";
@@ -39,20 +39,12 @@ function StatusMark({ status }: { status: Check["status"] }) {
   );
 }
 
-const STATUS_WORDS: [Result["status"], string][] = [
-  ["concern", "with a concern"],
-  ["clear", "clear"],
-  ["unchecked", "not checked"],
-  ["not run", "not run"],
-];
-
-/** Each status that occurs, with its results and a label such as "15 not run". */
-function byStatus({ results }: Check) {
-  return STATUS_WORDS.flatMap(([status, words]) => {
-    const own = results.filter((result) => result.status === status);
-    return own.length > 0 ? [{ status, results: own, label: `${formatCount(own.length)} ${words}` }] : [];
-  });
-}
+const STATUS_WORDS: Record<Result["status"], string> = {
+  concern: "with a concern",
+  clear: "clear",
+  unchecked: "not checked",
+  "not run": "not run",
+};
 
 type Evidence = (result: Result) => ReactNode;
 
@@ -60,15 +52,17 @@ const MOST_AT_ONCE = 30;
 
 interface ResultsProps {
   results: Result[];
+  /** How many there are, with those that the page was not given. */
+  total: number;
   /** How many to show before the reader asks for more. */
   first: number;
   label?: string;
   evidence?: Evidence;
 }
 
-function Results({ results, first, label, evidence }: ResultsProps) {
+function Results({ results, total, first, label, evidence }: ResultsProps) {
   const [shown, setShown] = useState(first);
-  const left = results.length - shown;
+  const left = total - Math.min(shown, results.length);
   return (
     <ul className="space-y-2">
       {results.slice(0, shown).map((result) => (
@@ -89,9 +83,13 @@ function Results({ results, first, label, evidence }: ResultsProps) {
       ))}
       {left > 0 && (
         <li>
-          <button className="link" onClick={() => setShown(shown + MOST_AT_ONCE)}>
-            {shown === 0 ? `Show the ${label}` : `Show more (${formatCount(left)} left)`}
-          </button>
+          {shown >= results.length ? (
+            <span className="text-muted">And {formatCount(left)} more. Filter by model or probe to see them.</span>
+          ) : (
+            <button className="link" onClick={() => setShown(shown + MOST_AT_ONCE)}>
+              {shown === 0 ? `Show the ${label}` : `Show more (${formatCount(left)} left)`}
+            </button>
+          )}
         </li>
       )}
     </ul>
@@ -99,7 +97,7 @@ function Results({ results, first, label, evidence }: ResultsProps) {
 }
 
 interface Props {
-  check: Check;
+  check: ShownCheck;
   /** Shown under each concern. */
   evidence?: Evidence;
   children?: ReactNode;
@@ -108,7 +106,10 @@ interface Props {
 /** Open where it has a concern, and otherwise one line. */
 function CheckSection({ check, evidence, children }: Props) {
   const { title, about } = CHECK_TEXTS[check.kind];
-  const groups = byStatus(check);
+  const groups = check.groups.map((group) => ({
+    ...group,
+    label: `${formatCount(group.total)} ${STATUS_WORDS[group.status]}`,
+  }));
   return (
     <details id={check.kind} aria-label={title} open={check.status === "concern"} className="scroll-mt-14">
       <summary className="px-4 py-2">
@@ -117,13 +118,13 @@ function CheckSection({ check, evidence, children }: Props) {
       </summary>
       <div className="space-y-2 px-4 pb-3">
         <p className="text-muted">{about}</p>
-        {groups.map(({ status, results, label }) =>
+        {groups.map(({ status, first, total, label }) =>
           status === "concern" ? (
             <div key={status} className="border-l-2 border-warn pl-3">
-              <Results results={results} first={3} evidence={evidence} />
+              <Results results={first} total={total} first={3} evidence={evidence} />
             </div>
           ) : (
-            <Results key={status} results={results} first={0} label={label} />
+            <Results key={status} results={first} total={total} first={0} label={label} />
           ),
         )}
         {children}
@@ -157,7 +158,8 @@ function columnsOf(controls: Control[], split: "byLength" | "byComposition", by:
 }
 
 /** The controls that were run, by length and by composition. */
-function ControlTable({ controls, title, verdict }: { controls: Control[]; title: string; verdict: Verdict }) {
+function ControlTable({ run, title, verdict }: { run: Some<Control>; title: string; verdict: Verdict }) {
+  const { first: controls, total } = run;
   const compositions = columnsOf(controls, "byComposition", ["composition"]);
   const columns = [...columnsOf(controls, "byLength", ["unit", "length"]), ...(compositions[1] ? compositions : [])];
   return (
@@ -165,8 +167,8 @@ function ControlTable({ controls, title, verdict }: { controls: Control[]; title
       <table className="data-table" aria-label={title}>
         <caption className="caption-bottom pt-1.5 text-left text-xs text-muted">
           Passes of scored trials, with 95% bounds in percent, by length{compositions[1] && " and then by composition"}.
-          {controls.length > MOST_AT_ONCE &&
-            ` These are the first ${MOST_AT_ONCE}: filter by model or probe for the rest.`}
+          {total > controls.length &&
+            ` These are the first ${controls.length} of ${formatCount(total)}: filter by model or probe for the rest.`}
         </caption>
         <thead>
           <tr>
@@ -180,7 +182,7 @@ function ControlTable({ controls, title, verdict }: { controls: Control[]; title
           </tr>
         </thead>
         <tbody>
-          {controls.slice(0, MOST_AT_ONCE).map((control) => (
+          {controls.map((control) => (
             <tr key={probeKey(control.at)}>
               <th scope="row" className="whitespace-nowrap">
                 <SeriesLabel at={{ model: control.at.model, probe: control.at.probe }} />
@@ -207,19 +209,12 @@ function ControlTable({ controls, title, verdict }: { controls: Control[]; title
 
 const ORDER: Check["status"][] = ["concern", "partly checked", "unchecked", "not run", "clear"];
 
-export function TrustChecks({ trust: { verdict, checks, controls, spreads, contexts, splits } }: { trust: Trust }) {
-  if (controls.length === 0) return <p>No counted trial matches this view, so there is nothing to check.</p>;
+export function TrustChecks({ trust: { verdict, checks, controls, spreads, repeats, splits } }: { trust: ShownTrust }) {
+  if (!checks) return <p>No counted trial matches this view, so there is nothing to check.</p>;
 
   function table(mode: ControlMode) {
-    const run = controls.map((probe) => probe[mode]).filter(({ status }) => status !== "not run");
-    if (run.length === 0) return <p>This control was not run, so nothing is known of it.</p>;
-    return (
-      <ControlTable
-        controls={run.toSorted((a, b) => Number(isBroken(b)) - Number(isBroken(a)))}
-        title={`Controls with mode ${mode}`}
-        verdict={verdict}
-      />
-    );
+    if (controls[mode].total === 0) return <p>This control was not run, so nothing is known of it.</p>;
+    return <ControlTable run={controls[mode]} title={`Controls with mode ${mode}`} verdict={verdict} />;
   }
   function itemsOf({ at }: Result) {
     const spread = spreads.find((series) => seriesKey(series.at) === seriesKey(at));
@@ -233,7 +228,7 @@ export function TrustChecks({ trust: { verdict, checks, controls, spreads, conte
   const leads: Partial<Record<Check["kind"], ReactNode>> = {
     leak: table("absent"),
     counterfactual: table("counterfactual"),
-    repeats: repeatTotals(contexts).map((text) => <p key={text}>{text}</p>),
+    repeats: repeats.map((text) => <p key={text}>{text}</p>),
   };
 
   const inOrder = checks.toSorted((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status));

@@ -6,7 +6,7 @@ import { VERDICTS } from "@/lib/core/trial";
 import { type Colouring, COLOURINGS } from "@/lib/core/view";
 import { detailOf } from "@/lib/heatmap/cell-text";
 import { isDetailed } from "@/lib/heatmap/grid-layout";
-import type { Heatmap } from "@/lib/heatmap/heatmap";
+import type { ShownHeatmap } from "@/lib/heatmap/heatmap";
 import { isUsage } from "@/lib/heatmap/usage";
 
 const COLOURING_NAMES: Record<Colouring, string> = {
@@ -19,7 +19,7 @@ const COLOURING_NAMES: Record<Colouring, string> = {
 };
 
 /** How the cells are drawn. It offers only what would change something in this study. */
-export function ColourControls({ heatmap, control }: { heatmap: Heatmap; control: ViewControl }) {
+export function ColourControls({ heatmap, control }: { heatmap: ShownHeatmap; control: ViewControl }) {
   const { verdictsDiffer } = useStudy();
   const { view, go, note } = control;
   const { grid, totals, timed } = heatmap;

@@ -24,7 +24,8 @@ import { type FactorValues, valuesIn } from "@/lib/core/study";
 import { carried, scopeOf, withoutList } from "@/lib/core/view";
 import { axesOf } from "@/lib/heatmap/axes";
 import { meetsTarget } from "@/lib/heatmap/colour";
-import { type CellPanel as PanelData, type Heatmap, type MapCell, panelView } from "@/lib/heatmap/heatmap";
+import { within } from "@/lib/heatmap/grid-layout";
+import { type CellPanel as PanelData, type MapCell, panelView, type ShownHeatmap } from "@/lib/heatmap/heatmap";
 import { unlikeProbesNotices } from "@/lib/heatmap/unlike-probes";
 import { isUsage, usageRange, USAGES } from "@/lib/heatmap/usage";
 import { BoundsBar } from "./accuracy";
@@ -36,6 +37,7 @@ import { ColourControls } from "./colour-controls";
 import { HeatmapGrid } from "./heatmap-grid";
 import { Legend } from "./legend";
 import { ChangedNotice, DoubtNotices, StudyTotals } from "./study-totals";
+import { useUnfolded } from "./use-unfolded";
 
 function HeatmapToolbar({
   control,
@@ -65,7 +67,7 @@ function UndrawnGrid({
   heatmap: { grid, axes, values },
   control: { go, view },
 }: {
-  heatmap: Heatmap;
+  heatmap: ShownHeatmap;
   control: ViewControl;
 }) {
   if (values.model.length === 0) return <NoTrials />;
@@ -123,10 +125,13 @@ const LISTED = 6;
 function WeakestCells({
   cells,
   target,
+  partial,
   onSelect,
 }: {
   cells: (MapCell | null)[];
   target: number;
+  /** The cells are only some of the view's. */
+  partial: boolean;
   onSelect: (at: Coordinates) => void;
 }) {
   const below = cells
@@ -139,7 +144,7 @@ function WeakestCells({
       {below.length > 0 && (
         <section>
           <h2 className="caption px-4 pb-1">
-            {plural(below.length, "cell is", "cells are")} below the {target}% target
+            {plural(below.length, "cell is", "cells are")} below the {target}% target{partial && " in the part drawn"}
             {below.length > LISTED && ". The weakest:"}
           </h2>
           {below.slice(0, LISTED).map((cell) => (
@@ -162,7 +167,7 @@ function WeakestCells({
 }
 
 interface Props {
-  heatmap: Heatmap;
+  heatmap: ShownHeatmap;
   /** Reasons to doubt the map, shown above it. */
   warnings: ReactNode;
   share: ReactNode;
@@ -177,10 +182,12 @@ const GRID_KEYS = [
   { key: "Enter", does: "Open the answers" },
 ];
 
-export function HeatmapScreen({ heatmap, warnings, share, CellExtra, problems, loadedPanel }: Props) {
+export function HeatmapScreen({ heatmap: given, warnings, share, CellExtra, problems, loadedPanel }: Props) {
   const { slug, sequence, simulated } = useStudy();
   const control = useView();
   const { shown: view, note } = control;
+  const { whole, notice } = useUnfolded<ShownHeatmap["grid"]>(given.fold);
+  const heatmap = { ...given, grid: whole ?? given.grid };
   const { grid, totals, values, doubts } = heatmap;
   const { color, target, bounds } = view;
   const namer = useNames();
@@ -201,6 +208,8 @@ export function HeatmapScreen({ heatmap, warnings, share, CellExtra, problems, l
     note(carried(control.view));
   }
 
+  // The page may list only some of a factor's values, but one that is on the map is the study's.
+  const isDrawn = cells.some((cell) => cell && view.cell && within(cell.at, view.cell));
   const inView = totals.filter((cell) => scopeOf(view).mode?.includes(cell.at.mode ?? ""));
   const title = view.cell ? null : viewTitle({ slug, simulated }, { ...view, ...namedView(view, namer) }, inView).title;
   useEffect(() => {
@@ -220,7 +229,14 @@ export function HeatmapScreen({ heatmap, warnings, share, CellExtra, problems, l
         </div>
         <DoubtNotices doubts={doubts} view={view} />
         {warnings}
-        <Notices texts={[...problems, ...unknownValueNotices(view, values), ...unlikeProbesNotices(cells, namer)]} />
+        {notice}
+        <Notices
+          texts={[
+            ...problems,
+            ...unknownValueNotices(isDrawn ? { ...view, cell: null } : view, values),
+            ...unlikeProbesNotices(cells, namer),
+          ]}
+        />
         <HeatmapToolbar control={control} values={values}>
           <CopyLink path={heatmapLink(slug, view)} />
           {share}
@@ -281,7 +297,9 @@ export function HeatmapScreen({ heatmap, warnings, share, CellExtra, problems, l
               onClose={close}
             />
           ) : (
-            "cells" in grid && <WeakestCells cells={cells} target={target} onSelect={select} />
+            "cells" in grid && (
+              <WeakestCells cells={cells} target={target} partial={given.fold !== null && !whole} onSelect={select} />
+            )
           )}
         </aside>
       </div>

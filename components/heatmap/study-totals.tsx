@@ -1,11 +1,10 @@
-import { useNames } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Term } from "@/components/ui/term";
 import { type Cell, trialsIn } from "@/lib/core/cell";
 import { MODES } from "@/lib/core/condition";
-import { doubtNotices, type Doubts } from "@/lib/core/doubts";
+import type { DoubtNotice } from "@/lib/core/doubts";
 import { formatBounds, formatCount, percent, plural, scoreText, uncounted } from "@/lib/core/format";
 import { answersLink, heatmapLink, pageLink } from "@/lib/core/links";
 import { carried, type View } from "@/lib/core/view";
@@ -94,13 +93,12 @@ export function ChangedNotice({ totals, view }: Props) {
   );
 }
 
-export function DoubtNotices({ doubts, view }: { doubts: Doubts[]; view: View }) {
+export function DoubtNotices({ doubts, view }: { doubts: DoubtNotice[]; view: View }) {
   const { slug } = useStudy();
-  const namer = useNames();
-  return doubtNotices(doubts, (probe) => namer.label("probe", probe)).map(({ kind, probes, text }) => {
+  return doubts.map(({ kind, probes, text }) => {
     const answers = answersLink(slug, {
       ...carried(view),
-      filters: { ...view.filters, probe: probes },
+      filters: probes.length > 0 ? { ...view.filters, probe: probes } : view.filters,
       only: ["unsure"],
     });
     return (

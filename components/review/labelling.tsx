@@ -7,8 +7,10 @@ import { Allowed } from "@/components/access/viewer";
 import { useStudy } from "@/components/studies/study-context";
 import { useSave } from "@/components/studies/use-live-data";
 import { useView } from "@/components/studies/use-view";
+import { AbridgedNotice } from "@/components/trials/abridged-notice";
+import { gapHighlights } from "@/components/trials/marked-text";
 import { OutcomeMark } from "@/components/trials/outcome-mark";
-import { MarkedAnswer } from "@/components/trials/trial-answer";
+import { MarkedAnswer, TrialQuestion } from "@/components/trials/trial-answer";
 import { ExpectedAnswer } from "@/components/trials/trial-judgement";
 import { Section } from "@/components/ui/facts";
 import { ErrorText } from "@/components/ui/notice";
@@ -16,7 +18,6 @@ import { getJson, postJson } from "@/components/ui/request";
 import { flagKeys, press, type Shortcut, Shortcuts } from "@/components/ui/shortcuts";
 import { LABEL_OUTCOMES, type LabelOutcome } from "@/lib/core/label";
 import { apiLink, uiLink } from "@/lib/core/links";
-import { displayText } from "@/lib/core/text";
 import { AUDIT_PARAMS, type AuditEntry, type BlindAnswer, type Draw } from "@/lib/review/audit";
 import { trialCoordinates } from "@/lib/trials/trial";
 import { AuditFrame, LabelList, NothingToSample, useAuditEntries, useAuditLink } from "./audit-frame";
@@ -104,23 +105,18 @@ function BlindPane({ entry, children }: { entry: AuditEntry; children: ReactNode
   return (
     <div className="grid items-start gap-6 xl:grid-cols-2">
       <div className="min-w-0 space-y-5">
-        {trial.question !== null && (
-          <Section title="Question">
-            <p tabIndex={0} className="max-h-64 overflow-auto wrap-anywhere whitespace-pre-wrap">
-              {displayText(trial.question)}
-            </p>
-          </Section>
-        )}
+        <TrialQuestion id={entry.id} trial={trial} />
         <Section title="Answer">
+          <AbridgedNotice id={entry.id} gaps={trial.gaps} field="answer" />
           {trial.answer === null ? (
             <p className="text-muted">The log holds no answer for this trial, so it cannot be judged.</p>
           ) : (
-            <MarkedAnswer answer={trial.answer} spans={[]} />
+            <MarkedAnswer answer={trial.answer} spans={[]} highlights={gapHighlights(trial.gaps.answer)} />
           )}
           {trial.truncated && <p className="text-muted">The log kept only the start of this answer.</p>}
         </Section>
         <Section title="Expected">
-          <ExpectedAnswer gold={trial.gold} mode={trial.mode} refusal={trial.refusal} />
+          <ExpectedAnswer id={entry.id} trial={trial} mode={trial.mode} refusal={trial.refusal} />
         </Section>
       </div>
       <div className="min-w-0">{children}</div>

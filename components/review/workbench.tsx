@@ -11,10 +11,10 @@ import { leaveBy, usePlace } from "@/components/trials/use-place";
 import { Link } from "@/components/ui/link";
 import { ErrorText } from "@/components/ui/notice";
 import { ANSWER_KEYS, press, type Shortcut } from "@/components/ui/shortcuts";
-import type { Cause, TrialDetail } from "@/lib/core/answer";
 import type { Coordinates } from "@/lib/core/condition";
 import { uiLink } from "@/lib/core/links";
 import type { Verdict } from "@/lib/core/trial";
+import type { ShownTrial } from "@/lib/trials/shown-trial";
 import { trialCoordinates } from "@/lib/trials/trial";
 import { type Queued, TrialFlags } from "./trial-flags";
 import { useSelection } from "./use-selection";
@@ -43,7 +43,7 @@ interface PaneProps {
 /** One answer with all that a ruling needs. `children` go above its flags. Render it with the trial as its key. */
 export function TrialPane({ id, link, verdict, queued, children }: PaneProps) {
   const { slug } = useStudy();
-  const { data: trial, error } = useLiveData<TrialDetail & { cause: Cause | null }>(uiLink(slug, `trials/${id}`));
+  const { data: trial, error } = useLiveData<ShownTrial>(uiLink(slug, `trials/${id}`));
   if (!trial) return <LoadingAnswer error={error} />;
   return (
     <div className="space-y-4">
@@ -57,7 +57,7 @@ export function TrialPane({ id, link, verdict, queued, children }: PaneProps) {
       </div>
       <div className="grid items-start gap-6 xl:grid-cols-2">
         <div className="min-w-0 space-y-5">
-          <TrialAnswer trial={trial} cause={trial.cause} />
+          <TrialAnswer trial={trial} />
           <TrialJudgement trial={trial} />
         </div>
         <div className="min-w-0 space-y-5">

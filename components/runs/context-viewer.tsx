@@ -229,13 +229,17 @@ function ContextViewer({ context, url }: { context: ShownContext; url: string })
 /** A reader who steps quickly through answers asks the server to rebuild none of their prompts. */
 const SETTLE_MS = 200;
 
+/** In characters. A longer logged prompt waits for the reader to ask. */
+const LOADED_UNASKED = 800_000;
+
 type Load = { context: TrialContext } | { failure: string } | null;
 
 /** Asks for the prompt once the answer is on screen. No cache holds it, since one prompt can be megabytes. */
-export function LoadedContext({ url }: { url: string }) {
+export function LoadedContext({ url, characters = 0 }: { url: string; characters?: number }) {
+  const [wanted, setWanted] = useState(characters <= LOADED_UNASKED);
   const [load, setLoad] = useState<Load>(null);
   useEffect(() => {
-    if (load) return;
+    if (load || !wanted) return;
     const leaving = new AbortController();
     const timer = setTimeout(() => {
       getJson<TrialContext>(url, { signal: leaving.signal }).then(
@@ -247,8 +251,15 @@ export function LoadedContext({ url }: { url: string }) {
       clearTimeout(timer);
       leaving.abort();
     };
-  }, [url, load]);
+  }, [url, load, wanted]);
 
+  if (!wanted) {
+    return (
+      <button className="button" onClick={() => setWanted(true)}>
+        Open the prompt, of about {(characters / 1e6).toFixed(1)} million characters
+      </button>
+    );
+  }
   if (!load) return <p className="rounded-lg border bg-wash p-4 text-muted">Loading the context…</p>;
   if ("failure" in load) {
     return (

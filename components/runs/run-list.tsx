@@ -7,10 +7,10 @@ import { LoadingBar } from "@/components/ui/loading-bar";
 import { PageSection } from "@/components/ui/page-section";
 import { Pager } from "@/components/ui/pager";
 import { RUNS_PER_PAGE } from "@/lib/core/run";
-import type { RunsPage } from "@/lib/runs/runs";
+import type { ShownRun } from "@/lib/runs/runs";
 import { RUN_COLUMNS, RunRow } from "./run-row";
 
-export function RunList({ list: { runs, total }, page }: { list: RunsPage; page: number }) {
+export function RunList({ runs, total, page }: { runs: ShownRun[]; total: number; page: number }) {
   const router = useRouter();
   const path = usePathname();
   const [pending, startLoading] = useTransition();

@@ -24,12 +24,10 @@ import { apiLink, heatmapLink } from "@/lib/core/links";
 import { displayLine } from "@/lib/core/text";
 import type { Check } from "@/lib/runs/check/check";
 import { scoredText } from "@/lib/runs/check/text";
-import type { ListedRun } from "@/lib/runs/runs";
+import type { ListedRun, ShownRun } from "@/lib/runs/runs";
 import { EditRun } from "./edit-run";
 
 export const RUN_COLUMNS = "grid grid-cols-2 gap-x-4 gap-y-1 md:grid-cols-[minmax(0,1fr)_5rem_10rem_9rem_8rem]";
-
-const MOST_REGRESSIONS = 5;
 
 /** Its name shows on a phone, where the list has no headings. */
 function Figure({ name, below, children }: { name: string; below?: ReactNode; children: ReactNode }) {
@@ -89,11 +87,10 @@ function Cost({ cost, trials }: Pick<ListedRun, "cost" | "trials">) {
   );
 }
 
-function Regressions({ check: { regressions, notes } }: { check: Check }) {
-  const more = regressions.length - MOST_REGRESSIONS;
+function Regressions({ check: { regressions, notes }, more }: { check: Check; more: number }) {
   return (
     <ul aria-label="Regressions" className="space-y-0.5 border-l-2 border-fail pl-2.5 text-xs wrap-anywhere">
-      {regressions.slice(0, MOST_REGRESSIONS).map(({ cellName, cellLink, inBaseline, inRun }) => (
+      {regressions.map(({ cellName, cellLink, inBaseline, inRun }) => (
         <li key={cellLink}>
           <Link className="link" href={cellLink}>
             {displayLine(cellName)}
@@ -111,7 +108,7 @@ function Regressions({ check: { regressions, notes } }: { check: Check }) {
   );
 }
 
-export function RunRow({ run }: { run: ListedRun }) {
+export function RunRow({ run }: { run: ShownRun }) {
   const { slug } = useStudy();
   const { save, saving, error } = useSave();
   const [editing, setEditing] = useState(false);
@@ -151,7 +148,7 @@ export function RunRow({ run }: { run: ListedRun }) {
           </>
         )}
       </div>
-      {check?.status === "failed" && <Regressions check={check} />}
+      {check?.status === "failed" && <Regressions check={check} more={run.moreRegressions} />}
       <div className="-ml-1.5 flex flex-wrap">
         <button className={quiet} aria-expanded={filesOpen} onClick={() => setFilesOpen(!filesOpen)}>
           {plural(files, "file")}

@@ -3,7 +3,7 @@ import { useNames } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
 import { Notice, Notices } from "@/components/ui/notice";
 import { PageSection } from "@/components/ui/page-section";
-import { doubtNotices, type Doubts } from "@/lib/core/doubts";
+import type { DoubtNotice } from "@/lib/core/doubts";
 import { formatCount, plural } from "@/lib/core/format";
 import { displayLine } from "@/lib/core/text";
 import { lagsBehind, type ProbeScorer, scorerText } from "@/lib/scoring/choice";
@@ -14,7 +14,7 @@ interface Props {
   probes: ProbeScorer[];
   /** How many more probes the filters keep than are listed. */
   unlisted: number;
-  doubts: Doubts[];
+  doubts: DoubtNotice[];
   JudgeForm?: JudgeForm;
 }
 
@@ -69,14 +69,13 @@ function sentence(probes: ProbeScorer[]): string {
 
 /** The study's own scorers, probe by probe. */
 export function ProbeScorers({ probes, unlisted, doubts, JudgeForm }: Props) {
-  const namer = useNames();
   if (probes.length === 0) return null;
   return (
     <PageSection
       title="This study’s scorers"
       about={`${sentence(probes)} A choice holds for the whole probe, whatever the filters.`}
     >
-      <Notices texts={doubtNotices(doubts, (probe) => namer.label("probe", probe)).map(({ text }) => text)} />
+      <Notices texts={doubts.map(({ text }) => text)} />
       <ul className="divide-y rounded-lg border">
         {probes.map((row) => (
           <ProbeRow key={row.probe} row={row} JudgeForm={JudgeForm} />

@@ -7,6 +7,7 @@ import { AccuracyHeadline, BoundsBar } from "@/components/heatmap/accuracy";
 import { accuracyDrawing } from "@/components/heatmap/cell-face";
 import { HeatmapGrid } from "@/components/heatmap/heatmap-grid";
 import { Legend } from "@/components/heatmap/legend";
+import { useUnfolded } from "@/components/heatmap/use-unfolded";
 import { CoordinatesLabel, useNames, ViewLabel } from "@/components/studies/names";
 import { CopyButton, CopyLink } from "@/components/ui/copy-button";
 import { Link } from "@/components/ui/link";
@@ -20,9 +21,7 @@ import { coordinatesLabel } from "@/lib/core/labels";
 import { heatmapLink } from "@/lib/core/links";
 import type { ChangeKind } from "@/lib/core/study";
 import { displayLine, displayText } from "@/lib/core/text";
-import type { Numbers } from "@/lib/core/view";
 import { unitOf } from "@/lib/heatmap/axes";
-import { passMarksText } from "@/lib/heatmap/pass-marks";
 import { pivot } from "@/lib/heatmap/pivot";
 import { usageRange } from "@/lib/heatmap/usage";
 import { pinMarkdown } from "@/lib/sharing/markdown";
@@ -37,6 +36,7 @@ import {
   type PinReport,
   type Shift,
   shiftText,
+  type ShownPin,
 } from "@/lib/sharing/pin";
 import { DeletePin } from "./delete-pin";
 
@@ -50,9 +50,7 @@ function Total({ cell }: { cell: Cell }) {
   );
 }
 
-function Side({ name, numbers, children }: { name: string; numbers: Numbers; children: ReactNode }) {
-  const { totals, cells } = numbers;
-  const marks = passMarksText(cells);
+function Side({ name, totals, marks, children }: { name: string; totals: Cell[]; marks: string; children: ReactNode }) {
   return (
     <section aria-label={name} className="space-y-2 rounded-lg border p-4">
       <div className="flex flex-wrap items-baseline justify-between gap-x-3">
@@ -68,13 +66,13 @@ function Side({ name, numbers, children }: { name: string; numbers: Numbers; chi
   );
 }
 
-function PinFigures({ pin, status }: { pin: PinReport; status: string }) {
+function PinFigures({ pin, passMarks, status }: Pick<ShownPin, "pin" | "passMarks"> & { status: string }) {
   return (
     <div className="grid gap-3 sm:grid-cols-2">
-      <Side name="As pinned" numbers={pin.pinned}>
+      <Side name="As pinned" totals={pin.pinned.totals} marks={passMarks.pinned}>
         <p className="text-muted">{formatTime(pin.createdAt)}</p>
       </Side>
-      <Side name="Now" numbers={pin.current}>
+      <Side name="Now" totals={pin.current.totals} marks={passMarks.current}>
         <p role="status" className="font-medium">
           {status}
         </p>
@@ -251,16 +249,19 @@ function PinChanges({ runs, nameCells }: { runs: MoveRun[] | null; nameCells: bo
   );
 }
 
-export function PinScreen({ study, pin }: { study: string; pin: PinReport }) {
+export function PinScreen({ study, pin: given, tally, passMarks, fold }: ShownPin & { study: string }) {
+  const { whole, notice } = useUnfolded<PinReport>(fold);
+  const pin = whole ?? given;
+  const hasCells = fold === null || whole !== null;
   const { view } = pin;
   const namer = useNames();
   const pairs = useMemo(() => pairsOf(pin), [pin]);
   const moved = pairs.filter(hasMoved);
-  const several = pairs.length > 1;
+  const several = tally.cells > 1;
   // The heatmap has rows and columns where the cells route has `by`.
   const live = view.by ? { ...view, ...pin.split.axes, by: null } : view;
   const cellLink = (at: Coordinates) => heatmapLink(study, { ...live, cell: { ...view.cell, ...at } });
-  const movement = several ? `${formatCount(moved.length)} of ${plural(pairs.length, "cell")} moved` : "Moved";
+  const movement = several ? `${formatCount(tally.moved)} of ${plural(tally.cells, "cell")} moved` : "Moved";
   return (
     <main className="mx-auto w-full max-w-6xl space-y-5 px-4 py-5">
       <div className="flex flex-wrap items-start justify-between gap-3">
@@ -275,12 +276,14 @@ export function PinScreen({ study, pin }: { study: string; pin: PinReport }) {
         </div>
         <div className="flex flex-wrap gap-2">
           <CopyLink path={pinLink(study, pin.id)} />
-          <CopyButton
-            icon={<ClipboardCopy />}
-            text={() => pinMarkdown({ origin: window.location.origin, study, namer }, pin)}
-          >
-            Copy as Markdown
-          </CopyButton>
+          {hasCells && (
+            <CopyButton
+              icon={<ClipboardCopy />}
+              text={() => pinMarkdown({ origin: window.location.origin, study, namer }, pin)}
+            >
+              Copy as Markdown
+            </CopyButton>
+          )}
           <DeletePin study={study} pin={pin} />
           <Link className="button button-primary" href={heatmapLink(study, live)}>
             Open the live view <ArrowRight />
@@ -294,10 +297,15 @@ export function PinScreen({ study, pin }: { study: string; pin: PinReport }) {
           {displayText(pin.note)}
         </blockquote>
       )}
-      <PinFigures pin={pin} status={moved.length > 0 ? `${movement} since it was pinned` : "Same as when pinned"} />
+      <PinFigures
+        pin={pin}
+        passMarks={passMarks}
+        status={tally.moved > 0 ? `${movement} since it was pinned` : "Same as when pinned"}
+      />
       <PinChanges runs={pin.changes} nameCells={several} />
       {several && moved.length > 0 && <MovedCells pairs={moved} cellLink={cellLink} />}
-      {several && <PinGrid pin={pin} cellLink={cellLink} />}
+      {notice}
+      {several && hasCells && <PinGrid pin={pin} cellLink={cellLink} />}
     </main>
   );
 }

@@ -8,10 +8,11 @@ import { postJson } from "@/components/ui/request";
 import { MISSING } from "@/lib/core/condition";
 import { titleOf } from "@/lib/core/labels";
 import { apiLink } from "@/lib/core/links";
-import { MAX_NAME_LENGTH, NAMEABLE, type Nameable } from "@/lib/core/study";
+import { isCut, MAX_NAME_LENGTH, MOST_VALUES_LISTED, NAMEABLE, type Nameable } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import { useNames } from "./names";
 import { useStudy } from "./study-context";
+import { useFoundValues } from "./use-found-values";
 import { useSave } from "./use-live-data";
 
 const PER_PAGE = 10;
@@ -54,16 +55,29 @@ function NameForm({ factor, value }: { factor: Nameable; value: string }) {
   );
 }
 
-function NameList({ factor, values }: { factor: Nameable; values: string[] }) {
+function NameList({ factor, listed }: { factor: Nameable; listed: string[] }) {
+  const [search, setSearch] = useState("");
+  const found = useFoundValues(factor, listed, search);
+  const values = found.slice(0, MOST_VALUES_LISTED).filter((value) => value !== MISSING);
   const [asked, setPage] = useState(1);
-  const page = Math.min(asked, Math.ceil(values.length / PER_PAGE));
+  const page = Math.min(asked, Math.ceil(values.length / PER_PAGE) || 1);
   return (
     <div className="min-w-0 space-y-1.5">
       <h3 className="caption capitalize">{factor}s</h3>
+      {listed.length > PER_PAGE && (
+        <input
+          aria-label={`Find a ${factor}`}
+          placeholder="Find…"
+          className="field w-full"
+          value={search}
+          onChange={(event) => setSearch(event.target.value)}
+        />
+      )}
       {values.slice((page - 1) * PER_PAGE, page * PER_PAGE).map((value) => (
         <NameForm key={value} factor={factor} value={value} />
       ))}
       <Pager things={`${factor}s`} page={page} size={PER_PAGE} total={values.length} onChange={setPage} />
+      {isCut(found) && <p className="text-right text-muted">There are more: type to find them.</p>}
     </div>
   );
 }
@@ -76,10 +90,12 @@ export function DisplayNames({ values }: { values: Record<Nameable, string[]> })
       about="What pages call a model or probe. Links, the API and exports keep the real value. Empty a name to remove it."
     >
       <div className="grid gap-x-10 gap-y-4 md:grid-cols-2">
-        {NAMEABLE.map((factor) => {
-          const given = values[factor].filter((value) => value !== MISSING);
-          return given.length > 0 && <NameList key={factor} factor={factor} values={given} />;
-        })}
+        {NAMEABLE.map(
+          (factor) =>
+            values[factor].some((value) => value !== MISSING) && (
+              <NameList key={factor} factor={factor} listed={values[factor]} />
+            ),
+        )}
       </div>
     </PageSection>
   );

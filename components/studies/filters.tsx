@@ -6,16 +6,13 @@ import { type ReactNode, useState } from "react";
 import { Popover } from "@/components/ui/popover";
 import { isBand } from "@/lib/core/bands";
 import { type Dimension, entriesOf } from "@/lib/core/condition";
-import { dimensionLabel } from "@/lib/core/labels";
-import { uiLink } from "@/lib/core/links";
-import { encodeValue } from "@/lib/core/params";
+import { dimensionLabel, holdsText } from "@/lib/core/labels";
 import { LATEST_RUN } from "@/lib/core/run";
 import { type FactorValues, MOST_VALUES_LISTED, valuesIn } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import { scopeOf } from "@/lib/core/view";
 import { useNames } from "./names";
-import { useStudy } from "./study-context";
-import { useLiveData } from "./use-live-data";
+import { useFoundValues } from "./use-found-values";
 import type { ViewControl } from "./use-view";
 
 const SEARCHABLE_FROM = 12;
@@ -34,16 +31,6 @@ function setFilter({ view, go }: ViewControl, dimension: Dimension, chosen: stri
   go({ filters, cell: cellSurvives ? view.cell : null });
 }
 
-/** What a menu offers. Items and seeds can be very many, so the server finds those that match. */
-function useOptions(values: FactorValues, dimension: Dimension, search: string): string[] {
-  const { slug } = useStudy();
-  const asksServer = dimension === "item" || dimension === "seed";
-  const url = `${uiLink(slug, "values")}?of=${dimension}&q=${encodeValue(search)}`;
-  const found = useLiveData<{ values: string[] }>(asksServer ? url : null);
-  if (dimension === "run") return [LATEST_RUN, ...values.run.toReversed()];
-  return found.data?.values ?? valuesIn(values, dimension);
-}
-
 function useValueLabel(values: FactorValues) {
   const { label } = useNames();
   return (dimension: Dimension, value: string) =>
@@ -53,11 +40,10 @@ function useValueLabel(values: FactorValues) {
 function ValueList({ control, values, dimension }: Props & { dimension: Dimension }) {
   const label = useValueLabel(values);
   const [search, setSearch] = useState("");
-  const options = useOptions(values, dimension, search);
+  const found = useFoundValues(dimension, valuesIn(values, dimension), search);
+  const options = dimension === "run" ? [LATEST_RUN, ...found.toReversed()] : found;
   const chosen = scopeOf({ filters: control.view.filters, cell: null })[dimension] ?? [];
-  const matching = [...new Set([...options, ...chosen])].filter((value) =>
-    `${label(dimension, value)} ${value}`.toLowerCase().includes(search.toLowerCase()),
-  );
+  const matching = [...new Set([...options, ...chosen])].filter((value) => holdsText(label, dimension, value, search));
   const toggle = (value: string) =>
     setFilter(
       control,

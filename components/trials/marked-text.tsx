@@ -3,6 +3,7 @@ import { matchesOf } from "@/lib/trials/phrase";
 
 export const HIGHLIGHTS = {
   match: { title: "Matches the search", look: "rounded-xs bg-accent-wash font-semibold text-ink ring-1 ring-accent" },
+  gap: { title: "Left out of this page", look: "rounded-xs bg-hover px-1 font-sans text-muted italic" },
   cause: {
     title: "What the log’s scorer tripped on",
     look: "rounded-xs bg-warn-wash font-bold text-warn ring-2 ring-warn",
@@ -33,4 +34,8 @@ export function MarkedText({ text, start = 0, highlights }: { text: string; star
 
 export function searchHighlights(text: string, phrase: string): Highlight[] {
   return matchesOf(text, phrase).map((range) => ({ ...range, kind: "match" }));
+}
+
+export function gapHighlights(gaps: TextRange[] = []): Highlight[] {
+  return gaps.map((range) => ({ ...range, kind: "gap" }));
 }

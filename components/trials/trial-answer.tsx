@@ -1,12 +1,13 @@
 import { clsx } from "clsx";
 import { Section } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
-import type { Cause, TrialDetail } from "@/lib/core/answer";
 import type { Span } from "@/lib/core/decision";
 import { formatCount } from "@/lib/core/format";
 import { countCharacters, displayLine, displayText } from "@/lib/core/text";
+import type { ShownTexts, ShownTrial } from "@/lib/trials/shown-trial";
 import { stretchesOf } from "@/lib/trials/trial";
-import { type Highlight, HIGHLIGHTS, MarkedText, searchHighlights } from "./marked-text";
+import { AbridgedNotice } from "./abridged-notice";
+import { gapHighlights, type Highlight, HIGHLIGHTS, MarkedText, searchHighlights } from "./marked-text";
 import { OutcomeMark } from "./outcome-mark";
 
 // The line under each mark differs too, so that colour is not the only sign.
@@ -19,7 +20,7 @@ const MARKS = {
 const markClass = (supports: Span["supports"]) =>
   clsx("rounded-xs text-ink underline underline-offset-4", MARKS[supports].look);
 
-/** An answer, whole and as plain text, with the scorer's evidence marked in it. */
+/** An answer as plain text, with the scorer's evidence marked in it. */
 export function MarkedAnswer({
   answer,
   spans,
@@ -69,7 +70,7 @@ const EXCLUSION_NOTICES = {
 };
 
 /** Says that the log and our scorer disagree, and why where that was shown. */
-function Disagreement({ trial: { outcomes }, cause }: Props) {
+function Disagreement({ trial: { outcomes, cause } }: Props) {
   const { logged, rescored } = outcomes;
   if (logged === rescored || ![logged, rescored].every((each) => each === "pass" || each === "fail")) return null;
   return (
@@ -87,43 +88,60 @@ function Disagreement({ trial: { outcomes }, cause }: Props) {
 }
 
 interface Props {
-  trial: TrialDetail;
-  cause: Cause | null;
+  trial: ShownTrial;
   /** What the reader searched for. */
   phrase?: string;
 }
 
-export function TrialAnswer({ trial, cause, phrase = "" }: Props) {
-  const { answer, error, excluded, outcomes } = trial;
+export function TrialAnswer({ trial, phrase = "" }: Props) {
+  const { id, answer, error, excluded, outcomes, cause, gaps } = trial;
   const causes = cause?.ranges.map((range): Highlight => ({ ...range, kind: "cause" })) ?? [];
   return (
     <>
-      <Disagreement trial={trial} cause={cause} />
+      <Disagreement trial={trial} />
       <Section title="Answer">
         {excluded && <Notice>{EXCLUSION_NOTICES[excluded]}</Notice>}
         {error !== null && (
           <Notice>
-            The call failed: <MarkedText text={displayText(error)} highlights={searchHighlights(error, phrase)} />
+            The call failed:{" "}
+            <MarkedText
+              text={displayText(error)}
+              highlights={[...gapHighlights(gaps.error), ...searchHighlights(error, phrase)]}
+            />
           </Notice>
         )}
+        <AbridgedNotice id={id} gaps={gaps} field="error" />
+        <AbridgedNotice id={id} gaps={gaps} field="answer" />
         {answer === null ? (
           <p className="rounded-lg border bg-wash p-4 text-muted">The log holds no answer for this trial.</p>
         ) : (
           <MarkedAnswer
             answer={answer}
             spans={trial.decisions.at(-1)?.spans ?? []}
-            highlights={[...causes, ...searchHighlights(answer, phrase)]}
+            highlights={[...gapHighlights(gaps.answer), ...causes, ...searchHighlights(answer, phrase)]}
           />
         )}
         {trial.truncated && answer !== null && (
           <p className="text-muted">
-            This answer was cut after {formatCount(countCharacters(answer))} characters, by its log or by the output
-            limit.
+            This answer was cut{gaps.answer ? "" : ` after ${formatCount(countCharacters(answer))} characters`}, by its
+            log or by the output limit.
             {cause &&
               ` The cut is not needed to explain the logged ${outcomes.logged === "fail" ? "Fail" : "Pass"}: the marked text is enough.`}
           </p>
         )}
       </Section>
     </>
+  );
+}
+
+export function TrialQuestion({ id, trial: { question, gaps } }: { id: string; trial: ShownTexts }) {
+  if (question === null) return null;
+  return (
+    <Section title="Question">
+      <AbridgedNotice id={id} gaps={gaps} field="question" />
+      <p tabIndex={0} className="max-h-64 overflow-auto wrap-anywhere whitespace-pre-wrap">
+        <MarkedText text={displayText(question)} highlights={gapHighlights(gaps.question)} />
+      </p>
+    </Section>
   );
 }

@@ -5,15 +5,21 @@ import type { TrialDetail } from "@/lib/core/answer";
 import type { Decision } from "@/lib/core/decision";
 import { formatTime, plural } from "@/lib/core/format";
 import { displayLine, displayText } from "@/lib/core/text";
-import { goldText, VERDICTS } from "@/lib/core/trial";
+import { VERDICTS } from "@/lib/core/trial";
+import { goldLines, type ShownTexts, type ShownTrial } from "@/lib/trials/shown-trial";
 import { flagDisagreement, verdictReasons } from "@/lib/trials/verdict-reasons";
+import { AbridgedNotice } from "./abridged-notice";
+import { gapHighlights, MarkedText } from "./marked-text";
 import { OutcomeMark } from "./outcome-mark";
 
-export function ExpectedAnswer({
-  gold,
-  mode,
-  refusal,
-}: Pick<TrialDetail, "gold"> & { mode: string; refusal: boolean }) {
+interface ExpectedProps {
+  id: string;
+  trial: ShownTexts;
+  mode: string;
+  refusal: boolean;
+}
+
+export function ExpectedAnswer({ id, trial: { gold, gaps }, mode, refusal }: ExpectedProps) {
   if (gold === null) {
     return (
       <p className="text-muted">
@@ -21,11 +27,12 @@ export function ExpectedAnswer({
       </p>
     );
   }
-  const lines =
-    typeof gold === "string" ? [gold] : gold.map((part) => (typeof part === "string" ? part : goldText([part])));
   return (
     <>
-      <p className="untrusted">{displayText(lines.join("\n"))}</p>
+      <AbridgedNotice id={id} gaps={gaps} field="gold" />
+      <p className="untrusted">
+        <MarkedText text={displayText(goldLines(gold))} highlights={gapHighlights(gaps.gold)} />
+      </p>
       {mode === "absent" && <p className="text-muted">The needle was left out, so this control should fail.</p>}
     </>
   );
@@ -98,12 +105,13 @@ function VerdictTrail({ trial }: { trial: TrialDetail }) {
 }
 
 /** What was expected, and what each verdict made of the answer. */
-export function TrialJudgement({ trial }: { trial: TrialDetail }) {
+export function TrialJudgement({ trial }: { trial: ShownTrial }) {
   return (
     <>
       <Section title="Expected">
         <ExpectedAnswer
-          gold={trial.gold}
+          id={trial.id}
+          trial={trial}
           mode={trial.condition.mode}
           refusal={trial.decisions.at(-1)?.scorer.startsWith("refusal") ?? false}
         />

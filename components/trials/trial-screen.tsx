@@ -2,40 +2,32 @@ import type { ReactNode } from "react";
 import { CoordinatesLabel } from "@/components/studies/names";
 import { Section } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
-import type { Cause, TrialDetail } from "@/lib/core/answer";
 import { apiLink, heatmapLink } from "@/lib/core/links";
 import { displayText } from "@/lib/core/text";
 import type { View } from "@/lib/core/view";
 import type { List, Neighbours } from "@/lib/trials/origin";
-import { shortenRecord, shortenText } from "@/lib/trials/shorten";
+import type { ShownTrial } from "@/lib/trials/shown-trial";
 import { trialCoordinates } from "@/lib/trials/trial";
 import { FlagMark, OutcomeMark } from "./outcome-mark";
-import { TrialAnswer } from "./trial-answer";
+import { TrialAnswer, TrialQuestion } from "./trial-answer";
 import { TrialFacts } from "./trial-facts";
 import { TrialJudgement } from "./trial-judgement";
 import { TrialNav } from "./trial-nav";
 
 interface Props {
   study: string;
-  trial: TrialDetail;
+  trial: ShownTrial;
   /** The list that the reader came from. */
   list: List;
   /** The heatmap with the answer's cell open. */
   cell: View;
-  cause: Cause | null;
   neighbours: Neighbours;
   flags: ReactNode;
   /** The prompt that the model was sent. */
   context: ReactNode;
 }
 
-/** Some logs give the whole prompt as the question. */
-const QUESTION_CHARS = 10_000;
-
-export function TrialScreen({ study, trial: whole, list, cell, cause, neighbours, flags, context }: Props) {
-  // Whatever a client component is given goes into the HTML, so none is given the whole record.
-  const { record, shortened } = shortenRecord(whole.record);
-  const trial = { ...whole, record, question: whole.question && shortenText(whole.question, QUESTION_CHARS) };
+export function TrialScreen({ study, trial, list, cell, neighbours, flags, context }: Props) {
   const url = apiLink(study, `trials/${trial.id}`);
   const { verdict, q } = list.view;
   return (
@@ -56,14 +48,8 @@ export function TrialScreen({ study, trial: whole, list, cell, cause, neighbours
       </div>
       <div className="grid items-start gap-x-8 gap-y-6 lg:grid-cols-[minmax(0,1fr)_27rem] lg:grid-rows-[auto_1fr]">
         <div className="min-w-0 space-y-6">
-          <TrialAnswer trial={trial} cause={cause} phrase={q} />
-          {trial.question !== null && (
-            <Section title="Question">
-              <p tabIndex={0} className="max-h-64 overflow-auto wrap-anywhere whitespace-pre-wrap">
-                {displayText(trial.question)}
-              </p>
-            </Section>
-          )}
+          <TrialAnswer trial={trial} phrase={q} />
+          <TrialQuestion id={trial.id} trial={trial} />
         </div>
         <div className="min-w-0 space-y-6 lg:row-span-2">
           <TrialJudgement trial={trial} />
@@ -76,7 +62,7 @@ export function TrialScreen({ study, trial: whole, list, cell, cause, neighbours
           {context}
           <details>
             <summary className="caption">Source record</summary>
-            {shortened && (
+            {trial.recordShortened && (
               <p className="mt-2 text-muted">
                 Long values are shortened here.{" "}
                 <a href={url} className="link">
@@ -85,7 +71,7 @@ export function TrialScreen({ study, trial: whole, list, cell, cause, neighbours
               </p>
             )}
             <pre className="untrusted mt-2 rounded-lg border p-4 text-xs">
-              {displayText(JSON.stringify(record, null, 2))}
+              {displayText(JSON.stringify(trial.record, null, 2))}
             </pre>
           </details>
         </div>

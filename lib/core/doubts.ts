@@ -1,5 +1,6 @@
 import { formatCount } from "./format";
-import { valueLabel } from "./labels";
+import { type Namer, valueLabel } from "./labels";
+import { linkable } from "./study";
 
 /** How many of a probe's answers a scorer was unsure of, and how many it could not decide. */
 export interface Doubts {
@@ -39,6 +40,12 @@ export function doubtNotices(doubts: Doubts[], label = (probe: string) => valueL
         : `No scorer could decide ${which}, so only a verdict from the log or a reviewer counts for them.`;
     return { kind, probes, text };
   });
+}
+
+/** The same for a page, with only as many probes as a link can name. */
+export function shownDoubts(doubts: Doubts[], { label }: Namer): DoubtNotice[] {
+  const notices = doubtNotices(doubts, (probe) => label("probe", probe));
+  return notices.map((notice) => ({ ...notice, probes: linkable(notice.probes) }));
 }
 
 /** Sums decisions into each probe's doubts. */

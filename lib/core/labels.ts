@@ -148,3 +148,8 @@ export function namedView({ cell, filters }: Pick<View, "cell" | "filters">, { n
   );
   return { cell: cell && named(cell), filters: Object.fromEntries(entries) };
 }
+
+/** Whether a value, or what pages call it, holds the text that a reader typed to find it. */
+export function holdsText(label: Namer["label"], dimension: Dimension, value: string, text: string): boolean {
+  return `${label(dimension, value)} ${value}`.toLowerCase().includes(text.toLowerCase());
+}

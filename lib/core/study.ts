@@ -1,4 +1,4 @@
-import { type BuiltIn, type Dimension, isOwnFactor, type TrialDimension } from "./condition";
+import { type BuiltIn, type Dimension, entriesOf, isOwnFactor, type TrialDimension } from "./condition";
 import { UserError } from "./errors";
 import type { OwnFactor } from "./factors";
 
@@ -53,6 +53,24 @@ export const NO_VALUES: FactorValues = {
 };
 
 export const valuesIn = (values: FactorValues, dimension: Dimension) => values[dimension] ?? [];
+
+const MOST_VALUES_LINKED = 100;
+
+/** Values for a link to filter by, or none where they are too many for an address. */
+export const linkable = (values: string[]) => (values.length > MOST_VALUES_LINKED ? [] : values);
+
+/** A list this long may have been cut by `listedValues`, so only the server can find a value. */
+export const isCut = (listed: string[]) => listed.length > MOST_VALUES_LISTED;
+
+/** For a page: of each dimension, one more value than a menu lists, and any that `named` gives. Of runs, the latest. */
+export function listedValues(values: FactorValues, named: (dimension: Dimension) => string[] = () => []): FactorValues {
+  const listed = entriesOf(values).map(([dimension, all]): [Dimension, string[]] => {
+    const wanted = new Set(named(dimension));
+    const rank = (place: number) => (dimension === "run" ? all.length - 1 - place : place);
+    return [dimension, all.filter((value, place) => rank(place) <= MOST_VALUES_LISTED || wanted.has(value))];
+  });
+  return { ...values, ...Object.fromEntries(listed) };
+}
 
 /** The study's own factors, in its order. */
 export const ownFactorsIn = (values: FactorValues) => Object.keys(values).filter(isOwnFactor);

@@ -95,6 +95,11 @@ export function scopeOf({ filters, cell }: Pick<View, "filters" | "cell">): Filt
   return scope;
 }
 
+/** The values of a dimension that a view names. */
+export function namedIn({ filters, cell }: Pick<View, "filters" | "cell">, dimension: Dimension): string[] {
+  return (filters[dimension] ?? []).concat(cell?.[dimension] ?? []);
+}
+
 /** The same trials, with nothing that only narrows, sorts or pages a list of them. */
 export function withoutList(view: View): View {
   const { filters, verdict, level, target, rows, columns, by, pool, color, bounds, against, cell } = view;

@@ -7,7 +7,7 @@ import type { Study } from "@/lib/core/study";
 import { type Axes, type Filters, scopeOf, type View } from "@/lib/core/view";
 import { perSequence } from "@/lib/studies/cache.service";
 import { probeTitlesOf } from "@/lib/studies/names.service";
-import { studyValues, viewValues } from "@/lib/studies/studies.service";
+import { pageValues, studyValues } from "@/lib/studies/studies.service";
 import { listTrials } from "@/lib/trials/list.queries";
 import { axesOf, unitOf } from "./axes";
 import { currentCells, estimateCells, isTimed, withLatencies } from "./cells.service";
@@ -48,7 +48,7 @@ const gridOf = perSequence(async (db, study, axes: Axes, { filters, verdict, lev
 export const doubtsOf = perSequence((db, study, filters: Filters) => countDoubts(db, study.id, filters));
 
 export async function heatmapOf(db: Db, study: Study, view: View): Promise<Heatmap> {
-  const values = await viewValues(db, study, view);
+  const values = await pageValues(db, study, view);
   const axes = axesOf(view, values);
   const { verdict, level } = view;
   const against = view.color === "change" ? view.against : null;

@@ -1,9 +1,11 @@
 import type { TrialPage } from "@/lib/core/answer";
 import type { Cell } from "@/lib/core/cell";
-import type { Doubts } from "@/lib/core/doubts";
-import type { ProbeTitles } from "@/lib/core/labels";
+import { type DoubtNotice, type Doubts, shownDoubts } from "@/lib/core/doubts";
+import type { Namer, ProbeTitles } from "@/lib/core/labels";
+import { uiLink } from "@/lib/core/links";
 import type { FactorValues } from "@/lib/core/study";
-import { type Axes, DEFAULT_VIEW, type View } from "@/lib/core/view";
+import { type Axes, carried, DEFAULT_VIEW, type View } from "@/lib/core/view";
+import { cellsIn, type Fold, foldGrid } from "./fold";
 import type { Grid, TooLarge } from "./pivot";
 
 /** A cell's failures that gave one answer, but for letter case and punctuation. */
@@ -48,6 +50,21 @@ export interface CellPanel {
   summaries: CellSummary[];
   failures: FailureGroups;
   answers: TrialPage;
+}
+
+/** A heatmap as its page is given it. */
+export interface ShownHeatmap extends Omit<Heatmap, "doubts"> {
+  doubts: DoubtNotice[];
+  fold: Fold | null;
+}
+
+export function shownHeatmap(whole: Heatmap, study: string, view: View, namer: Namer): ShownHeatmap {
+  const heatmap = { ...whole, doubts: shownDoubts(whole.doubts, namer) };
+  const { grid } = heatmap;
+  const part = "cells" in grid && foldGrid(grid);
+  if (!part) return { ...heatmap, fold: null };
+  const url = uiLink(study, "grid", { ...carried(view), target: DEFAULT_VIEW.target, bounds: DEFAULT_VIEW.bounds });
+  return { ...heatmap, grid: part, fold: { shown: cellsIn(part).length, of: cellsIn(grid).length, url } };
 }
 
 /** The part of a view that its cell panel depends on. */

@@ -8,6 +8,7 @@ import { type Label, LABEL_OUTCOMES, type LabelOutcome } from "@/lib/core/label"
 import type { Study } from "@/lib/core/study";
 import { DEFAULT_VIEW, type View } from "@/lib/core/view";
 import { countTrials } from "@/lib/trials/list.queries";
+import { abridgeTexts } from "@/lib/trials/shown-trial";
 import { trialSummaries } from "@/lib/trials/trial.queries";
 import { requireSummaries, requireTrial } from "@/lib/trials/trials.service";
 import {
@@ -82,7 +83,9 @@ export async function auditEntries(
 export async function blindAnswer(db: Db, study: Study, trialId: string): Promise<BlindAnswer> {
   const { question, answer, truncated, gold, condition, decisions } = await requireTrial(db, study, trialId);
   const refusal = decisions.at(-1)?.scorer.startsWith("refusal") ?? false;
-  return { question, answer, truncated, gold, mode: condition.mode, refusal };
+  // It is abridged with no regard to the scorer's evidence, which would hint at the outcome, as an error would.
+  const { texts } = abridgeTexts({ question, answer, gold, error: null });
+  return { ...texts, truncated, mode: condition.mode, refusal };
 }
 
 export const newLabelSchema = z.object({

@@ -1,9 +1,10 @@
-import type { TrialDetail, TrialSummary } from "@/lib/core/answer";
+import type { TrialSummary } from "@/lib/core/answer";
 import { samePerson } from "@/lib/core/flag";
 import { formatCount, plural } from "@/lib/core/format";
 import type { Label, LabelOutcome } from "@/lib/core/label";
 import * as param from "@/lib/core/params";
 import type { Filters, View } from "@/lib/core/view";
+import type { ShownTexts } from "@/lib/trials/shown-trial";
 
 export const SAMPLE_SIZES = [20, 50, 100, 300] as const;
 
@@ -70,7 +71,8 @@ export interface AuditEntry {
 }
 
 /** All that a blind reviewer is sent of an answer. Its model, length and position would hint at its outcome. */
-export interface BlindAnswer extends Pick<TrialDetail, "question" | "answer" | "truncated" | "gold"> {
+export interface BlindAnswer extends ShownTexts {
+  truncated: boolean;
   mode: string;
   /** The probe tests the rule against editing tests, and has no gold. */
   refusal: boolean;

@@ -41,3 +41,16 @@ export const runEditSchema = z.strictObject({
   note: textOrNull(MAX_RUN_NOTE),
 });
 export type RunEdit = z.infer<typeof runEditSchema>;
+
+const MOST_REGRESSIONS = 5;
+
+/** A run as the page lists it: with its worst regressions, and how many more it has. */
+export type ShownRun = ListedRun & { moreRegressions: number };
+
+export function shownRun({ check, ...run }: ListedRun): ShownRun {
+  return {
+    ...run,
+    check: check && { ...check, regressions: check.regressions.slice(0, MOST_REGRESSIONS) },
+    moreRegressions: Math.max(0, (check?.regressions.length ?? 0) - MOST_REGRESSIONS),
+  };
+}

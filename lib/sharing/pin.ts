@@ -3,10 +3,12 @@ import type { Cell, Counts } from "@/lib/core/cell";
 import { compareCoordinates, type Coordinates, coordinatesKey, type Dimension } from "@/lib/core/condition";
 import { formatAccuracy, formatCount, formatTime, plural } from "@/lib/core/format";
 import { namedView, type Namer, viewLabel } from "@/lib/core/labels";
-import { pageLink } from "@/lib/core/links";
+import { pageLink, uiLink } from "@/lib/core/links";
 import type { ChangeKind } from "@/lib/core/study";
 import type { Numbers, Split, View } from "@/lib/core/view";
+import { type Fold, foldGrid } from "@/lib/heatmap/fold";
 import { passMarksOf, passMarksText } from "@/lib/heatmap/pass-marks";
+import { pivot } from "@/lib/heatmap/pivot";
 
 export interface PinSummary {
   id: string;
@@ -107,6 +109,31 @@ export const hasMoved = ({ pinned, current }: CellPair) => COUNTS.some((name) =>
 
 export const pairsOf = ({ pinned, current, split, runs }: PinReport) =>
   pairCells(pinned.cells, current.cells, split.by, runs);
+
+/** A pin as its page is given it. Where it is folded it has no cells, so what is said of them is said here. */
+export interface ShownPin {
+  pin: PinReport;
+  tally: { cells: number; moved: number };
+  passMarks: { pinned: string; current: string };
+  fold: Fold | null;
+}
+
+export function shownPin(study: string, pin: PinReport): ShownPin {
+  const { pinned, current } = pin;
+  const pairs = pairsOf(pin);
+  const told = {
+    tally: { cells: pairs.length, moved: pairs.filter(hasMoved).length },
+    passMarks: { pinned: passMarksText(pinned.cells), current: passMarksText(current.cells) },
+  };
+  const runs = pin.split.by.includes("run") ? pin.runs : [];
+  const grid = pivot(pairs, pin.split.axes, runs);
+  if ("cells" in grid && !foldGrid(grid)) return { ...told, pin: { ...pin, runs }, fold: null };
+  return {
+    ...told,
+    pin: { ...pin, runs: [], pinned: { ...pinned, cells: [] }, current: { ...current, cells: [] } },
+    fold: { shown: 0, of: pairs.length, url: uiLink(study, `pins/${pin.id}`) },
+  };
+}
 
 /** The same counts under another pass mark are not the same result. */
 export const markChanged = ({ pinned, current }: PinReport) =>

@@ -83,9 +83,14 @@ export async function deletePin(db: Db, study: Study, id: string, visitor: Visit
   await removePin(db, study.id, id);
 }
 
-export async function pinReply(db: Db, study: Study, id: string) {
+export async function requirePin(db: Db, study: Study, id: string): Promise<PinReport> {
   const pin = await lookUpPin(db, study, id);
-  if (!pin) throw noSuchPin(study, id);
+  if (pin) return pin;
+  throw noSuchPin(study, id);
+}
+
+export async function pinReply(db: Db, study: Study, id: string) {
+  const pin = await requirePin(db, study, id);
   const { view, split, pinned, current, runs: _, ...rest } = pin;
   return {
     ...rest,

@@ -1,19 +1,24 @@
 import { z } from "zod";
 import type { Database, Db } from "@/db/connection";
 import { recordChange } from "@/db/ledger/record-change";
+import type { Dimension } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
 import { groupBy } from "@/lib/core/group";
+import { holdsText, type Namer } from "@/lib/core/labels";
 import {
   checkSlug,
   type FactorValues,
   isSlug,
+  listedValues,
   MAX_DESCRIPTION_LENGTH,
   MAX_TITLE_LENGTH,
+  NO_VALUES,
   type Study,
   type StudySummary,
+  valuesIn,
 } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
-import type { View } from "@/lib/core/view";
+import { namedIn, type View } from "@/lib/core/view";
 import { perSequence, perStudy } from "./cache.service";
 import { factorValues, knownAmong, lastRun, valuesHolding } from "./factors.queries";
 import {
@@ -53,26 +58,34 @@ export const studyValues = perSequence((db, study) => factorValues(db, study));
 
 export const studySummary = perStudy(summariseStudy);
 
-export const findValues = perSequence((db, study, name: "item" | "seed", text: string) =>
+const trialValuesHolding = perSequence((db, study, name: "item" | "seed", text: string) =>
   valuesHolding(db, study.id, name, text),
 );
+
+/** The values that hold `text`, or whose `label` does, as many as `listedValues` gives. */
+export async function findValues(db: Db, study: Study, name: Dimension, text: string, label: Namer["label"]) {
+  if (name === "item" || name === "seed") return trialValuesHolding(db, study, name, text);
+  const found = valuesIn(await studyValues(db, study), name).filter((value) => holdsText(label, name, value, text));
+  return valuesIn(listedValues({ ...NO_VALUES, [name]: found }), name);
+}
 
 const knownValues = perSequence((db, study, name: "item" | "seed", asked: string[]) =>
   knownAmong(db, study.id, name, asked),
 );
 
 /** The study's values, with those of the view's items and seeds that it has. */
-export async function viewValues(
-  db: Db,
-  study: Study,
-  { filters, cell }: Pick<View, "filters" | "cell">,
-): Promise<FactorValues> {
+export async function viewValues(db: Db, study: Study, view: Pick<View, "filters" | "cell">): Promise<FactorValues> {
   const values = { ...(await studyValues(db, study)) };
   for (const name of ["item", "seed"] as const) {
-    const asked = (filters[name] ?? []).concat(cell?.[name] ?? []).filter((value) => !values[name].includes(value));
+    const asked = namedIn(view, name).filter((value) => !values[name].includes(value));
     if (asked.length > 0) values[name] = [...values[name], ...(await knownValues(db, study, name, asked))];
   }
   return values;
+}
+
+/** As many of `viewValues` as a page can carry. */
+export async function pageValues(db: Db, study: Study, view: Pick<View, "filters" | "cell">): Promise<FactorValues> {
+  return listedValues(await viewValues(db, study, view), (dimension) => namedIn(view, dimension));
 }
 
 /** Held by whatever rewrites many of a study's trials, so that one such job runs at a time. */

@@ -3,7 +3,7 @@ import type { TrialPage } from "@/lib/core/answer";
 import { unknownValueNotices } from "@/lib/core/notices";
 import type { Study } from "@/lib/core/study";
 import type { View } from "@/lib/core/view";
-import { viewValues } from "@/lib/studies/studies.service";
+import { pageValues } from "@/lib/studies/studies.service";
 import { parseCursor, type Place, printCursor, sortKeys } from "./list-scope.queries";
 import { countSearchable, placesAmong, searchStep } from "./search.queries";
 import { type SearchProgress, STREAMED_ABOVE } from "./trial";
@@ -24,7 +24,7 @@ const cursorOf = (view: View) => (view.cursor === null ? null : parseCursor(view
 /** What can be said of a search before it starts. A cursor that cannot be read is refused here. */
 export async function prepareSearch(db: Db, study: Study, view: View) {
   cursorOf(view);
-  const values = await viewValues(db, study, view);
+  const values = await pageValues(db, study, view);
   return { values, notices: unknownValueNotices(view, values) };
 }
 

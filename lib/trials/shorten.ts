@@ -10,7 +10,7 @@ const ALWAYS_KEYS = 60;
 const ALWAYS_CHARS = 100;
 const VALUE_OVERHEAD = 12;
 
-export function shortenText(text: string, kept = STRING_CHARS): string {
+function shortenText(text: string, kept: number): string {
   if (text.length <= kept + ALWAYS_CHARS) return text;
   const start = text.slice(0, kept).replace(/[\ud800-\udbff]$/, "");
   return `${start}… (${plural(countCharacters(text.slice(start.length)), "more character")})`;

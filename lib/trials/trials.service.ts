@@ -5,7 +5,7 @@ import { unknownValueNotices } from "@/lib/core/notices";
 import type { Study } from "@/lib/core/study";
 import { isId } from "@/lib/core/trial";
 import type { View } from "@/lib/core/view";
-import { viewValues } from "@/lib/studies/studies.service";
+import { pageValues } from "@/lib/studies/studies.service";
 import { listTrials, neighboursOf } from "./list.queries";
 import { findTrial, trialSummaries } from "./trial.queries";
 
@@ -32,7 +32,7 @@ export async function requireSummaries(db: Db, study: Study, ids: string[]): Pro
 }
 
 export async function answersOf(db: Db, study: Study, view: View) {
-  const [page, values] = await Promise.all([listTrials(db, study.id, view), viewValues(db, study, view)]);
+  const [page, values] = await Promise.all([listTrials(db, study.id, view), pageValues(db, study, view)]);
   return { page, values, notices: unknownValueNotices(view, values) };
 }
 

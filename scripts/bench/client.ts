@@ -11,10 +11,12 @@ const listing = z.object({ trials: z.array(created), total: z.number(), next: z.
 /** One study on a server that the benchmark started. Any reply but a success throws. */
 export class Client {
   readonly api: string;
+  readonly ui: string;
   readonly page: string;
 
   constructor(origin: string, slug: string) {
     this.api = `${origin}/api/v1/studies/${slug}`;
+    this.ui = `${origin}/api/ui/${slug}`;
     this.page = `${origin}/s/${slug}`;
   }
 
@@ -29,12 +31,19 @@ export class Client {
     return timed(() => this.read(`${this.api}/${route}`));
   }
 
+  async readPage(rest = ""): Promise<string> {
+    // A page that fails after it has begun to stream keeps its 200, and React marks the place.
+    const html = await this.read(this.page + rest);
+    if (/data-dgst="\d|\$RX\("/.test(html)) throw new Error(`${this.page}${rest} failed while rendering.`);
+    return html;
+  }
+
   timePage(rest = ""): Promise<number> {
-    return timed(async () => {
-      // A page that fails after it has begun to stream keeps its 200, and React marks the place.
-      const html = await this.read(this.page + rest);
-      if (/data-dgst="\d|\$RX\("/.test(html)) throw new Error(`${this.page}${rest} failed while rendering.`);
-    });
+    return timed(() => this.readPage(rest));
+  }
+
+  pin(query: string): Promise<string> {
+    return this.post("pins", { query });
   }
 
   async list(query: string) {

@@ -1,6 +1,16 @@
+async function* whole(text: string): AsyncGenerator<string> {
+  yield await Promise.resolve(text);
+}
+
 /** Sends text or bytes as a file, no faster than the client reads. A failure cuts the connection, so no client takes a part for the whole. */
-export function downloadResponse(content: AsyncIterable<string | Uint8Array>, name: string, type: string): Response {
-  const chunks = content[Symbol.asyncIterator]();
+export function downloadResponse(
+  content: string | AsyncIterable<string | Uint8Array>,
+  name: string,
+  type: string,
+): Response {
+  const chunks: AsyncIterator<string | Uint8Array, unknown> = (typeof content === "string" ? whole(content) : content)[
+    Symbol.asyncIterator
+  ]();
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
       const next = await chunks.next();

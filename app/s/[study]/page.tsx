@@ -7,10 +7,10 @@ import { ShareMenu } from "@/components/sharing/share-menu";
 import { namedView, viewTitle } from "@/lib/core/labels";
 import { pageLink, uiLink } from "@/lib/core/links";
 import { onlyTranscripts } from "@/lib/core/study";
-import { brokenControls } from "@/lib/findings/trust/controls";
+import { brokenControls, brokenInBrief } from "@/lib/findings/trust/controls";
 import { controlsOf } from "@/lib/findings/trust/trust.service";
 import { cellsOf } from "@/lib/heatmap/cells.service";
-import { panelView } from "@/lib/heatmap/heatmap";
+import { panelView, shownHeatmap } from "@/lib/heatmap/heatmap";
 import { cellPanelOf, heatmapOf } from "@/lib/heatmap/heatmap.service";
 import { studyNamer } from "@/lib/studies/names.service";
 import { studySummary } from "@/lib/studies/studies.service";
@@ -37,10 +37,10 @@ export default async function HeatmapPage(props: StudyPageProps) {
     sequence: study.sequence,
     data: panel,
   };
-  const broken = brokenControls(controls);
+  const broken = brokenInBrief(brokenControls(controls));
   return (
     <HeatmapScreen
-      heatmap={heatmap}
+      heatmap={shownHeatmap(heatmap, study.slug, view, await studyNamer(db, study))}
       warnings={<ControlWarning broken={broken} />}
       share={<ShareMenu />}
       CellExtra={heatmap.values.run.length > 1 ? CellHistory : null}

@@ -1,5 +1,5 @@
 import { canonicalValue, tokensIn } from "@/lib/core/condition";
-import { checkName, oneOf, optional, ownParams, refuse, single } from "@/lib/core/params";
+import { checkName, oneOf, optional, ownParams, refuse, single, wholeNumber } from "@/lib/core/params";
 import { CHART_KINDS, type ChartKind } from "./panels";
 
 export type Windows = [model: string, tokens: number][];
@@ -20,8 +20,9 @@ function parseWindows(text: string): Windows {
   return [...windows];
 }
 
-export const SUMMARY_PARAMS = ownParams<{ curve: ChartKind; atLength: string | null; window: Windows }>({
+export const SUMMARY_PARAMS = ownParams<{ curve: ChartKind; atLength: string | null; window: Windows; page: number }>({
   curve: [oneOf(CHART_KINDS), "length"],
   atLength: [optional(single((text) => canonicalValue("length", checkName(text)), String)), null],
   window: [single(parseWindows, printWindows), []],
+  page: [wholeNumber(1, 1e6), 1],
 });

@@ -105,6 +105,17 @@ export function brokenControls(controls: ProbeControls[]): BrokenControl[] {
   );
 }
 
+const MOST_BROKEN_NAMED = 3;
+
+/** For a warning: the first few that are broken in each way, and how many more are. */
+export function brokenInBrief(broken: BrokenControl[]) {
+  return (["leaks", "fails"] as const).flatMap((status) => {
+    const own = broken.filter((control) => control.status === status).map(({ at }) => at);
+    const first = own.slice(0, MOST_BROKEN_NAMED);
+    return own.length > 0 ? [{ status, first, more: own.length - first.length }] : [];
+  });
+}
+
 function reason(control: Control): string {
   const { status, mode, chance, trend } = control;
   if (status === "fails") return ". The model does not reliably follow a correction in its context.";

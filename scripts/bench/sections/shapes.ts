@@ -1,4 +1,6 @@
 import type { Client } from "../client";
+import { oversizedStudies } from "../oversized";
+import { addOversized, heaviestPage } from "../page-sizes";
 import { addStudy, openSite, type Bench } from "../sites";
 import { AWKWARD, CELL, USUAL } from "../studies";
 import { compared, count, type Row } from "../table";
@@ -35,5 +37,8 @@ export async function* shapeRows({ cluster, sizes }: Bench): AsyncGenerator<Row>
       );
       yield compared(`${name}, ${count(size)}: ${what}${note}`, pair, "usual grid");
     }
+    yield await heaviestPage(name, client);
   }
+  for (const [at, study] of oversizedStudies(size === TRIALS).entries())
+    yield await heaviestPage(study.name, await addOversized(site, `oversized-${at}`, study));
 }

@@ -8,18 +8,16 @@ import { plural } from "@/lib/core/format";
 import type { Verdict } from "@/lib/core/trial";
 import { usualLength } from "@/lib/findings/summary/figures";
 import { SUMMARY_PARAMS } from "@/lib/findings/summary/params";
+import { shownSummary } from "@/lib/findings/summary/shown";
 import { listedWindows, summaryOf } from "@/lib/findings/summary/summary.service";
-import type { Point, Summary } from "@/lib/findings/summary/types";
 import { concernsOf } from "@/lib/findings/trust/trust.service";
 import { type Concern, DEFAULT_MARGIN } from "@/lib/findings/types";
-import { viewValues } from "@/lib/studies/studies.service";
+import { pageValues, viewValues } from "@/lib/studies/studies.service";
+
 export const generateMetadata = titled("Summary");
 
-/** The browser needs each probe's score only at the length that the table shows. */
-function trimmed(summary: Summary, length: string): Summary {
-  const trim = (point: Point) => (point.length === length ? point : { ...point, probes: [] });
-  return { ...summary, rows: summary.rows.map((row) => ({ ...row, curve: row.curve.map(trim) })) };
-}
+/** A change of filter or verdict reorders the rows, so it goes back to the first page. */
+const KEPT_PARAMS = SUMMARY_PARAMS.names.filter((name) => name !== "page");
 
 /** The checks read every trial several times, so they stream in after the summary. */
 async function Checks({ concerns, verdict }: { concerns: Promise<Concern[]>; verdict: Verdict }) {
@@ -37,23 +35,25 @@ export default async function SummaryPage(props: StudyPageProps) {
   const kind = SUMMARY_PARAMS.read(query, "curve", problems);
   const typed = SUMMARY_PARAMS.read(query, "window", problems);
   const length = SUMMARY_PARAMS.read(query, "atLength", problems) ?? usualLength(summary.rows);
+  const shown = shownSummary(summary, length, SUMMARY_PARAMS.read(query, "page", problems));
+  const offered = await pageValues(db, study, view);
   const strangers = typed
     .filter(([model]) => !values.model.includes(model))
     .map(([model]) => `A window is given for "${model}", which is no model of this study.`);
   return (
     <FindingsFrame
       title="Summary"
-      values={values}
+      values={offered}
       problems={[...problems, ...strangers]}
-      ownParams={SUMMARY_PARAMS.names}
+      ownParams={KEPT_PARAMS}
       tools={<ReportLinks study={study.slug} view={view} margin={DEFAULT_MARGIN * 100} />}
     >
       <SummaryScreen
-        summary={trimmed(summary, length)}
-        probes={values.probe}
+        summary={shown}
+        probes={offered.probe}
         kind={kind}
         length={length}
-        listed={kind === "window" ? await listedWindows(summary) : []}
+        listed={kind === "window" ? await listedWindows(shown) : []}
         typed={typed}
       >
         <Suspense fallback="Checking whether this can be trusted…">

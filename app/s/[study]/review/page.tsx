@@ -6,7 +6,7 @@ import { batchesOf } from "@/lib/review/batches.service";
 import { queueOf } from "@/lib/review/flags.service";
 import { queueParams } from "@/lib/review/review";
 import { suggestionsFor } from "@/lib/review/review.service";
-import { viewValues } from "@/lib/studies/studies.service";
+import { pageValues } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Flags");
 
@@ -14,7 +14,7 @@ export default async function ReviewPage(props: StudyPageProps) {
   const { db, study, view, query, problems } = await loadView(props, queueParams.names);
   const list = queueParams.read(query, "list", problems);
   if (list === "batches") return <BatchesScreen batches={await batchesOf(db, study)} />;
-  const values = await viewValues(db, study, view);
+  const values = await pageValues(db, study, view);
   if (list === "suggested") {
     const suggestions = await suggestionsFor(db, study, view.filters, values.mode);
     return <SuggestedScreen suggestions={suggestions} filterable={{ values, problems }} />;

@@ -11,10 +11,12 @@ import { DisplayNames } from "@/components/studies/display-names";
 import { GradingSettings } from "@/components/studies/grading-settings";
 import { StudyDetails } from "@/components/studies/study-details";
 import { RUNS_PER_PAGE } from "@/lib/core/run";
+import { listedValues } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
 import { listUploads } from "@/lib/import/uploads.service";
 import { latestCheck } from "@/lib/runs/check/check.service";
 import { jobMap, listJobs } from "@/lib/runs/jobs/jobs.service";
+import { shownRun } from "@/lib/runs/runs";
 import { listRuns } from "@/lib/runs/runs.service";
 import { studyValues } from "@/lib/studies/studies.service";
 
@@ -29,7 +31,10 @@ export default async function RunsPage({ params, searchParams }: StudyPageProps)
   const { db, study } = await loadStudy((await params).study);
   const page = pageWithin((await searchParams).page, (await listRuns(db, study, 1)).total);
   const [list, latest] = await Promise.all([listRuns(db, study, page), latestCheck(db, study, 1)]);
-  const [uploads, { model, probe }] = await Promise.all([listUploads(db, study.id, 1), studyValues(db, study)]);
+  const [uploads, { model, probe }] = await Promise.all([
+    listUploads(db, study.id, 1),
+    studyValues(db, study).then(listedValues),
+  ]);
   const jobs = await listJobs(db, study);
   return (
     <main className="mx-auto w-full max-w-5xl space-y-10 px-4 py-6">
@@ -50,7 +55,7 @@ export default async function RunsPage({ params, searchParams }: StudyPageProps)
         </div>
       </div>
       <JobList loaded={jobs} map={await jobMap(db, study, jobs)} />
-      <RunList list={list} page={page} />
+      <RunList runs={list.runs.map(shownRun)} total={list.total} page={page} />
       <Allowed to="import" or="add files or change this study">
         <div id="import">
           <Importer study={study.slug} />

@@ -15,8 +15,13 @@ export async function generateMetadata(props: StudyPageProps): Promise<Metadata>
   return { title: `Answers: ${viewLabel(namedView(view, namer))} · ${study.slug}` };
 }
 
+/** The API gives longer pages than a browser should be sent. */
+const MOST_ROWS = 250;
+
 export default async function AnswersPage(props: StudyPageProps) {
-  const { db, study, view, problems } = await loadView(props);
+  const { db, study, view: asked, problems } = await loadView(props);
+  const view = { ...asked, limit: Math.min(asked.limit, MOST_ROWS) };
+  if (view.limit < asked.limit) problems.push(`A page lists at most ${MOST_ROWS} answers. The rest are on the next.`);
   async function screenOf(shown: View, notes: string[]) {
     if (await isLongSearch(db, study, shown)) {
       const { values, notices } = await prepareSearch(db, study, shown);

@@ -20,10 +20,11 @@ import { trialsNeeded, type TrialsNeeded } from "@/lib/findings/precision";
 import { isNotable } from "@/lib/findings/sentences";
 import { appliesToSeries } from "@/lib/findings/series";
 import type { Trust } from "@/lib/findings/trust/report";
+import { shownTrust } from "@/lib/findings/trust/shown";
 import { itemSpreadOf, trustOf } from "@/lib/findings/trust/trust.service";
 import type { Finding, StudyFinding } from "@/lib/findings/types";
 import { listNames } from "@/lib/studies/names.service";
-import { viewValues } from "@/lib/studies/studies.service";
+import { pageValues } from "@/lib/studies/studies.service";
 
 export async function generateMetadata(props: StudyPageProps): Promise<Metadata> {
   const { db, study, view } = await loadView(props, evidenceParams.names);
@@ -38,7 +39,7 @@ const KEPT_PARAMS = evidenceParams.names.filter((name) => name !== "page");
 
 /** The page of one series shows its items already, so its checks do not draw them again. */
 async function Checks({ trust, ofOne }: { trust: Promise<Trust>; ofOne: boolean }) {
-  const found = await trust;
+  const found = shownTrust(await trust);
   return <TrustChecks trust={ofOne ? { ...found, spreads: [] } : found} />;
 }
 
@@ -56,7 +57,7 @@ export default async function EvidencePage(props: StudyPageProps) {
   const chosen = { ...view, filters: scopeOf(view) };
   const [findings, values, itemModelOf] = await Promise.all([
     findingsOf(db, study, chosen, margin),
-    viewValues(db, study, view),
+    pageValues(db, study, view),
     itemModelsOf(db, study, chosen),
   ]);
   const kinds = CURVE_KINDS.filter((kind) => kind === "length" || values[kind].length > 1);

@@ -3,7 +3,7 @@ import { notFound } from "next/navigation";
 import { cache } from "react";
 import { loadStudy, type StudyPageProps } from "@/app/s/[study]/load";
 import { PinScreen } from "@/components/sharing/pin-screen";
-import { pinTitle } from "@/lib/sharing/pin";
+import { pinTitle, shownPin } from "@/lib/sharing/pin";
 import { lookUpPin } from "@/lib/sharing/pins.service";
 import { studyNamer } from "@/lib/studies/names.service";
 
@@ -23,5 +23,5 @@ export async function generateMetadata({ params }: Props): Promise<Metadata> {
 
 export default async function PinPage({ params }: Props) {
   const { study, id } = await params;
-  return <PinScreen study={study} pin={await loadPin(study, id)} />;
+  return <PinScreen study={study} {...shownPin(study, await loadPin(study, id))} />;
 }

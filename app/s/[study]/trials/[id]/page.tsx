@@ -13,6 +13,7 @@ import { NO_PROMPT } from "@/lib/runs/viewer/types";
 import { causeOf } from "@/lib/scoring/cause";
 import { listNames } from "@/lib/studies/names.service";
 import { answerParams } from "@/lib/trials/origin";
+import { shownTrial } from "@/lib/trials/shown-trial";
 import { trialCoordinates } from "@/lib/trials/trial";
 import { lookUpTrial } from "@/lib/trials/trials.service";
 import { listAround } from "./list-around";
@@ -39,14 +40,14 @@ export default async function TrialPage(props: Props) {
   const { study, query } = loaded;
   const trial = await loadTrial(study.slug, (await props.params).id);
   const { cell, list, neighbours } = await listAround(loaded, trial);
+  const prompt = promptSource(trial);
   return (
     <TrialScreen
       key={trial.id}
       study={study.slug}
-      trial={trial}
+      trial={shownTrial(trial, causeOf(trial), list.view.q)}
       list={list}
       cell={cell}
-      cause={causeOf(trial)}
       neighbours={neighbours}
       flags={
         <TrialFlags
@@ -58,9 +59,12 @@ export default async function TrialPage(props: Props) {
         />
       }
       context={
-        promptSource(trial) ? (
+        prompt ? (
           <Section title="Context">
-            <LoadedContext url={apiLink(study.slug, `trials/${trial.id}/context`)} />
+            <LoadedContext
+              url={apiLink(study.slug, `trials/${trial.id}/context`)}
+              characters={"logged" in prompt ? prompt.logged.text.length : undefined}
+            />
           </Section>
         ) : (
           <p className="text-xs text-muted">{NO_PROMPT}</p>

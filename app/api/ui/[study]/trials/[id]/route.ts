@@ -1,9 +1,9 @@
 import { json, studyRoute } from "@/app/api/_http/route";
 import { causeOf } from "@/lib/scoring/cause";
-import { shortenRecord } from "@/lib/trials/shorten";
+import { shownTrial } from "@/lib/trials/shown-trial";
 import { requireTrial } from "@/lib/trials/trials.service";
 
 export const GET = studyRoute({ summary: "An answer for its pane", needs: "read" }, async ({ db, study, params }) => {
   const trial = await requireTrial(db, study, params.id);
-  return json({ ...trial, record: shortenRecord(trial.record).record, cause: causeOf(trial) });
+  return json(shownTrial(trial, causeOf(trial)));
 });

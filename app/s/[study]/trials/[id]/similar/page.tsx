@@ -7,7 +7,7 @@ import { displayLine } from "@/lib/core/text";
 import { correctionOf, type Likeness, sameCase, similarParams } from "@/lib/review/review";
 import { answersLike } from "@/lib/review/review.service";
 import { listNames } from "@/lib/studies/names.service";
-import { viewValues } from "@/lib/studies/studies.service";
+import { pageValues } from "@/lib/studies/studies.service";
 import { lookUpTrial } from "@/lib/trials/trials.service";
 
 export const generateMetadata = titled("Answers like this");
@@ -35,7 +35,7 @@ export default async function SimilarPage(props: StudyPageProps<{ id: string }>)
   const like = similarParams.read(query, "like", problems);
   const [page, values] = await Promise.all([
     answersLike(db, study, trial, like, view.filters, view.cursor),
-    viewValues(db, study, view),
+    pageValues(db, study, view),
   ]);
   const suggested =
     trial.flags.findLast((flag) => flag.state !== "rejected")?.proposed ?? correctionOf(trial.outcomes[view.verdict]);

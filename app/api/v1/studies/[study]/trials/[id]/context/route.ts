@@ -5,10 +5,6 @@ import { choice } from "@/lib/core/params";
 import { storedContext } from "@/lib/runs/viewer/context.service";
 import { requireTrial } from "@/lib/trials/trials.service";
 
-async function* whole(text: string): AsyncGenerator<string> {
-  yield await Promise.resolve(text);
-}
-
 export const GET = studyRoute(
   {
     summary: "A trial's prompt",
@@ -28,6 +24,6 @@ export const GET = studyRoute(
     // The bytes must stay exact, so the file's name carries what the page says beside them.
     const doubt = (context.status === "partial" || context.status === "unverified") && context.status;
     const name = [trial.simulated && "simulated", "context", trial.id, doubt].filter(Boolean).join("-");
-    return downloadResponse(whole(context.text), `${name}.txt`, "text/plain");
+    return downloadResponse(context.text, `${name}.txt`, "text/plain");
   },
 );
