@@ -1,12 +1,13 @@
 import { and, asc, eq, gt, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { among } from "@/db/ledger/bulk";
+import { among, chunks } from "@/db/ledger/bulk";
 import { gradingOf } from "@/db/ledger/grading";
 import { conditionColumns, countedRuns, stateCondition, stateTrial, visible } from "@/db/ledger/scope";
+import { bySize, trialBytes } from "@/db/ledger/sized";
 import { readingOf, scoreOf } from "@/db/ledger/stored-trial";
 import { flags } from "@/db/schema/flags";
 import { rollup, trialStates } from "@/db/schema/states";
-import { runs } from "@/db/schema/studies";
+import { runs, studies } from "@/db/schema/studies";
 import { conditions, decisions, trials } from "@/db/schema/trials";
 import { DOLLAR } from "@/lib/core/cost";
 import { UserError } from "@/lib/core/errors";
@@ -35,24 +36,20 @@ import { bucketFilter, contentFilter, stateBucket, stateFilter } from "@/lib/tri
 import { type ExportFormat, narrowsTrials } from "@/lib/trials/trial";
 import { loadFlags } from "@/lib/trials/trial.queries";
 
-/** The next trials by id, of the view's list or else of the whole study. Postgres knows a text's size without reading it. */
+/**
+ * The next trials by id, of the view's list or else of the whole study. One that fails a test of its content is listed
+ * with no size, so that a query reads no more trials however few of them match.
+ */
 function sizesAfter(db: Db, studyId: number, view: View | null, after: string, limit: number) {
-  const texts = [trials.answer, trials.question, trials.error, trials.gold, trials.record];
-  const sizes = texts.map((text) => sql`coalesce(octet_length(${text}), 0)`);
-  const all = db
-    .select({ id: trialStates.trialId, bytes: sql.join(sizes, sql` + `).mapWith(Number) })
-    .from(trialStates)
-    .innerJoin(trials, stateTrial)
-    .$dynamic();
-  const joined = view ? all.innerJoin(conditions, stateCondition).innerJoin(rollup, stateBucket) : all;
-  const wanted = view
-    ? and(bucketFilter(studyId, view), stateFilter(studyId, view), contentFilter(view))
-    : visible(studyId);
-  // The bound is given for both tables, or a merge join would read `trials` from its start for every batch.
-  return joined
-    .where(and(wanted, gt(trialStates.trialId, after), gt(trials.id, after)))
-    .orderBy(asc(trialStates.trialId))
-    .limit(limit);
+  const source = view ? sql`join ${conditions} on ${stateCondition} join ${rollup} on ${stateBucket}` : undefined;
+  const wanted = view ? and(bucketFilter(studyId, view), stateFilter(studyId, view)) : visible(studyId);
+  return db.execute<{ id: string; bytes: number | null }>(sql`
+    select ${trialStates.trialId} as id,
+      (select ${trialBytes} from ${trials} where ${and(stateTrial, view ? contentFilter(view) : undefined)}) as bytes
+    from (
+      select ${trialStates}.* from ${trialStates} ${source} where ${and(wanted, gt(trialStates.trialId, after))}
+      order by ${trialStates.trialId} limit ${limit}
+    ) as ${trialStates} order by 1`);
 }
 
 function append<T>(groups: Map<string, T[]>, key: string, value: T): void {
@@ -94,7 +91,23 @@ async function carriedRuns(tx: Db, studyId: number): Promise<Map<number, Carried
   return new Map(rows.map(({ id, ...run }) => [id, { ...run, at: run.at.toISOString() }]));
 }
 
-async function load(tx: Db, studyId: number, ids: string[]): Promise<ExportedTrial[]> {
+/** A study can have thousands of runs, so they are read again only once it has changed. */
+function runsReader(studyId: number) {
+  let held: { sequence: number | undefined; runs: Map<number, CarriedRun> } | undefined;
+  return async (tx: Db) => {
+    const [study] = await tx.select({ sequence: studies.sequence }).from(studies).where(eq(studies.id, studyId));
+    if (!held || held.sequence !== study?.sequence)
+      held = { sequence: study?.sequence, runs: await carriedRuns(tx, studyId) };
+    return held.runs;
+  };
+}
+
+async function load(
+  tx: Db,
+  studyId: number,
+  ids: string[],
+  carried: Map<number, CarriedRun>,
+): Promise<ExportedTrial[]> {
   const { logged, rescored, reviewed, excluded } = trialStates;
   const rows = await tx
     .select({
@@ -117,7 +130,6 @@ async function load(tx: Db, studyId: number, ids: string[]): Promise<ExportedTri
   const raised = new Map<string, Flag[]>();
   for (const flag of await loadFlags(tx, studyId, among(flags.trialId, ids))) append(raised, flag.trialId, flag);
   const labelled = await labelsOn(tx, studyId, ids);
-  const carried = await carriedRuns(tx, studyId);
   const choices = await choicesOf(tx, studyId);
   return rows.map(({ stored, condition, own, runId, cost, estimated, simulated, outcomes, excluded }) => {
     const run = carried.get(runId);
@@ -148,29 +160,23 @@ async function load(tx: Db, studyId: number, ids: string[]): Promise<ExportedTri
   });
 }
 
-/** Read from one snapshot, so that a trial's outcomes agree with its decisions and flags while people review. */
-function loadExported(db: Db, studyId: number, ids: string[]): Promise<ExportedTrial[]> {
-  return db.transaction((tx) => load(tx, studyId, ids), { isolationLevel: "repeatable read", accessMode: "read only" });
+/** Each batch is read from one snapshot, so that a trial's outcomes agree with its decisions and flags while people review. */
+function batchLoader(db: Db, studyId: number): (ids: string[]) => Promise<ExportedTrial[]> {
+  const runsIn = runsReader(studyId);
+  const snapshot = { isolationLevel: "repeatable read", accessMode: "read only" } as const;
+  return (ids) => db.transaction(async (tx) => load(tx, studyId, ids, await runsIn(tx)), snapshot);
 }
 
 // One batch is in memory at a time, and on the embedded database every page waits for it.
 const BATCH_ROWS = 500;
-const BATCH_BYTES = 4 * 2 ** 20;
+const LISTED_AT_ONCE = 2000;
 
 async function* idBatches(db: Db, study: Study, list: View | null): AsyncGenerator<string[]> {
   for (let after: string | undefined = ""; after !== undefined;) {
-    const found: { id: string; bytes: number }[] = await sizesAfter(db, study.id, list, after, BATCH_ROWS);
-    let ids: string[] = [];
-    let size = 0;
-    for (const { id, bytes } of found) {
-      ids.push(id);
-      size += bytes;
-      if (size < BATCH_BYTES) continue;
-      yield ids;
-      [ids, size] = [[], 0];
-    }
-    if (ids.length > 0) yield ids;
-    after = found[BATCH_ROWS - 1]?.id;
+    const found: { id: string; bytes: number | null }[] = await sizesAfter(db, study.id, list, after, LISTED_AT_ONCE);
+    const matching = found.flatMap(({ id, bytes }) => (bytes === null ? [] : [{ id, bytes }]));
+    for (const rows of chunks(matching, BATCH_ROWS)) for (const batch of bySize(rows)) yield batch.map(({ id }) => id);
+    after = found[LISTED_AT_ONCE - 1]?.id;
   }
 }
 
@@ -210,9 +216,10 @@ async function* chunksOf(db: Db, study: Study, list: View | null, format: Export
   if (format === "jsonl" && !list)
     for await (const threads of exportedThreads(db, study.id))
       for (const thread of threads) yield jsonLine(threadLine(thread));
+  const loadBatch = batchLoader(db, study.id);
   for await (const ids of idBatches(db, study, list)) {
     const grading = await gradingOf(db, study.id);
-    yield await lines(await loadExported(db, study.id, ids), grading);
+    yield await lines(await loadBatch(ids), grading);
   }
   // A study deleted midway runs out of trials just as a finished one does.
   await requireStudy(db, study.slug);

@@ -2,6 +2,7 @@ import { and, eq, isNull, sql, type SQLWrapper } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "@/db/connection";
 import { among, insertMany } from "@/db/ledger/bulk";
+import { textBytes } from "@/db/ledger/sized";
 import { imports } from "@/db/schema/imports";
 import { importThreads, threadAnchors, threadCopies, transcripts } from "@/db/schema/transcripts";
 import { groupBy } from "@/lib/core/group";
@@ -120,4 +121,14 @@ export async function publishedCopies(db: Db, studyId: number, ids: string[]): P
 /** Without subagents. */
 export function countTranscripts(db: Db, studyId: number): Promise<number> {
   return db.$count(transcripts, and(eq(transcripts.studyId, studyId), isNull(transcripts.parent)));
+}
+
+/** What each thread's copies weigh, in the order of their ids. */
+export function copyBytes(db: Db, studyId: number, ids: string[]) {
+  return db
+    .select({ id: threadCopies.threadId, bytes: sql`sum(${textBytes([threadCopies.thread])})`.mapWith(Number) })
+    .from(threadCopies)
+    .where(and(eq(threadCopies.studyId, studyId), among(threadCopies.threadId, ids)))
+    .groupBy(threadCopies.threadId)
+    .orderBy(threadCopies.threadId);
 }

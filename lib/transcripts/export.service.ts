@@ -1,6 +1,7 @@
 import type { Db } from "@/db/connection";
 import { chunks } from "@/db/ledger/bulk";
-import { publishedCopies, publishedDigests } from "./copies.queries";
+import { bySize } from "@/db/ledger/sized";
+import { copyBytes, publishedCopies, publishedDigests } from "./copies.queries";
 import { mergedThreads } from "./count-once";
 import type { Thread } from "./types";
 
@@ -12,6 +13,14 @@ const THREADS_AT_ONCE = 50;
  */
 export async function* exportedThreads(db: Db, studyId: number): AsyncGenerator<Thread[]> {
   const ids = [...(await publishedDigests(db, studyId)).keys()].sort();
-  for (const some of chunks(ids, THREADS_AT_ONCE))
-    yield mergedThreads(await publishedCopies(db, studyId, some)).filter(({ simulated }) => !simulated);
+  for (const some of chunks(ids, THREADS_AT_ONCE)) {
+    for (const batch of bySize(await copyBytes(db, studyId, some))) {
+      const copies = await publishedCopies(
+        db,
+        studyId,
+        batch.map(({ id }) => id),
+      );
+      yield mergedThreads(copies).filter(({ simulated }) => !simulated);
+    }
+  }
 }
