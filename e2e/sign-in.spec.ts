@@ -150,7 +150,8 @@ test("a CI job imports with a token, until it is revoked", async () => {
   expect((await remote("import", file, "--study", "ci", "--empty-as-error")).stderr).toContain("would regrade");
   expect((await remote("backup", `${file}.backup`)).stderr).toContain("This token does not allow it");
 
-  const [{ id, lastUsedAt }] = JSON.parse(await mustRun(server(), "token", "list", "--json")).tokens;
+  const { tokens } = JSON.parse(await mustRun(server(), "token", "list", "--json"));
+  const { id, lastUsedAt } = tokens.find(({ name }) => name === "ci");
   expect(lastUsedAt).not.toBeNull();
   await mustRun(server(), "token", "revoke", id);
   const large = scratchFile(job, "large.jsonl", jsonLines(rowsOf(100_000)));

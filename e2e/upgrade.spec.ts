@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { expect, test } from "@playwright/test";
-import { readFixtures, trialsAddress, writeFiles } from "../test/upgrade/fixture";
+import { afterReimport, readFixtures, trialsAddress, writeFiles } from "../test/upgrade/fixture";
 import { mustRun } from "./support/app";
 import { TestServer } from "./support/server";
 
@@ -102,8 +102,8 @@ for (const { name, expected, inputs, dataFolder } of readFixtures().filter((fixt
       const ran = expected.replies[trialsAddress("ran")];
       expect(await json("run", "plan.yaml", "--study", "ran", "--estimate")).toMatchObject({ stored: ran.total });
       await mustRun(server, "run", "plan.yaml", "--study", "ran");
-      for (const address of expected.steady)
-        expect(await get(address), address).toMatchObject(expected.replies[address]);
+      const replies = afterReimport(expected.replies);
+      for (const address of expected.steady) expect(await get(address), address).toMatchObject(replies[address]);
     });
   });
 }

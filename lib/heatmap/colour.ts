@@ -1,4 +1,3 @@
-import { interpolateOranges, interpolateOrRd, interpolatePurples } from "d3-scale-chromatic";
 import type { Colouring, View } from "@/lib/core/view";
 import type { MapCell } from "./heatmap";
 import { isUsage, levelOf, type Range } from "./usage";
@@ -21,9 +20,20 @@ const THEMES = {
   dark: { page: [17, 19, 23], calm: [33, 50, 72], gain: [110, 175, 240], quietInk: "#a6b2c3" },
 };
 
-const parse = (css: string): Rgb => (css.match(/\d+/g) ?? []).map(Number);
+// Stretches of ColorBrewer's OrRd, Oranges and Purples (Cynthia Brewer). A library of all its scales adds 14 KB to the page.
+const ORANGE_TO_RED = ["#fdd19e", "#fdad77", "#f57a51", "#de412d", "#b50b07"];
+const ORANGES = ["#cb4503", "#ee6816", "#fc9244"];
+const PURPLES = ["#eeedf5", "#cacbe3", "#9c98c8", "#7261ab", "#501f8c"];
+
+const parse = (code = ""): Rgb => (code.match(/\w\w/g) ?? []).map((pair) => parseInt(pair, 16));
 const mix = (from: Rgb, to: Rgb, share: number) => from.map((value, i) => value + ((to[i] ?? value) - value) * share);
 const hex = (rgb: Rgb) => `#${rgb.map((value) => Math.round(value).toString(16).padStart(2, "0")).join("")}`;
+
+/** The colour at a level from 0 to 1, along evenly spaced stops. */
+function along(stops: string[], level: number): Rgb {
+  const place = Math.min(Math.max(level, 0), 1) * (stops.length - 1);
+  return mix(parse(stops[Math.floor(place)]), parse(stops[Math.ceil(place)]), place % 1);
+}
 
 /** WCAG's relative luminance. Black and white text have equal contrast at 0.179. */
 function luminance(rgb: Rgb): number {
@@ -38,8 +48,8 @@ function painted(rgb: Rgb): Paint {
 /** The colour of a shortfall, from 0 to 1. The least already stands out, and it rises fastest there. */
 function heat(shortfall: number, theme: Theme): Rgb {
   const level = shortfall ** 0.75;
-  if (theme === "light") return parse(interpolateOrRd(0.26 + 0.6 * level));
-  return mix(THEMES.dark.page, parse(interpolateOranges(0.78 - 0.3 * level)), 0.38 + 0.62 * level);
+  if (theme === "light") return along(ORANGE_TO_RED, level);
+  return mix(THEMES.dark.page, along(ORANGES, level), 0.38 + 0.62 * level);
 }
 
 /** In floating point, 57 of 100 is a hair below 57%. */
@@ -65,7 +75,7 @@ export function paintChange(change: number, theme: Theme): Paint {
 
 /** A cost or a latency, from the least at 0 to the most at 1. It has a hue of its own, as dear is not wrong. */
 export function paintLevel(level: number, theme: Theme): Paint {
-  if (theme === "light") return painted(parse(interpolatePurples(0.12 + 0.78 * level)));
+  if (theme === "light") return painted(along(PURPLES, level));
   return painted(mix(THEMES.dark.page, [190, 165, 255], 0.14 + 0.81 * level));
 }
 

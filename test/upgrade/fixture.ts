@@ -51,6 +51,13 @@ export function importGrown(call, inputs, { tail, ...command }) {
   return importInputs(call, { [name]: Buffer.concat([inputs[name], Buffer.from(tail)]) }, command);
 }
 
+/** A row that now gives its usage too is read afresh, and so decided afresh, though to the same effect. */
+export function afterReimport(replies) {
+  const undated = (key, value) =>
+    key === "decisions" ? value.map(({ createdAt, version, ...decision }) => decision) : value;
+  return JSON.parse(JSON.stringify(replies), undated);
+}
+
 export const trialsAddress = (study) =>
   `/api/v1/studies/${study}/trials?limit=1000&mode=present&mode=absent&mode=counterfactual`;
 

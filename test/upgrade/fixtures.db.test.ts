@@ -10,7 +10,15 @@ import { requireStudy } from "@/lib/studies/studies.service";
 import { createStorage, useDatabase } from "../database";
 import { EMAIL, STUDY, succeeding } from "../furnish";
 import { routeCaller } from "../routes";
-import { describedRoutes, importGrown, importInputs, readFixtures, trialsAddress, writeFiles } from "./fixture";
+import {
+  afterReimport,
+  describedRoutes,
+  importGrown,
+  importInputs,
+  readFixtures,
+  trialsAddress,
+  writeFiles,
+} from "./fixture";
 
 const fixtures = readFixtures();
 
@@ -108,10 +116,7 @@ describe.each(fixtures.filter(({ inputs }) => inputs))("the files that rotmap $n
   it("add nothing, and change no count, id, flag or pin, when they are imported again", async () => {
     for (const command of expected.imports)
       expect(await importInputs(call, inputs, command), command.paths.join()).toMatchObject({ added: 0, invalid: 0 });
-    // A row that now gives its usage too is read afresh, and so decided afresh, though to the same effect.
-    const undated = (key, value) =>
-      key === "decisions" ? value.map(({ createdAt, version, ...decision }) => decision) : value;
-    await expectReplies(call, JSON.parse(JSON.stringify(expected.replies), undated), expected.steady);
+    await expectReplies(call, afterReimport(expected.replies), expected.steady);
   });
 
   it("give a new study the same trials, under the same ids", async () => {
