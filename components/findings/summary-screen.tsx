@@ -1,7 +1,7 @@
 "use client";
 
 import { ChevronDown } from "lucide-react";
-import { type ReactNode, useCallback, useState } from "react";
+import type { ReactNode } from "react";
 import { useNames } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
 import { useView, type ViewControl } from "@/components/studies/use-view";
@@ -26,6 +26,7 @@ import { type Against, CHART_KINDS, type ChartKind, undrawnRows } from "@/lib/fi
 import { printWindows, SUMMARY_PARAMS, type Windows } from "@/lib/findings/summary/params";
 import type { ShownSummary } from "@/lib/findings/summary/shown";
 import type { ModelRow, Point, Summary } from "@/lib/findings/summary/types";
+import { FittedChart } from "./fitted-chart";
 import { SummaryTable } from "./summary-table";
 
 const KIND_LABELS: Record<ChartKind, string> = { length: "By length", window: "By share of window", cost: "By cost" };
@@ -78,26 +79,12 @@ function ProbeChoice({ control, probes }: { control: ViewControl; probes: string
   );
 }
 
-/** Drawn afresh for its width, so that its text keeps its size. */
 function Chart({ summary, against }: { summary: Summary; against: Against }) {
   const { slug } = useStudy();
   const { shown } = useView();
-  const [width, setWidth] = useState(1120);
-  const follow = useCallback((box: HTMLDivElement) => {
-    const observer = new ResizeObserver(() => setWidth(box.clientWidth));
-    observer.observe(box);
-    return () => observer.disconnect();
-  }, []);
   const linkTo = (row: ModelRow, { length }: Point) =>
     answersLink(slug, linkedView(shown, answersOf(row, summary.verdict, length)));
-  return (
-    <div
-      ref={follow}
-      className="[&_.trace:hover_.band]:[fill-opacity:0.25] [&_svg]:h-auto [&_svg]:w-full [&_svg:has(.trace:hover)_.trace:not(:hover)]:opacity-25"
-      // summaryChart escapes all text.
-      dangerouslySetInnerHTML={{ __html: summaryChart(summary, { ...against, width, theme: "auto", linkTo }) ?? "" }}
-    />
-  );
+  return <FittedChart draw={(width) => summaryChart(summary, { ...against, width, theme: "auto", linkTo }) ?? ""} />;
 }
 
 interface Props {

@@ -3,6 +3,7 @@ import { MISSING, numberIn } from "@/lib/core/condition";
 import { formatDollars } from "@/lib/core/format";
 import { groupBy } from "@/lib/core/group";
 import { valueLabel } from "@/lib/core/labels";
+import { type Axis, logTicks } from "../line-chart";
 import { lengthsOf, usualLength } from "./figures";
 import type { ModelRow, Point, Summary } from "./types";
 
@@ -27,10 +28,7 @@ export interface Trace {
   points: { x: number; point: Point }[];
 }
 
-export interface Panel {
-  title: string;
-  /** Those that matter most come first, as a tick that would collide with an earlier one is dropped. */
-  ticks: { x: number; label: string }[];
+export interface Panel extends Axis {
   traces: Trace[];
 }
 
@@ -59,18 +57,9 @@ function lengthPanel(rows: ModelRow[], unit: string): Panel {
   };
 }
 
-/** A log axis with ticks at 1, 2 and 5 times the powers of ten, which reach just past the data. */
 function logPanel(title: string, traces: Trace[], label: (value: number) => string): Panel {
   const xs = traces.flatMap(({ points }) => points.map(({ x }) => x));
-  const low = Math.min(...xs);
-  const high = Math.max(...xs);
-  const values: number[] = [];
-  for (let power = Math.floor(low); power <= Math.ceil(high); power++)
-    values.push(...[1, 2, 5].map((step) => Number(`${step}e${power}`)));
-  const first = values.findLastIndex((value) => Math.log10(value) <= low);
-  const last = values.findIndex((value) => Math.log10(value) >= high);
-  const ticks = values.slice(first, last + 1).map((value) => ({ x: Math.log10(value), label: label(value) }));
-  return { title, ticks, traces };
+  return { title, ticks: logTicks(xs, label), traces };
 }
 
 const logOf = (value: number | null) => (value ? Math.log10(value) : null);
