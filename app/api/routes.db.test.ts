@@ -30,6 +30,7 @@ beforeAll(async () => {
     "compare",
     "findings",
     "summary",
+    "strategies",
     "transcripts",
     "run-state",
     "report",

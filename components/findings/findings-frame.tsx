@@ -12,13 +12,13 @@ import { entriesOf } from "@/lib/core/condition";
 import { dimensionLabel } from "@/lib/core/labels";
 import { pageLink } from "@/lib/core/links";
 import { unknownValueNotices } from "@/lib/core/notices";
-import { type FactorValues, splittingFactors } from "@/lib/core/study";
+import { hasStrategies, type FactorValues, splittingFactors } from "@/lib/core/study";
 import { carried } from "@/lib/core/view";
 import { appliesToSeries } from "@/lib/findings/series";
 
 /** Whether each own factor splits the trials, or is pooled. */
-function SplitSwitches({ control: { view, go }, values }: { control: ViewControl; values: FactorValues }) {
-  return splittingFactors(values).map((name) => {
+function SplitSwitches({ control: { view, go }, names }: { control: ViewControl; names: string[] }) {
+  return names.map((name) => {
     const pooled = view.pool.includes(name);
     const pool = pooled ? view.pool.filter((other) => other !== name) : [...view.pool, name];
     return (
@@ -34,6 +34,7 @@ const PAGES = {
   "findings/evidence": "Evidence",
   "findings/compare": "Compare",
 };
+const WITH_STRATEGIES = { ...PAGES, "findings/strategies": "Strategies" };
 
 interface Props {
   title: string;
@@ -42,15 +43,18 @@ interface Props {
   /** False for a page that is not about whole series, and so can heed every filter. */
   ofSeries?: boolean;
   ownParams?: readonly string[];
+  /** The own factors that this page always keeps apart. */
+  neverPooled?: readonly string[];
   tools?: ReactNode;
   children: ReactNode;
 }
 
-export function FindingsFrame({ title, values, problems, ofSeries = true, ownParams, tools, children }: Props) {
+export function FindingsFrame(props: Props) {
+  const { title, values, problems, ofSeries = true, ownParams, neverPooled, tools, children } = props;
   const { slug } = useStudy();
   const control = useView(ownParams);
   const { shown } = control;
-  const links = Object.entries(PAGES).map(([page, name]) => ({
+  const links = Object.entries(hasStrategies(values) ? WITH_STRATEGIES : PAGES).map(([page, name]) => ({
     title: name,
     href: pageLink(slug, page, carried(shown)),
   }));
@@ -71,7 +75,7 @@ export function FindingsFrame({ title, values, problems, ofSeries = true, ownPar
           <SubNav label="Findings" links={links} />
           <VerdictSwitch control={control} />
           <Filters control={control} values={values} among={ofSeries ? appliesToSeries : undefined} />
-          <SplitSwitches control={control} values={values} />
+          <SplitSwitches control={control} names={splittingFactors(values, neverPooled)} />
           <div className="flex flex-wrap items-center gap-2 lg:ml-auto">{tools}</div>
         </div>
         <Notices texts={notices} />

@@ -27,6 +27,8 @@ const GLOSSARY = {
   arm: "Where the needle is. Of depths, up to 10% is front, only 100% is end, and the rest is mid.",
   safeLength:
     "The longest tested length up to which the lower 95% bound always reaches the target, and no single probe is shown to be below it. It rests on single questions, so a long conversation may fail sooner.",
+  pairedDifference:
+    "The mean, over episodes, of its accuracy less that of one long run on the same episode, with the paired t interval. Better and worse allow for how many strategies were tried.",
   effectiveLength:
     "The longest tested length up to which every length keeps 85% of the shortest length’s accuracy, with positions pooled.",
   assuredLength:

@@ -28,10 +28,10 @@ export const NEEDS = {
     ...each("PAGE", "/s/[study]/review", ["", "/audit", "/sample"]),
     `GET ${S}/audit`,
     ...each("GET", UI, ["/audit", "/trials/[id]/blind"]),
-    ...each("PAGE", "/s/[study]/findings", ["", "/compare", "/evidence"]),
+    ...each("PAGE", "/s/[study]/findings", ["", "/compare", "/evidence", "/strategies"]),
     ...each("GET", "/api/v1/", ["studies", "mappings", "mappings/[name]"]),
     ...each("GET", S, ["", "/cells", "/cells/export", "/checks", "/compare", "/export", "/findings", "/grading"]),
-    ...each("GET", S, ["/summary", "/transcripts"]),
+    ...each("GET", S, ["/summary", "/strategies", "/transcripts"]),
     `GET ${S}/prices`,
     `GET ${S}/factors`,
     ...each("GET", S, [

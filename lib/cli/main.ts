@@ -16,6 +16,7 @@ import { restoreCommand } from "./commands/restore";
 import { runCommand } from "./commands/run";
 import { scorerCommand } from "./commands/scorer";
 import { serveCommand } from "./commands/serve";
+import { strategiesCommand } from "./commands/strategies";
 import { summaryCommand } from "./commands/summary";
 import { tokenCommand } from "./commands/token";
 import { transcriptsCommand } from "./commands/transcripts";
@@ -31,6 +32,7 @@ const ON_STUDIES = [
   factorCommand,
   cellsCommand,
   summaryCommand,
+  strategiesCommand,
   transcriptsCommand,
   exportCommand,
   scorerCommand,

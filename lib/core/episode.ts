@@ -14,6 +14,9 @@ export const isEpisodeProbe = (probe: string | undefined) => EPISODE_PROBE_NAMES
 
 export const hasEpisodes = (values: { probe: string[] }) => values.probe.some(isEpisodeProbe);
 
+/** How the error of a turn starts that could not be asked. It counts as a failure where strategies are compared. */
+export const WINDOW_FULL = "the window was full";
+
 /** The columns of a turn's record that join its condition. A study always shows the first two. */
 export const EPISODE_FACTORS = ["strategy", "turn", "on_error", "baseline", "episode_size"] as const;
 

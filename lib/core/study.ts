@@ -78,6 +78,15 @@ export const ownFactorsIn = (values: FactorValues) => Object.keys(values).filter
 /** An episode's turns are pooled, as items are. */
 export const TURN = "turn";
 
+/** The strategy that the others are measured against. */
+export const CONTINUOUS = "continuous";
+
+/** Whether it has episodes, from rotmap or a file. A factor named `strategy` may also be of single questions. */
+export function hasStrategies(values: FactorValues): boolean {
+  const given = (name: Dimension) => valuesIn(values, name).filter(Boolean);
+  return given("strategy").includes(CONTINUOUS) || (given("strategy").length > 0 && given(TURN).length > 0);
+}
+
 /** The own factors that a view keeps apart, unless they are in its `pool`. */
 export const splittingFactors = (values: FactorValues, pool: readonly Dimension[] = []) =>
   ownFactorsIn(values).filter((name) => name !== TURN && !pool.includes(name) && valuesIn(values, name).length > 1);

@@ -13,6 +13,7 @@ import { findingsRows, readRows } from "./sections/reads";
 import { runRows } from "./sections/runs";
 import { searchRows } from "./sections/search";
 import { shapeRows } from "./sections/shapes";
+import { strategiesRows } from "./sections/strategies";
 import { transcriptsTabRows } from "./sections/transcripts-tab";
 import { type Bench, loadServers } from "./sites";
 import { count, HEADER, type Row, rowText } from "./table";
@@ -31,6 +32,7 @@ const SECTIONS: [name: string, title: string, rows: (bench: Bench) => AsyncItera
   ["embedded", "The embedded database", embeddedRows],
   ["shapes", "Awkward shapes", shapeRows],
   ["transcripts-tab", "The Transcripts tab", transcriptsTabRows],
+  ["strategies", "The Strategies page", strategiesRows],
 ];
 const NAMES = SECTIONS.map(([name]) => name);
 const NEED_NO_SERVER = ["context", "embedded"];

@@ -13,6 +13,7 @@ const FEATURES = [
   "findings",
   "sharing",
   "runs",
+  "strategies",
   "backup",
 ];
 

@@ -1,4 +1,4 @@
-import type { StoredCall } from "@/lib/core/episode";
+import { type StoredCall, WINDOW_FULL } from "@/lib/core/episode";
 import { formatCount } from "@/lib/core/format";
 import { sha256, textHash } from "@/lib/core/ids";
 import type { Called, Prompt } from "../caller";
@@ -121,7 +121,7 @@ class Referee {
   /** A full window ends the play. Any other fault leaves it to be resumed, and keeps what the turn has cost so far. */
   private halt(fault: Unanswered): void {
     if (fault.kind === "overflow")
-      return this.end({ ...fault, message: `the window was full at turn ${this.turn}: ${fault.message}` });
+      return this.end({ ...fault, message: `${WINDOW_FULL} at turn ${this.turn}: ${fault.message}` });
     const gained = this.fresh.some(({ charged, ending }) => charged > 0 || "reply" in ending);
     // A wrong key says nothing of the model.
     if (gained || (fault !== STOPPED && fault.kind !== "fatal")) this.close(fault);
