@@ -29,6 +29,14 @@ function onProbes(summary: Known, row: ModelRow, probes: string[]): string {
   return ` on ${fewOf(probes.map((probe) => probeName(summary, probe)))}`;
 }
 
+/** How far a row that gets worse is safe. A bare "safe up to" its longest length would seem to deny the fall. */
+function safeDespite(summary: Known, { at, curve, safeLength, limit }: ModelRow): string {
+  if (safeLength === null || safeLength === "0") return "";
+  const reach = lengthText({ length: safeLength, unit: at.unit });
+  if (!limit) return `, yet still above ${targetText(summary.target)} up to ${reach}`;
+  return safeLength === curve[0]?.length ? ` (shown to be safe only at ${reach})` : ` (safe up to ${reach})`;
+}
+
 function claimOf(summary: Known, row: ModelRow): Claim {
   const { at, curve, finding, decline, safeLength, limit, firstBelow } = row;
   const target = targetText(summary.target);
@@ -47,8 +55,7 @@ function claimOf(summary: Known, row: ModelRow): Claim {
   if (decline) {
     const { probes, fall } = decline;
     const size = fall ? `, from ${percent(fall.from, 0)}% to ${percent(fall.to, 0)}%` : "";
-    const safe = safeLength !== null && safeLength !== "0" ? ` (safe up to ${text(safeLength)})` : "";
-    const rest = `worse with length${onProbes(summary, row, probes)}${size}${safe}`;
+    const rest = `worse with length${onProbes(summary, row, probes)}${size}${safeDespite(summary, row)}`;
     return { order: 2, verb: ["gets", "get"], rest };
   }
   if (shortest && curve.length === 1 && !limit) {
@@ -95,9 +102,11 @@ function reachRemark({ rows, target, comparable }: Known): string {
   );
   const [best] = safe;
   if (spans && comparable && best?.safeLength) {
-    const names = safe.filter(({ safeLength }) => safeLength === best.safeLength).map(({ name }) => name);
+    const longest = safe.filter(({ safeLength }) => safeLength === best.safeLength);
+    const names = longest.map(({ name }) => name);
+    const lead = longest.every(({ decline }) => decline) ? "Even so, " : "";
     const reach = lengthText({ length: best.safeLength, unit: best.at.unit });
-    return `${fewOf(names)} ${names.length > 1 ? "are" : "is"} safe the longest: above ${goal} up to ${reach}.`;
+    return `${lead}${fewOf(names)} ${names.length > 1 ? "are" : "is"} safe the longest: above ${goal} up to ${reach}.`;
   }
   const claim = spans ? `stay above ${goal} past the shortest length` : `meet ${goal}`;
   const unsure = rows.filter(

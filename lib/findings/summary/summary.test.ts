@@ -52,6 +52,11 @@ describe("the sentence", () => {
       [series("a", [200, 196, 80], { unit: "words" })],
       "a gets worse with length, from 100% to 40% (safe up to 8k words).",
     ],
+    [[series("a", [200, 150, 80])], "a gets worse with length, from 100% to 40% (shown to be safe only at 1k tokens)."],
+    [
+      [series("a", [2000, 1960, 1900], { n: 2000 })],
+      "a gets worse with length, from 100% to 95%, yet still above 90% up to 64k tokens.",
+    ],
     [[series("a", [100, 100, 100])], "a is below 90% even at 1k tokens."],
     [[series("a", [5, 5, 5], { n: 5 })], "a has too few trials to show 90%."],
     [[series("a", [200])], "a meets 90% at 1k tokens. One length can show no trend."],
