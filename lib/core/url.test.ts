@@ -14,6 +14,12 @@ it("prints a short, readable query", () => {
   expect(printView(DEFAULT_VIEW)).toBe("");
 });
 
+it("never ends in punctuation, which a chat would cut from the link", () => {
+  expect(printView({ ...DEFAULT_VIEW, cell: { model: "m", variant: "" } })).toBe("cell=model:m,variant%3A");
+  expect(printView({ ...DEFAULT_VIEW, q: "no." })).toBe("q=no%2E");
+  expect(parse("cell=model:m,variant:").view.cell).toEqual({ model: "m", variant: "" });
+});
+
 it("reads back whatever it prints", () => {
   const name = fc.string({ unit: fc.constantFrom(..."a ,:\\&=#%+é/()😀") });
   const length = fc.nat(3000).chain((n) => fc.constantFrom(String(n), String(n * 1000), "short", ""));

@@ -159,5 +159,7 @@ export function printView(view: View): string {
     values.map((value) => [param.encodeValue(name), printValue(name, value)]),
   );
   const others = KEYS.flatMap((key) => written(view, key).map((text) => [key, text]));
-  return [...filters, ...others].map(([name = "", text = ""]) => `${name}=${param.encodeValue(text)}`).join("&");
+  const query = [...filters, ...others].map(([name = "", text = ""]) => `${name}=${param.encodeValue(text)}`).join("&");
+  // A chat or a mail program takes punctuation at the end of a link for the sentence's, and leaves it out.
+  return query.replace(/[:,.]$/, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
 }
