@@ -75,8 +75,8 @@ function ContrastFigures({
   comparison: Comparison;
   level: Level;
 }) {
-  const { named } = useNames();
-  const labels = sideLabels(comparison, named);
+  const { titled } = useNames();
+  const labels = sideLabels(comparison, titled);
   const { pairedBy } = comparison;
   const { a, b, test, pairs, leftOut, unlike } = contrast;
   const partlyPaired = pairs.pairs > 0 && test?.method === "fisher";
@@ -119,14 +119,15 @@ function ContrastFigures({
           The sides spread their trials differently over these conditions, which can make a difference by itself.
         </Notice>
       )}
-      <p className="text-base font-semibold">{conclusionOf(contrast, shortLabels(comparison, named))}</p>
+      <p className="text-base font-semibold">{conclusionOf(contrast, shortLabels(comparison, titled))}</p>
       {unlike.length === 0 && <Method contrast={contrast} pairedBy={pairedBy} />}
     </div>
   );
 }
 
 /** What the two trials of a pair have in common. */
-function about({ a, b }: Both<TrialSummary>): string {
+function About({ a, b }: Both<TrialSummary>) {
+  const { titled } = useNames();
   const { item, expected } = a;
   const at = Object.fromEntries(
     coordinateEntries(trialCoordinates(a.condition)).filter(
@@ -134,7 +135,7 @@ function about({ a, b }: Both<TrialSummary>): string {
     ),
   );
   const parts = [
-    Object.keys(at).length > 0 && coordinatesLabel(at),
+    Object.keys(at).length > 0 && coordinatesLabel(titled(at)),
     item !== null && `item ${item}`,
     expected !== null && `expected ${expected}`,
   ];
@@ -177,7 +178,9 @@ function DifferingAnswers({ comparison, chosen, view }: { comparison: Comparison
           <ul aria-label="Answers that differ">
             {differing.map((pair) => (
               <li key={pair.a.id} className="grid grid-cols-2 gap-x-3 border-t py-1.5">
-                <p className="col-span-2 truncate text-xs text-muted">{about(pair)}</p>
+                <p className="col-span-2 truncate text-xs text-muted">
+                  <About a={pair.a} b={pair.b} />
+                </p>
                 {SIDES.map((side) => (
                   <Answer key={side} study={comparison[side].study} trial={pair[side]} view={view} />
                 ))}
@@ -212,7 +215,9 @@ function DifferingAnswers({ comparison, chosen, view }: { comparison: Comparison
                 <ul>
                   {trials.map((trial) => (
                     <li key={trial.id} className="border-t py-1.5">
-                      <p className="truncate text-xs text-muted">{about({ a: trial, b: trial })}</p>
+                      <p className="truncate text-xs text-muted">
+                        <About a={trial} b={trial} />
+                      </p>
                       <Answer study={study} trial={trial} view={view} />
                     </li>
                   ))}
@@ -236,8 +241,8 @@ interface Props {
 export function ComparePanel({ comparison, view, onSelect }: Props) {
   const { chosen, overall } = comparison;
   const contrasts = chosen?.contrasts ?? overall;
-  const { named } = useNames();
-  const place = view.cell && Object.keys(view.cell).length > 0 ? coordinatesLabel(named(view.cell)) : null;
+  const { titled } = useNames();
+  const place = view.cell && Object.keys(view.cell).length > 0 ? coordinatesLabel(titled(view.cell)) : null;
   return (
     <section aria-label="Difference" className="space-y-4 px-4 py-3">
       <div className="flex min-h-7 items-center justify-between gap-2">

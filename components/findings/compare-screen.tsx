@@ -26,6 +26,7 @@ import { isBand } from "@/lib/core/bands";
 import { type AskedSides, COMPARE_PARAMS, compareLink } from "@/lib/core/compare-url";
 import { coordinateEntries, type Coordinates, type Dimension, entriesOf } from "@/lib/core/condition";
 import { formatCount, plural, points } from "@/lib/core/format";
+import { valueLabel } from "@/lib/core/labels";
 import { uiLink } from "@/lib/core/links";
 import { valuesIn } from "@/lib/core/study";
 import { displayLine } from "@/lib/core/text";
@@ -50,7 +51,7 @@ interface SidePickersProps {
 
 function SidePickers({ comparison, studies, onChange }: SidePickersProps) {
   const { a, b } = comparison;
-  const { label } = useNames();
+  const { titled } = useNames();
   const fixed = coordinateEntries(a.at).map(([name]) => name);
   const open = entriesOf(comparison.values)
     .filter(([name, all]) => !fixed.includes(name) && !isBand(name) && all.length > 1)
@@ -97,7 +98,11 @@ function SidePickers({ comparison, studies, onChange }: SidePickersProps) {
                   listed={valuesIn(values, name)}
                   others={[FREE]}
                   value={at[name] ?? FREE}
-                  render={(value) => (value === FREE ? "(not fixed)" : displayLine(label(name, value)))}
+                  render={(value) =>
+                    value === FREE
+                      ? "(not fixed)"
+                      : displayLine(valueLabel(name, titled({ [name]: value })[name] ?? value))
+                  }
                   onChange={(value) => setValue(side, name, value)}
                 />
               ))}

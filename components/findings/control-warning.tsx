@@ -20,12 +20,12 @@ const WARNINGS = {
 export function ControlWarning({ broken }: { broken: ReturnType<typeof brokenInBrief> }) {
   const view = useView().shown;
   const { slug } = useStudy();
-  const { named } = useNames();
+  const { titled } = useNames();
   return broken.map(({ status, first, more }) => {
     const { lead, so } = WARNINGS[status];
     return (
       <Notice key={status}>
-        {lead} for {displayLine(first.map((at) => seriesLabel(named(at))).join(", "))}
+        {lead} for {displayLine(first.map((at) => seriesLabel(titled(at))).join(", "))}
         {more > 0 && ` and ${more} more`}, so {so}.{" "}
         <Link
           className="font-medium underline underline-offset-2"

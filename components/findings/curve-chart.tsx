@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import { type KeyboardEvent, memo, type MouseEvent, type SyntheticEvent, useCallback, useState } from "react";
 import { CartesianGrid, ErrorBar, Line, LineChart, XAxis, YAxis } from "recharts";
+import { useNames } from "@/components/studies/names";
 import { useStudy } from "@/components/studies/study-context";
 import { useView } from "@/components/studies/use-view";
 import { formatAccuracy } from "@/lib/core/format";
@@ -76,6 +77,7 @@ interface CurvePlotProps {
 
 /** Memoised, because a redraw would replace the point that has the focus. */
 const CurvePlot = memo(function CurvePlot({ curve: { ticks, lines }, linkOf }: CurvePlotProps) {
+  const { titled } = useNames();
   const first = ticks[0]?.x ?? 0;
   const last = ticks.at(-1)?.x ?? 0;
   const span = last - first || 1;
@@ -125,7 +127,7 @@ const CurvePlot = memo(function CurvePlot({ curve: { ticks, lines }, linkOf }: C
             <a
               key={index}
               href={linkOf(point)}
-              aria-label={`${coordinatesLabel(point.at)}${named}: ${formatAccuracy(point)}`}
+              aria-label={`${coordinatesLabel(titled(point.at))}${named}: ${formatAccuracy(point)}`}
               tabIndex={row === 0 && index === 0 ? 0 : -1}
               data-point={`${row} ${index}`}
               className="group outline-none"

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { BoundsBar } from "@/components/heatmap/accuracy";
+import { SeriesLabel } from "@/components/studies/names";
 import { useView } from "@/components/studies/use-view";
 import { Fact, Facts } from "@/components/ui/facts";
 import { PageSection } from "@/components/ui/page-section";
@@ -26,7 +27,7 @@ import {
 import { CurveChart } from "./curve-chart";
 import { ItemSpread } from "./item-spread";
 import { PhraseText } from "./phrase";
-import { KindTag, SeriesName, SeriesSentences } from "./series-parts";
+import { KindTag, SeriesSentences } from "./series-parts";
 
 interface EvidenceProps {
   series: Finding;
@@ -247,7 +248,7 @@ export function SeriesDetail({ series, curves, itemModel, needed, topUp, spread,
     <div className="space-y-6">
       <header className="max-w-4xl space-y-1.5 leading-relaxed">
         <h2 className="flex flex-wrap items-center gap-x-3 text-lg font-semibold wrap-anywhere">
-          <SeriesName at={series.at} /> <KindTag series={series} />
+          <SeriesLabel at={series.at} /> <KindTag series={series} />
         </h2>
         <SeriesSentences series={series} itemModel={itemModel} verdict={verdict} />
         {needed && (

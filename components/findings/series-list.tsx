@@ -1,5 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, Suspense } from "react";
+import { SeriesLabel } from "@/components/studies/names";
 import { EmptyState } from "@/components/ui/empty-state";
 import { formatCount, plural } from "@/lib/core/format";
 import type { FactorValues } from "@/lib/core/study";
@@ -22,7 +23,7 @@ import { within } from "@/lib/heatmap/grid-layout";
 import { CurveChart } from "./curve-chart";
 import { EvidenceLink } from "./evidence-controls";
 import { PhraseText } from "./phrase";
-import { KindTag, ModelNames, SeriesName, SeriesSentences } from "./series-parts";
+import { KindTag, ModelNames, SeriesSentences } from "./series-parts";
 
 const WIDTH = 96;
 const HEIGHT = 28;
@@ -99,7 +100,7 @@ function SeriesCard({
       <div className="grid h-full content-between gap-x-8 gap-y-2 @3xl:grid-cols-2">
         <div className="space-y-1.5 leading-relaxed @3xl:pb-3">
           <h3 className="flex flex-wrap items-center gap-x-2 font-semibold wrap-anywhere">
-            <SeriesName at={series.at} /> <KindTag series={series} />
+            <SeriesLabel at={series.at} /> <KindTag series={series} />
           </h3>
           <SeriesSentences series={series} itemModel={itemModel} verdict={view.verdict} />
           <p className="flex flex-wrap gap-x-3">
@@ -143,7 +144,7 @@ function Fold({ title, findings, verdict, about, note, action }: FoldProps) {
         {findings.slice(0, MOST_LISTED).map((series) => (
           <li key={seriesKey(series.at)} className="flex gap-x-4 px-4 py-1.5 max-sm:flex-col sm:items-center">
             <EvidenceLink cell={series.at} className="link shrink-0 wrap-anywhere sm:w-64">
-              <SeriesName at={series.at} />
+              <SeriesLabel at={series.at} />
             </EvidenceLink>
             <p className="min-w-0 flex-1">
               <PhraseText phrase={findingSentence(series, verdict)} />{" "}

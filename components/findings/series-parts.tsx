@@ -2,7 +2,6 @@
 
 import clsx from "clsx";
 import { useNames } from "@/components/studies/names";
-import { seriesLabel } from "@/lib/core/labels";
 import { displayLine } from "@/lib/core/text";
 import type { Verdict } from "@/lib/core/trial";
 import {
@@ -14,15 +13,8 @@ import {
   verdictSentence,
   worsening,
 } from "@/lib/findings/sentences";
-import type { Finding, FindingKind, ItemModel, SeriesKey, StudyFinding } from "@/lib/findings/types";
+import type { Finding, FindingKind, ItemModel, StudyFinding } from "@/lib/findings/types";
 import { PhraseText } from "./phrase";
-
-/** "gpt-5.5 · B2 counting", under the study's display names. */
-export function SeriesName({ at }: { at: SeriesKey }) {
-  const { named, title } = useNames();
-  const probeTitle = title("probe", at.probe);
-  return displayLine(seriesLabel({ ...named(at), ...(probeTitle && { probe: `${at.probe} ${probeTitle}` }) }));
-}
 
 const MOST_NAMED = 6;
 

@@ -20,8 +20,9 @@ export function CoordinatesLabel({ at }: { at: Coordinates }) {
   return displayLine(coordinatesLabel(useNames().named(at)));
 }
 
+/** "gpt-5.5 · B2 counting", under the study's display names. */
 export function SeriesLabel({ at }: { at: Coordinates }) {
-  return displayLine(seriesLabel(useNames().named(at)));
+  return displayLine(seriesLabel(useNames().titled(at)));
 }
 
 export function ViewLabel({ view }: { view: Pick<View, "cell" | "filters"> }) {

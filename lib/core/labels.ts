@@ -87,20 +87,28 @@ export interface Namer {
   /** The value's display name, or else the value. */
   shown: (dimension: Dimension, value: string) => string;
   named: (at: Coordinates) => Coordinates;
+  /** As `named`, with a probe's title after it, as "B2" alone tells a reader nothing. */
+  titled: (at: Coordinates) => Coordinates;
 }
 
 export function namerOf(names: DisplayName[], titles: ProbeTitles): Namer {
   const byValue = new Map(names.map(({ factor, value, name }) => [`${factor} ${value}`, name]));
   const nameOf = (dimension: Dimension, value: string) => byValue.get(`${dimension} ${value}`);
   const shown = (dimension: Dimension, value: string) => nameOf(dimension, value) ?? value;
+  const title = (dimension: Dimension, value: string) =>
+    nameOf(dimension, value) ? undefined : titleOf(titles, dimension, value);
+  const withTitle = (dimension: Dimension, value: string) =>
+    [shown(dimension, value), title(dimension, value)].filter(Boolean).join(" ");
+  const spelledBy = (spell: typeof shown) => (at: Coordinates) =>
+    Object.fromEntries(coordinateEntries(at).map(([dimension, value]) => [dimension, spell(dimension, value)]));
   return {
     names,
     titles,
     shown,
     label: (dimension, value) => valueLabel(dimension, shown(dimension, value)),
-    title: (dimension, value) => (nameOf(dimension, value) ? undefined : titleOf(titles, dimension, value)),
-    named: (at) =>
-      Object.fromEntries(coordinateEntries(at).map(([dimension, value]) => [dimension, shown(dimension, value)])),
+    title,
+    named: spelledBy(shown),
+    titled: spelledBy(withTitle),
   };
 }
 
