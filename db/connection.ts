@@ -11,6 +11,8 @@ export type Db = PgDatabase<PostgresJsQueryResultHKT> & {
   turns?: Locks;
   /** Set where a long transaction would keep everyone else waiting. */
   stepped?: { run: Stepper; undisturbed: Database["undisturbed"] };
+  /** Set there too: the most trials that one statement of a long read may take. */
+  stepTrials?: number;
 };
 
 /** Runs `step` on the items, some at a time, and then `last`. Others see all their writes or none. */

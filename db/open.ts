@@ -30,6 +30,8 @@ export interface OpenDatabase extends Database {
 }
 
 const CLOSE_TIMEOUT_SECONDS = 5;
+/** So many are read in about the time that a page takes. */
+const EMBEDDED_STEP_TRIALS = 1000;
 
 export function databaseSettings(env: Record<string, string | undefined> = process.env): DatabaseSettings {
   if (env.DATABASE_URL) return { kind: "server", url: env.DATABASE_URL };
@@ -77,6 +79,7 @@ async function openEmbedded(dataDir: string, lock: FolderLock): Promise<OpenData
     const db = Object.assign(plain, {
       turns: queuedLocks(),
       stepped: { run: stepper(plain, engine.settle), undisturbed },
+      stepTrials: EMBEDDED_STEP_TRIALS,
     });
     async function readAside<T>(read: (db: Db) => Promise<T>): Promise<T> {
       try {

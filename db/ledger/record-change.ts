@@ -6,6 +6,7 @@ import type { Db } from "../connection";
 import { rollup, rollupChanges, runRollup } from "../schema/states";
 import { changes, studies } from "../schema/studies";
 import { among, insertMany } from "./bulk";
+import { emptyDigests } from "./digests";
 
 /** A change in progress. Whatever it does to counted trials goes into `tally`. */
 export interface Change {
@@ -42,6 +43,7 @@ async function applyTally(change: Change): Promise<void> {
   await addBuckets(change, runRollup, byRun);
   const moved = byRun.filter((bucket) => bucket.trials !== 0).map((bucket) => ({ studyId, sequence, ...bucket }));
   if (moved.length > 0) await tx.execute(insertMany(rollupChanges, moved));
+  await emptyDigests(tx, studyId, sequence, tally);
 }
 
 type Work<T> = (change: Change) => Promise<{ note: ChangeNote; result: T }>;

@@ -97,6 +97,27 @@ export const runRollup = pgTable(
   ],
 );
 
+/**
+ * What findings need of one run's trials in one slice: a model, probe and length. A change to any of those trials
+ * empties it, and the import or the next reader fills it. See `lib/core/digest.ts`.
+ */
+export const digests = pgTable(
+  "digests",
+  {
+    studyId: studyId(),
+    runId: integer().notNull(),
+    slice: key().notNull(),
+    /** The change that last emptied it. */
+    sequence: integer().notNull(),
+    /** The ids of those that its trials have, or once had. */
+    conditions: text().array().notNull(),
+    /** How many are counted, by which reads are cut into steps. */
+    trials: integer().notNull(),
+    packed: text(),
+  },
+  (table) => [primaryKey({ columns: [table.studyId, table.runId, table.slice] })],
+);
+
 /** What each change added to each bucket, which tells a pin what moved its numbers. */
 export const rollupChanges = pgTable(
   "rollup_changes",

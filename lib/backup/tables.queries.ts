@@ -26,6 +26,7 @@ export const KEPT_TABLES = [
   "rollup",
   "run_rollup",
   "rollup_changes",
+  "digests",
   "flags",
   "flag_events",
   "batches",

@@ -32,3 +32,10 @@ export function randomId(chars: number): string {
 
 /** What a stored text is known by. */
 export const textHash = (text: string) => hash("sha256", text, "hex");
+
+/** The start of the id below which this share of all hashed ids lie. `share` is at least 0, and under 1. */
+export function idAtShare(share: number): string {
+  const bytes = Buffer.alloc(4);
+  bytes.writeUInt32BE(Math.floor(share * 2 ** 32));
+  return base32(bytes, 6);
+}

@@ -46,7 +46,6 @@ export class Tally {
    * their costs, and `state.cost` is then the sum of those.
    */
   add(state: Tallied, times: number): void {
-    if (state.excluded) return;
     const { runId, conditionId, logged, rescored, reviewed } = state;
     const key = `${runId} ${bucketKey(state)}`;
     let bucket = this.byKey.get(key);
@@ -54,6 +53,7 @@ export class Tally {
       bucket = { runId, conditionId, logged, rescored, reviewed, ...ZEROS };
       this.byKey.set(key, bucket);
     }
+    if (state.excluded) return;
     bucket.trials += times;
     if (state.flag === "open" || state.flag === "upheld") bucket.flagged += times;
     if (state.unsure) bucket.unsure += times;
@@ -69,9 +69,14 @@ export class Tally {
     }
   }
 
+  /** Each bucket that a trial entered or left, even a trial that is not counted, or that came back. */
+  touched(): RunBucket[] {
+    return [...this.byKey.values()];
+  }
+
   /** The buckets that move, run by run. */
   runBuckets(): RunBucket[] {
-    return [...this.byKey.values()].filter(moves);
+    return this.touched().filter(moves);
   }
 
   /** The buckets that move, with the runs pooled. */

@@ -1,10 +1,20 @@
+import { coordinatesKey } from "@/lib/core/condition";
 import { groupBy } from "@/lib/core/group";
 import { clopperPearson, estimateOf } from "@/lib/core/stats/clopper-pearson";
 import { newcombeDifference, type Proportion } from "@/lib/core/stats/difference";
 import { fisherExact } from "@/lib/core/stats/fisher";
 import { holm } from "@/lib/core/stats/holm";
 import { mantelTrend, type Trend } from "@/lib/core/stats/trend";
-import { armOf, compareSeries, countAsOne, lengthScale, type Observation, pooled, seriesKey } from "./series";
+import {
+  armOf,
+  compareSeries,
+  countAsOne,
+  groupByCondition,
+  lengthScale,
+  type Observation,
+  pooled,
+  seriesKey,
+} from "./series";
 import {
   type Adjusted,
   ALPHA,
@@ -20,11 +30,10 @@ import {
 
 /** The trend with length, within each probe, item, composition and position. */
 function lengthTrend(observations: readonly Observation[], scale: Map<string, number>): Trend | null {
-  const strata = [
-    ...groupBy(observations, ({ item, condition }) =>
-      JSON.stringify([condition.probe, item, condition.composition, condition.position]),
-    ).values(),
-  ];
+  const arms = groupByCondition(observations, (condition) =>
+    coordinatesKey(condition, ["probe", "composition", "position"]),
+  );
+  const strata = [...arms.values()].flatMap((arm) => [...groupBy(arm, ({ item }) => item).values()]);
   if (strata.every((stratum) => countAsOne(stratum.map(({ condition }) => condition.length)))) return null;
   return mantelTrend(
     strata.map((stratum) =>
@@ -94,7 +103,7 @@ function testsAgainstEnd(arms: Finding["arms"]): Finding["againstEnd"] {
 export function measureSeries(at: SeriesKey, all: readonly Observation[]): Finding {
   const observations = all.filter(({ n }) => n > 0);
   const byLength = groupBy(observations, ({ condition }) => condition.length);
-  const byArm = groupBy(observations, ({ condition }) => armOf(condition.position));
+  const byArm = groupByCondition(observations, ({ position }) => armOf(position));
   const scale = lengthScale(byLength.keys());
   const lengths = [...scale.keys()].map((length) => ({ length, ...scored(byLength.get(length) ?? []) }));
   const arms = (["front", "mid", "end"] as const).flatMap((arm) => {
@@ -137,7 +146,7 @@ export function adjustTogether(tests: (Adjusted<{ p: number }> | null)[]): void 
 
 /** Every series of a study, with each of the three kinds of test adjusted over the whole study. */
 export function measureStudy(observations: readonly Observation[]): Finding[] {
-  const groups = groupBy(observations, ({ condition }) => seriesKey(condition));
+  const groups = groupByCondition(observations, seriesKey);
   const series = [...groups.values()].flatMap((own) => {
     if (!own[0]) return [];
     const { length, position, mode, composition, ...at } = own[0].condition;

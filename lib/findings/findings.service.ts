@@ -1,22 +1,10 @@
-import { and, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import {
-  conditionColumns,
-  conditionScope,
-  counted,
-  isScored,
-  ownColumns,
-  stateValue,
-  trialScope,
-} from "@/db/ledger/scope";
-import { trialStates } from "@/db/schema/states";
-import { conditions } from "@/db/schema/trials";
 import type { Cell } from "@/lib/core/cell";
 import { MISSING } from "@/lib/core/condition";
 import { hasEpisodes, isEpisodeProbe } from "@/lib/core/episode";
 import { groupBy } from "@/lib/core/group";
 import { ownFactorsIn, type Study } from "@/lib/core/study";
-import { DEFAULT_VERDICT, type Verdict, VERDICTS } from "@/lib/core/trial";
+import { DEFAULT_VERDICT, type Verdict } from "@/lib/core/trial";
 import { type Filters, keptBy, SERIES_DIMENSIONS, type View } from "@/lib/core/view";
 import { currentCells, estimateCells } from "@/lib/heatmap/cells.service";
 import { perSequence } from "@/lib/studies/cache.service";
@@ -24,75 +12,19 @@ import { studyValues } from "@/lib/studies/studies.service";
 import { byImportance, conclude, measureStudy } from "./analyse";
 import { CURVE_KINDS } from "./curve";
 import { fitItemModel } from "./item-model";
-import { type Basis, basisOf, type Observation, seriesKey, type SeriesView, touchedAmong } from "./series";
+import { type Basis, basisOf, type Observation, seriesKey, type SeriesView } from "./series";
+import { studySums } from "./sums.service";
 import { DEFAULT_MARGIN, type Finding, type ItemModel, type SeriesKey, type StudyFinding } from "./types";
 
-const COUNTS = VERDICTS.flatMap((verdict) => [
-  { name: `${verdict}_passed`, outcomes: sql`${trialStates[verdict]} = 'pass'` },
-  { name: `${verdict}_n`, outcomes: isScored(trialStates[verdict]) },
-]);
-
-type Row = { id: string; item: string | null } & Record<`${Verdict}_${"passed" | "n"}`, number>;
-
-/** A study's needle-present trials, by condition and item, under each verdict. Items that do not recur are pooled. */
-async function observationsOf(
-  db: Db,
-  studyId: number,
-  { own, among }: Basis,
-  touched: Filters = {},
-): Promise<Record<Verdict, Observation[]>> {
-  const each = (column: (count: (typeof COUNTS)[number]) => ReturnType<typeof sql>) =>
-    sql.join(COUNTS.map(column), sql`, `);
-  const filters = touchedAmong(among, touched);
-  const scope = conditionScope(studyId, { ...filters, mode: ["present"] });
-  // For a whole study, a plain scan is faster than picking conditions out.
-  const picked =
-    Object.keys(filters).length > 0
-      ? sql`and condition_id in (select id from ${conditions} where ${scope})`
-      : undefined;
-  // Trials are counted by their bucket first, as one count costs far less for each row than six with filters.
-  const rows = await db.execute<Row>(sql`
-    select id, item, ${each(({ name, outcomes }) => sql`coalesce(sum(trials) filter (where ${outcomes}), 0)::int as ${sql.raw(name)}`)}
-    from (
-      select ${conditions.id}, logged, rescored, reviewed, trials,
-        case when min(${conditions.length}) over same <> max(${conditions.length}) over same then item end as item
-      from (
-        select condition_id, item, logged, rescored, reviewed, count(*) as trials from ${trialStates}
-        where ${and(counted(studyId), trialScope(studyId, filters))} ${picked} group by condition_id, item, logged, rescored, reviewed
-      ) as by_item
-      join ${conditions} on ${conditions.studyId} = ${studyId} and ${conditions.id} = condition_id
-      where ${scope}
-      window same as (partition by item, ${sql.join([...SERIES_DIMENSIONS, ...own].map(stateValue), sql`, `)})
-    ) as ${trialStates}
-    group by id, item`);
-  const known = await db
-    .select({ id: conditions.id, condition: { ...conditionColumns, ...ownColumns(own) } })
-    .from(conditions)
-    .where(scope);
-  const byId = new Map(known.map(({ id, condition }) => [id, condition]));
-  const under = (verdict: Verdict) =>
-    rows.flatMap((row) => {
-      const condition = byId.get(row.id);
-      return condition ? [{ condition, item: row.item, passed: row[`${verdict}_passed`], n: row[`${verdict}_n`] }] : [];
-    });
+/** A study's needle-present trials, by condition and item, under each verdict. `verdict` is the one that is checked. */
+export const observed = perSequence(async (db, study, basis: Basis, verdict: Verdict) => {
+  const sums = await studySums(db, study, basis, verdict);
+  const under = (name: Verdict) => sums.flatMap(({ observations }) => observations[name]);
   return { logged: under("logged"), rescored: under("rescored"), reviewed: under("reviewed") };
-}
-
-export const observed = perSequence(
-  (db, study, basis: Basis) => observationsOf(db, study.id, basis),
-  // A flag moves the reviewed verdict alone.
-  async (db, study, held, touched, basis) => {
-    const { reviewed } = await observationsOf(db, study.id, basis, touched);
-    return {
-      ...held,
-      reviewed: [...held.reviewed.filter(({ condition }) => !keptBy(touched, condition)), ...reviewed],
-    };
-  },
-);
+});
 
 const measures = new WeakMap<Observation[], Finding[]>();
 
-/** A review leaves two verdicts' observations as they were, and so their measures. */
 export function measure(observations: Observation[]): Finding[] {
   const series = measures.get(observations) ?? measureStudy(observations);
   measures.set(observations, series);
@@ -119,7 +51,7 @@ export async function findingsOf(
   margin = DEFAULT_MARGIN,
 ): Promise<StudyFinding[]> {
   const { verdict, filters } = view;
-  const all = await observed(db, study, await studyBasis(db, study, view));
+  const all = await observed(db, study, await studyBasis(db, study, view), verdict);
   const under = (name: Verdict) =>
     new Map(
       measure(all[name])
@@ -160,7 +92,7 @@ export async function itemModelsOf(
   study: Study,
   view: SeriesView,
 ): Promise<(at: SeriesKey) => ItemModel | null> {
-  const observations = (await observed(db, study, await studyBasis(db, study, view)))[view.verdict];
+  const observations = (await observed(db, study, await studyBasis(db, study, view), view.verdict))[view.verdict];
   const modelOf = fits.get(observations) ?? lazyFits(observations);
   fits.set(observations, modelOf);
   return modelOf;

@@ -10,6 +10,7 @@ import {
   isTrialDimension,
   numberIn,
 } from "@/lib/core/condition";
+import { groupBy } from "@/lib/core/group";
 import { dimensionLabel } from "@/lib/core/labels";
 import type { Proportion } from "@/lib/core/stats/difference";
 import { type FactorValues, splittingFactors } from "@/lib/core/study";
@@ -31,6 +32,19 @@ export const seriesDimensions = (at: Coordinates) => [
 export const seriesKey = (at: Coordinates) => coordinatesKey(at, seriesDimensions(at));
 export const compareSeries = (a: Coordinates, b: Coordinates) => compareCoordinates(seriesDimensions(a), a, b);
 export const probeKey = (at: Coordinates) => coordinatesKey(at, ["model", "probe"]);
+
+/** Groups by something of a condition, which is worked out once for all the parts that share that object. */
+export function groupByCondition<Part extends { condition: Condition }, Key>(
+  parts: readonly Part[],
+  keyOf: (condition: Condition) => Key,
+): Map<Key, Part[]> {
+  const keys = new Map<Condition, Key>();
+  return groupBy(parts, ({ condition }) => {
+    const key = keys.get(condition) ?? keyOf(condition);
+    keys.set(condition, key);
+    return key;
+  });
+}
 
 /** Of depths, only 100% has the needle next to the question. */
 export function armOf(position: string): Arm | null {
@@ -78,12 +92,6 @@ export function basisOf({ filters, pool }: SeriesView, values: FactorValues): Ba
     own,
     among: pickFilters(filters, (name) => isTrialDimension(name) || (isOwnFactor(name) && !own.includes(name))),
   };
-}
-
-/** The filters that pick, of a basis, the models and probes that a review has touched. */
-export function touchedAmong(among: Filters, touched: Filters): Filters {
-  const probe = touched.probe?.filter((name) => among.probe?.includes(name) ?? true);
-  return { ...among, ...touched, ...(probe && { probe }) };
 }
 
 /** Whether a filter chooses among series or narrows their trials. One on length, say, does neither. */

@@ -1,4 +1,5 @@
 import type { CheckLock, Database, Db } from "@/db/connection";
+import { fillDigests } from "@/db/ledger/digests";
 import { gradingOf } from "@/db/ledger/grading";
 import { isUserError, UserError } from "@/lib/core/errors";
 import { changeGrading, DEFAULT_GRADING, gradingChanges } from "@/lib/core/grading";
@@ -164,6 +165,8 @@ async function runJob(job: Job, request: ImportRequest): Promise<ImportReport> {
     job,
     results.flatMap(({ scoring }) => scoring ?? []),
   );
+  // A run saves many times as it goes, and each save would read all its trials again.
+  if (stored && !options.continues) await fillDigests(db, study.id);
   const splits = await importSplits(job, new Set(taken.map(({ file }) => file)));
   const preview = new Preview();
   for (const result of results) if (result.preview) preview.absorb(result.preview);

@@ -6,9 +6,10 @@ import { openSessions } from "@/lib/access/better-auth.service";
 import { identify } from "@/lib/access/identify.service";
 import { restoreBackup } from "@/lib/backup/backup.service";
 import { agreedOutcomes, labelsOn } from "@/lib/review/labels.queries";
-import { requireStudy } from "@/lib/studies/studies.service";
+import { requireStudy, shownStudies } from "@/lib/studies/studies.service";
 import { createStorage, useDatabase } from "../database";
 import { EMAIL, STUDY, succeeding } from "../furnish";
+import { expectKeptSums } from "../recount";
 import { routeCaller } from "../routes";
 import {
   afterReimport,
@@ -68,6 +69,7 @@ describe.each(fixtures)("what rotmap $name stored", ({ expected, backup, serverD
     ]);
     await expectReplies(call, expected.replies);
     await expectDownloads(database, expected.downloads);
+    for (const study of await shownStudies(database.db)) await expectKeptSums(database.db, study);
     const sessions = await openSessions(database.db, "http://localhost", {
       secret: "another secret, and long enough for it",
     });

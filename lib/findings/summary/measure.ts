@@ -3,7 +3,7 @@ import { compareValues, type Coordinates, type Dimension, MISSING } from "@/lib/
 import { groupBy } from "@/lib/core/group";
 import { clopperPearson } from "@/lib/core/stats/clopper-pearson";
 import { adjustTogether, conclude, measureSeries } from "../analyse";
-import { type Observation, pooled, seriesKey } from "../series";
+import { groupByCondition, type Observation, pooled, seriesKey } from "../series";
 import type { Finding, FindingKind } from "../types";
 import type { Decline, ModelCurve, ModelScore, Point, ProbeScore } from "./types";
 
@@ -82,7 +82,7 @@ export interface Measured {
 
 /** Each model's chosen probes as one series. With no choice, it takes all that the model has. */
 export function measureModels({ cells, observations, series }: Measured, chosen?: string[]): ModelCurve[] {
-  const observationsByRow = groupBy(observations, ({ condition }) => rowKey(condition));
+  const observationsByRow = groupByCondition(observations, rowKey);
   const seriesByRow = groupBy(series, ({ at }) => rowKey(at));
   const models = [...groupBy(cells, ({ at }) => rowKey(at))].flatMap(([key, all]) => {
     const scored = all.filter((cell) => cell.n > 0 && (chosen?.includes(probeOf(cell)) ?? true));

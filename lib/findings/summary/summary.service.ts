@@ -24,7 +24,7 @@ const modelCurves = perSequence(async (db, study, basis: Basis, verdict: Verdict
   const by = [...SERIES_DIMENSIONS, ...basis.own, "length"];
   const [cells, all] = await Promise.all([
     currentCells(db, study, { by, filters: { ...basis.among, mode: ["present"] }, verdict }, 95),
-    observed(db, study, basis),
+    observed(db, study, basis, verdict),
   ]);
   const observations = all[verdict];
   return measureModels({ cells, observations, series: measure(observations).map((each) => conclude(each)) }, probes);

@@ -9,21 +9,30 @@ export const LENGTH_TOLERANCE = 0.1;
 /** A system prompt and a question can add this many tokens, which is a large share only of a very short context. */
 export const PROMPT_ALLOWANCE = 500;
 
-/** One model's trials at one nominal length. */
-export interface MeasuredLength {
+/** Some of a model's trials at one nominal length: how many have a measured token count, and the sum of those. */
+export interface MeasuredTokens {
   model: string;
   length: string;
   unit: string;
-  /** The mean of the measured token counts, where there are any. */
-  mean: number | null;
+  measured: number;
+  tokens: number;
+}
+
+function meanOf(parts: MeasuredTokens[]): number | null {
+  const measured = parts.reduce((sum, part) => sum + part.measured, 0);
+  return measured === 0 ? null : parts.reduce((sum, part) => sum + part.tokens, 0) / measured;
 }
 
 const size = (gap: number) => `${percent(Math.abs(gap), 0)}% ${gap > 0 ? "above" : "below"}`;
 
-export function checkMeasuredLength(lengths: MeasuredLength[]): Result[] {
+export function checkMeasuredLength(lengths: MeasuredTokens[]): Result[] {
   return [...groupBy(lengths, ({ model }) => model)].map(([model, own]): Result => {
     const at = { model };
-    const inTokens = own.filter(({ unit, length }) => unit === "tokens" && numberIn(length));
+    const comparable = own.filter(({ unit, length }) => unit === "tokens" && numberIn(length));
+    const inTokens = [...groupBy(comparable, ({ length }) => length)].map(([length, parts]) => ({
+      length,
+      mean: meanOf(parts),
+    }));
     if (inTokens.length === 0) return { at, status: "unchecked", phrase: ["It has no nominal length in tokens."] };
     const points = inTokens
       .flatMap(({ length, mean }) => (mean === null ? [] : [{ length, nominal: Number(length), mean }]))

@@ -6,7 +6,7 @@ import type { Verdict } from "@/lib/core/trial";
 import { DEFAULT_VIEW, keptBy, scopeOf, SERIES_DIMENSIONS, type View, withLatestRun } from "@/lib/core/view";
 import { countCells } from "@/lib/heatmap/counts.queries";
 import { studySplits } from "@/lib/import/splits/splits.service";
-import { perProbe, perSequence } from "@/lib/studies/cache.service";
+import { perSequence } from "@/lib/studies/cache.service";
 import { hasSimulated } from "@/lib/studies/factors.queries";
 import { studyValues, viewValues } from "@/lib/studies/studies.service";
 import { findingsOf, studyBasis } from "../findings.service";
@@ -19,8 +19,9 @@ import {
   seriesFilters,
   seriesKey,
   type SeriesView,
-  touchedAmong,
 } from "../series";
+import { itemSums } from "../sums";
+import { cellItemSums, studySums } from "../sums.service";
 import type { Concern } from "../types";
 import { checkControl, CONTROL_MODES, judgeControls, type ProbeControls } from "./controls";
 import { checkDrift, withFallenRuns } from "./drift";
@@ -30,15 +31,7 @@ import { checkLostAnswers } from "./lost-answers";
 import { checkMeasuredLength } from "./measured-length";
 import { checkRepeats } from "./repeats";
 import { type Trust, trustJson } from "./report";
-import {
-  countContexts,
-  driftSums,
-  itemSums,
-  lossesOf,
-  measuredLengths,
-  nonceProbes,
-  secondOpinions,
-} from "./trust.queries";
+import { lossesOf, nonceProbes } from "./trust.queries";
 import { type Check, checkOf, type Result } from "./types";
 import { checkVerdicts } from "./verdicts";
 
@@ -57,28 +50,6 @@ export async function controlsOf(db: Db, study: Study, view: SeriesView): Promis
   return controls.filter(({ at }) => keptBy(view.filters, at));
 }
 
-const seriesSpreads = perProbe(async (db, studyId, touched, { own, among }: Basis, verdict: Verdict) => {
-  const query = {
-    by: [...SERIES_DIMENSIONS, ...own],
-    filters: { ...touchedAmong(among, touched), mode: ["present"] },
-    verdict,
-  };
-  return (await itemSums(db, studyId, query)).map((series) => spreadOf(series, verdict));
-});
-const seriesJudgedTwice = perProbe((db, studyId, touched, { own, among }: Basis) =>
-  secondOpinions(db, studyId, touchedAmong(among, touched), own),
-);
-const contextCounts = perProbe((db, studyId, touched, { own, among }: Basis, verdict: Verdict) =>
-  countContexts(db, studyId, touchedAmong(among, touched), own, verdict),
-);
-const drifts = perProbe((db, studyId, touched, { among }: Basis, verdict: Verdict) =>
-  driftSums(db, studyId, touchedAmong(among, touched), verdict),
-);
-const meanLengths = perSequence(
-  (db, study, { among }: Basis) => measuredLengths(db, study.id, among),
-  (_db, _study, held) => Promise.resolve(held),
-);
-
 const inOrder = <Row extends { at: Coordinates; mode?: string }>(rows: Row[]) =>
   rows.toSorted((a, b) =>
     compareCoordinates(
@@ -93,34 +64,26 @@ export async function itemSpreadOf(db: Db, study: Study, view: SeriesView, at: C
   const { verdict } = view;
   const basis = await studyBasis(db, study, view);
   const series = [...SERIES_DIMENSIONS, ...basis.own];
-  const none = { at, items: 0, n: 0, failed: 0, withoutItem: 0, squares: 0, worst: [] };
   if (coordinateEntries(at).length === series.length && series.every((name) => name in at)) {
-    const all = await seriesSpreads(db, study, basis, verdict);
-    return all.find((spread) => seriesKey(spread.at) === seriesKey(at)) ?? spreadOf(none, verdict);
+    const all = (await studySums(db, study, basis, verdict)).flatMap(({ items }) => items);
+    return spreadOf(all.find((sums) => seriesKey(sums.at) === seriesKey(at)) ?? itemSums(at, [], verdict), verdict);
   }
-  const [sums = none] = await itemSums(db, study.id, {
-    by: [],
-    filters: scopeOf({ filters: basis.among, cell: at }),
-    verdict,
-  });
-  return spreadOf({ ...sums, at }, verdict);
+  return spreadOf(await cellItemSums(db, study, at, scopeOf({ filters: basis.among, cell: at }), verdict), verdict);
 }
 
 const wholeStudy = perSequence(async (db, study, basis: Basis, verdict: Verdict): Promise<Trust> => {
   const pool = study.factors.map(({ name }) => name).filter((name) => !basis.own.includes(name));
-  const [controls, spreads, losses, findings, judgedTwice, contexts, lengths, timed, search, recent] =
-    await Promise.all([
-      judgedControls(db, study, basis, verdict),
-      seriesSpreads(db, study, basis, verdict).then(inOrder),
-      lossesOf(db, study.id, basis, verdict),
-      findingsOf(db, study, { verdict, filters: basis.among, pool }),
-      seriesJudgedTwice(db, study, basis),
-      contextCounts(db, study, basis, verdict).then(inOrder),
-      meanLengths(db, study, basis),
-      drifts(db, study, basis, verdict),
-      studySplits(db, study, verdict),
-      recentComparisons(db, study, verdict),
-    ]);
+  const [controls, sums, losses, findings, search, recent] = await Promise.all([
+    judgedControls(db, study, basis, verdict),
+    studySums(db, study, basis, verdict),
+    lossesOf(db, study.id, basis, verdict),
+    findingsOf(db, study, { verdict, filters: basis.among, pool }),
+    studySplits(db, study, verdict),
+    recentComparisons(db, study, verdict),
+  ]);
+  const spreads = inOrder(sums.flatMap(({ items }) => items)).map((series) => spreadOf(series, verdict));
+  const contexts = inOrder(sums.flatMap((each) => each.contexts));
+  const timed = sums.flatMap(({ drift }) => drift ?? []);
   const chosenRuns = withLatestRun({ ...DEFAULT_VIEW, filters: basis.among }, (await studyValues(db, study)).run)
     .filters.run;
   const runs = recent.filter(({ run }) => chosenRuns?.includes(run) ?? true);
@@ -131,9 +94,9 @@ const wholeStudy = perSequence(async (db, study, basis: Basis, verdict: Verdict)
     check("counterfactual", checkControl(controls, "counterfactual", verdict)),
     check("items", checkItems(spreads)),
     check("errors", checkLostAnswers(losses, verdict)),
-    check("verdict", checkVerdicts(findings, new Set(judgedTwice.map(({ at }) => seriesKey(at))))),
+    check("verdict", checkVerdicts(findings, new Set(sums.flatMap(({ judgedTwice }) => judgedTwice)))),
     check("repeats", checkRepeats(contexts)),
-    check("length", checkMeasuredLength(lengths)),
+    check("length", checkMeasuredLength(sums.flatMap(({ lengths }) => lengths))),
     check("drift", withFallenRuns(checkDrift(probes, timed, verdict), runs, verdict)),
     check("split", checkSplits(search)),
   ];

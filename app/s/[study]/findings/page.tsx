@@ -19,7 +19,7 @@ export const generateMetadata = titled("Summary");
 /** A change of filter or verdict reorders the rows, so it goes back to the first page. */
 const KEPT_PARAMS = SUMMARY_PARAMS.names.filter((name) => name !== "page");
 
-/** The checks read every trial several times, so they stream in after the summary. */
+/** The checks read a sample of whole records, so they stream in after the summary. */
 async function Checks({ concerns, verdict }: { concerns: Promise<Concern[]>; verdict: Verdict }) {
   const { size } = new Set((await concerns).map(({ kind }) => kind));
   return (

@@ -120,7 +120,7 @@ export default async function EvidencePage(props: StudyPageProps) {
     );
   }
 
-  // The checks read every trial several times, so they start once the series are ready, and stream in after them.
+  // The checks read a sample of whole records, so they start once the series are ready, and stream in after them.
   let trust: Promise<Trust> | undefined;
   const checked = () => (trust ??= trustOf(db, study, chosen));
   const [only] = view.cell && findings.length === 1 ? findings : [];
