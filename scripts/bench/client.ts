@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { CELL } from "./studies";
+import { CELL, USUAL } from "./studies";
 import { timed } from "./timing";
 
 const REQUEST_LIMIT_MS = 120_000;
@@ -70,15 +70,20 @@ export class Client {
     return timed(() => this.act(flagId, "uphold"));
   }
 
-  /** Adds one trial, after which nothing cached about the study holds. */
-  async importOne(): Promise<void> {
-    const trial = {
-      ...Object.fromEntries(new URLSearchParams(CELL)),
-      id: randomUUID(),
-      outcome: "pass",
-      simulated: true,
-    };
-    await this.read(`${this.api}/imports?name=one.jsonl`, { method: "POST", body: JSON.stringify(trial) });
+  importOne(): Promise<void> {
+    return this.importInto([Object.fromEntries(new URLSearchParams(CELL))]);
+  }
+
+  /** Adds a run with a trial in every cell of the usual grid, after which nothing cached about the study holds. */
+  importRun(): Promise<void> {
+    return this.importInto(
+      USUAL.grid.map(({ model, probe, length, position }) => ({ model: model.name, probe, length, position })),
+    );
+  }
+
+  private async importInto(cells: object[]): Promise<void> {
+    const lines = cells.map((cell) => JSON.stringify({ ...cell, id: randomUUID(), outcome: "pass", simulated: true }));
+    await this.read(`${this.api}/imports?name=more.jsonl`, { method: "POST", body: lines.join("\n") });
   }
 
   private async post(route: string, body: object): Promise<string> {

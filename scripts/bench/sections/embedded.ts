@@ -1,6 +1,7 @@
 import { climb, loadSite, type Bench } from "../sites";
 import { compared, count, ms, type Row } from "../table";
 import { quantile } from "../timing";
+import { growthRows } from "./findings";
 import { rate, rateOf } from "./import";
 import { scalingRows } from "./reads";
 
@@ -26,4 +27,5 @@ export async function* embeddedRows({ sizes }: Bench): AsyncGenerator<Row> {
     yield { ...row, target: `under ${ms(STALL_MS)}`, met: longest < STALL_MS };
   }
   yield* scalingRows(ladder);
+  yield* growthRows(ladder);
 }

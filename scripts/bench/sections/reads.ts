@@ -4,7 +4,7 @@ import type { Client } from "../client";
 import type { Bench, Ladder, Loaded } from "../sites";
 import { CELL } from "../studies";
 import { atMost, count, faster, type Row } from "../table";
-import { medians, type Sampler, versus } from "../timing";
+import { type Sampler, versus } from "../timing";
 
 export const CELLS = "cells?by=model,probe,length,position";
 /** A real cursor is had only by walking the list, which takes too long to do for a million rows. */
@@ -49,24 +49,4 @@ export async function* readRows({ servers }: Bench): AsyncGenerator<Row> {
   const pair = await versus(route(client, CELLS), () => timeGroupBy(sql));
   const row = faster(`Cells route, ${count(size)}`, pair, "`GROUP BY`");
   yield { ...row, target: "at least 20× faster", met: 20 * pair[0] <= pair[1] };
-}
-
-export async function* findingsRows({ servers }: Bench): AsyncGenerator<Row> {
-  const { client, sql, size } = (await servers()).largest;
-  const subjects: [string, Sampler, string, Sampler][] = [
-    ["Findings route", route(client, "findings"), "cells route", route(client, CELLS)],
-    ["Findings page", () => client.timePage("/findings"), "heatmap page", () => client.timePage()],
-  ];
-  const changes: [string, () => Promise<unknown>][] = [
-    ["an import", () => client.importOne()],
-    ["an upheld flag", () => client.timeUphold()],
-  ];
-  const [groupBy = Number.NaN] = await medians([sql], timeGroupBy);
-  for (const [what, findings, against, heatmap] of subjects) {
-    for (const [change, make] of changes) {
-      const [time = Number.NaN] = await medians([findings], (sample) => make().then(sample));
-      yield atMost(3, `${what} after ${change}, ${count(size)}`, [time, groupBy], "`GROUP BY`");
-    }
-    yield atMost(2, `${what}, nothing changed`, await versus(findings, heatmap), against);
-  }
 }

@@ -1,9 +1,13 @@
 import { Client } from "../client";
 import { addStudy, type Bench, climb, openSite, STUDY } from "../sites";
 import { NIGHTLY, OWN_FACTORS } from "../studies";
-import { atMost, compared, count, type Row } from "../table";
+import { atMost, count, type Row } from "../table";
 import { versus } from "../timing";
+import { growthRows } from "./findings";
 import { CELLS } from "./reads";
+
+/** Ten times as many would take minutes to import. */
+const MOST_TRIALS = 100_000;
 
 const flags = Object.keys(OWN_FACTORS).flatMap((name) => ["--factor", name]);
 
@@ -15,10 +19,13 @@ const READS: Record<string, (client: Client) => Promise<number>> = {
 
 /** A year of nightly runs. An upheld flag before a request empties the caches, so that it counts afresh. */
 export async function* runRows({ cluster, sizes }: Bench): AsyncGenerator<Row> {
-  const { smallest, largest } = await climb([Math.min(...sizes), Math.max(...sizes)], async (size) => {
+  const fitting = sizes.filter((size) => size <= MOST_TRIALS);
+  if (fitting.length < 2) throw new Error(`This section needs two sizes up to ${count(MOST_TRIALS)}.`);
+  const ladder = await climb([Math.min(...fitting), Math.max(...fitting)], async (size) => {
     const site = await openSite((await (await cluster()).newDatabase()).url);
     return { size, client: await addStudy(site, STUDY, NIGHTLY, size, flags) };
   });
+  const { smallest, largest } = ladder;
   const against = `at ${count(smallest.size)}`;
   for (const [what, read] of Object.entries(READS)) {
     const afresh = (client: Client) => () => client.timeUphold().then(() => read(client));
@@ -30,9 +37,5 @@ export async function* runRows({ cluster, sizes }: Bench): AsyncGenerator<Row> {
     );
     yield atMost(1.5, `${what}, cached, ${count(largest.size)}`, cached, against);
   }
-  const runsPage = await versus(
-    () => largest.client.timePage("/runs"),
-    () => smallest.client.timePage("/runs"),
-  );
-  yield compared(`Runs page, ${count(largest.size)}`, runsPage, against);
+  yield* growthRows(ladder);
 }
