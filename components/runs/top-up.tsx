@@ -16,8 +16,8 @@ export function TopUp({ at, perLength }: { at: Coordinates; perLength: number })
   const { slug } = useStudy();
   const router = useRouter();
   const [open, setOpen] = useState(false);
-  const { model, probe, variant = "", unit } = at;
-  if (!model || !probe || unit !== "tokens" || ownEntries(at).length > 0) return null;
+  const { model, probe, variant = "", unit, material } = at;
+  if (!model || !probe || unit !== "tokens" || ownEntries(at).some(([name]) => name !== "material")) return null;
   return (
     <Allowed to="manage">
       <button className="button" onClick={() => setOpen(true)}>
@@ -30,7 +30,7 @@ export function TopUp({ at, perLength }: { at: Coordinates; perLength: number })
             length, with fresh contexts.
           </p>
           <StartJob
-            request={{ kind: "top-up", model, probe, variant, perLength }}
+            request={{ kind: "top-up", model, probe, variant, material, perLength }}
             action="Start the run"
             onStarted={() => router.push(pageLink(slug, "runs"))}
           />

@@ -10,6 +10,7 @@ import { chooseScorer, judgeVersion } from "@/lib/scoring/choices.service";
 import { deleteStudy, editStudy, lookUpStudy } from "@/lib/studies/studies.service";
 import { useDatabase } from "@/test/database";
 import { startModelServer } from "@/test/model-server";
+import { project, prose } from "@/test/own-probes";
 import { testStudy } from "@/test/studies";
 import { awaitingJudge } from "../judge/judge.service";
 import { actOnRun, editRun } from "../runs.service";
@@ -225,6 +226,37 @@ it("tops each length up with just the trials that it lacks, in the positions tha
     [2000, 3000].map((length) => ({ length, position: "mid", n: 5 })),
   );
   await expect(study.start(request)).rejects.toThrow(/No length/);
+});
+
+it("tops up only from the trials that the new ones are pooled with", async () => {
+  const study = await setUp({ rows: [{ model: "m", probe: "deploy", length: 2000, passed: true }] });
+  const { folder: own, write, plan } = project();
+  const ask = async (label) => {
+    await study.start({ kind: "run", plan: "plan", models: ["sim-steady"], label });
+    await study.ended(label === "old" ? 1 : 2);
+    return (await study.trial((await study.listAll(`run=${label}`))[0].id)).record.material;
+  };
+  await plan();
+  const models = [{ name: "m", baseUrl: server.url }];
+  vi.stubEnv("ROTMAP_CONFIG", write("rotmap.yaml", JSON.stringify({ models, plans: ["plan.yaml"], haystacks: [own] })));
+  work();
+  const old = await ask("old");
+  write("docs/b.md", prose(80, 3));
+  const material = await ask("new");
+
+  const request = { kind: "top-up", model: "sim-steady", probe: "deploy", perLength: 5 };
+  const planned = (trials, note) => ({
+    models: [{ trials }],
+    notes: expect.arrayContaining([expect.stringContaining(note)]),
+  });
+  expect(await study.estimate(request)).toMatchObject(planned(2, "does not count 3 trials"));
+  expect(await study.estimate({ ...request, material })).toMatchObject({ models: [{ trials: 2 }] });
+  await expect(study.estimate({ ...request, material: old })).rejects.toThrow(/have changed/);
+  expect(await study.estimate({ ...request, model: "m" })).toMatchObject(planned(5, "does not count 1 trial "));
+
+  const rows = ["", "hot", "hot"].map((heat, seed) => ({ model: "m", probe: "A", length: 2000, heat, seed, passed: true }));
+  await study.importRows(rows, { factors: ["heat"] }, "heat.jsonl");
+  expect(await study.estimate({ ...request, model: "m", probe: "A" })).toMatchObject(planned(4, "1 of the trials"));
 });
 
 const answered = (answer) => ({ model: "old", probe: "p", answer, gold: "Paris", passed: false });

@@ -22,6 +22,8 @@ export const topUpRequestSchema = z.strictObject({
   model: name,
   probe: name,
   variant: z.string().max(500).default(""),
+  /** Of an own probe: the version to add to. It is refused unless the probe and its files still have it. */
+  material: z.string().max(64).optional(),
   perLength: z.int().min(1).max(20_000),
 });
 
