@@ -31,7 +31,7 @@ export function runRecord({ task, context, ending, attempts, cost, charged, late
   const { model, recipe } = task;
   const reply = "reply" in ending ? ending.reply : null;
   const failure = "failure" in ending ? ending.failure : null;
-  const error = failure?.message ?? (reply && whyNoAnswer(reply));
+  const error = failure?.message ?? (reply && whyNoAnswer(reply, model.maxOutputTokens));
   const usage = usageOf(ending);
   const answered = {
     question: context.question,

@@ -213,7 +213,8 @@ it("never reports a model that answers everything right as getting worse, whatev
       .sort()
       .map((model) => ({ model, ...expected(model) }));
 
-  const { stop, warnings } = await run(study, "compatible", { models, grid, retries: 0 });
+  const { stop, warnings, errors } = await run(study, "compatible", { models, grid, retries: 0 });
+  expect(errors.toSorted((a, b) => (a.model < b.model ? -1 : 1))).toMatchObject(each(() => ({ trials: 8 })));
   expect(stop).toBeNull();
   expect(warnings).toEqual([expect.stringContaining("the prompt was shortened")]);
   expect(await cells(2000)).toMatchObject(each(() => ({ n: 8, passed: 8, errors: 0 })));
@@ -227,6 +228,19 @@ it("never reports a model that answers everything right as getting worse, whatev
   expect(await cells(4000)).toMatchObject(
     each((model) => (OVERFLOWS.includes(model) ? { n: 0, errors: 8 } : { n: 8, passed: 8, errors: 0 })),
   );
+});
+
+it.each([
+  [{}, 100, { errors: [{ kind: "cut", message: expect.stringContaining("raise maxOutputTokens") }], warnings: [] }],
+  [{}, 30, { errors: [{ kind: "cut", message: expect.stringContaining("server's own window") }], warnings: [] }],
+  [{ thinks: false }, 100, { errors: [], warnings: [expect.stringContaining("accuracy may be too high")] }],
+])("says why a reply that runs on is not counted (%j, %i tokens)", async (settings, outputTokens, told) => {
+  const usage = { inputTokens: 2400, outputTokens };
+  server = await startModelServer(() => ({ answer: "Not shown.\n\nAssistant: Let me read", cut: true, usage }));
+  const models = [{ name: "m", baseUrl: server.url, maxOutputTokens: 100, ...settings }];
+  const grid = { probes: ["A"], lengths: [2000], positions: ["end"], items: 2 };
+  const result = await run(testStudy(database()), "compatible", { models, grid }, () => Promise.resolve());
+  expect(result).toMatchObject({ outcomes: { pass: 0, fail: 0 }, ...told });
 });
 
 it("holds a long prompt against the ratio of the short ones, whichever is due or answered first, and on resuming", async () => {

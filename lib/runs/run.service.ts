@@ -5,7 +5,6 @@ import { Calls, type RunStop, type StopSignals } from "./caller";
 import { buildContext } from "./context";
 import { loadTokenizer } from "./context/tokenizer";
 import { Budget } from "./cost";
-import { driftWarnings } from "./drift";
 import { conduct } from "./episodes/referee";
 import type { Play } from "./episodes/schedule";
 import { modelTitle, type PlannedModel } from "./model";
@@ -15,6 +14,7 @@ import { recorder, type Result, type RunRecord } from "./record";
 import { kindOfText, type RunState } from "./run-state";
 import type { Saver } from "./saver";
 import type { Task } from "./schedule";
+import { type ErrorGroup, Troubles } from "./troubles";
 import { trialsOfWork } from "./workload";
 
 export interface RunProgress {
@@ -51,30 +51,6 @@ export function resumedBudget({ models, budget }: Plan, state: RunState): Budget
   );
 }
 
-/** Gives each warning once. */
-function watcher({ anchors: earlier, onWarning }: Sitting) {
-  const anchors = [...earlier];
-  const given = new Set<string>();
-  return (record: RunRecord) => {
-    if (record.anchor) anchors.push(record);
-    const warnings = record.anchor ? driftWarnings(anchors) : new Map<string, string>();
-    if (record.failure === "shortened")
-      warnings.set(
-        `${record.model}\nshortened`,
-        `Some answers of ${record.model} are stored as errors, because ${record.error}.`,
-      );
-    if ("uncounted" in record ? record.uncounted : record.answer !== null && record.input_tokens === null)
-      warnings.set(
-        `${record.model}\nuncounted`,
-        `The server of ${record.model} reports no token counts, so a prompt that it shortens cannot be noticed.`,
-      );
-    for (const [key, text] of warnings) {
-      if (!given.has(key)) onWarning(text);
-      given.add(key);
-    }
-  };
-}
-
 const kindOf = ({ recipe }: Task) =>
   kindOfText(recipe.probe, recipe.material === undefined ? recipe.composition : null);
 
@@ -88,10 +64,10 @@ function shortestFirst(tasks: Task[]): Set<Task> {
 }
 
 /** Works through the tasks or plays in order, a bounded number at a time, saving each result as it arrives. */
-export async function runTasks(run: Sitting): Promise<RunProgress & { stop: RunStop | null }> {
+export async function runTasks(run: Sitting): Promise<RunProgress & { errors: ErrorGroup[]; stop: RunStop | null }> {
   const { plan, tasks, plays = [], saver, budget } = run;
   const calls = new Calls(run.providers, budget, plan.retries, run, run.ratios);
-  const watch = watcher(run);
+  const troubles = new Troubles(run.anchors, run.onWarning);
   const recordOf = recorder();
 
   const allTokens = tasks.reduce((sum, { recipe }) => sum + recipe.length, 0);
@@ -106,7 +82,7 @@ export async function runTasks(run: Sitting): Promise<RunProgress & { stop: RunS
 
   function save(record: RunRecord, share: number): void {
     saver.add(record);
-    watch(record);
+    troubles.watch(record);
     if (!record.anchor) {
       outcomes[record.outcome]++;
       progress.done++;
@@ -142,5 +118,5 @@ export async function runTasks(run: Sitting): Promise<RunProgress & { stop: RunS
   });
   await saver.finish();
   checkSaver();
-  return { ...progress, spent: budget.spent, stop: calls.stopped() };
+  return { ...progress, spent: budget.spent, errors: troubles.errors, stop: calls.stopped() };
 }

@@ -14,7 +14,7 @@ import { estimateWork, plannedWork, planNotes, remainingWork, trialsOfWork, type
 import { repeatable, studyOption } from "../options";
 import { type PlanFlags, planOf } from "../run/plan-flags";
 import { type RunFlags, type RunStore, withRunStore } from "../run/store";
-import { dollars, estimateText, progressText, sentList, timeLeft } from "../run/text";
+import { dollars, errorsText, estimateText, progressText, sentList, timeLeft } from "../run/text";
 import { print, printAside, printJson, progressLine } from "../terminal";
 
 interface Flags extends PlanFlags, RunFlags {
@@ -101,10 +101,13 @@ async function execute(plan: Plan, work: Workload, store: RunStore, flags: Flags
   const simulated = plan.models.some((model) => model.provider === "simulated");
   if (flags.json) printJson({ ...result, simulated });
   else print(`Ran ${summary(result)}.${simulated ? " Simulated data." : ""}`);
+  for (const group of result.errors) printAside(errorsText(group));
   if (result.stop) throw new UserError("conflict", stopMessage(result.stop, plan));
   await store.announce();
   if (result.outcomes.error > 0)
     printAside("The same command tries the errors again, but not a context that is too long for its model.");
+  if (result.errors.some(({ kind }) => kind === "overflow"))
+    printAside("To ask those on a larger window, start a run with a new --run label.");
 }
 
 export const runCommand = new Command("run")

@@ -3,6 +3,7 @@ import { displayLine } from "@/lib/core/text";
 import type { estimateTasks } from "@/lib/runs/cost";
 import { type Sent, sentSummary } from "@/lib/runs/own/sent";
 import type { RunProgress } from "@/lib/runs/run.service";
+import type { ErrorGroup } from "@/lib/runs/troubles";
 import { table } from "../terminal";
 
 export const dollars = (amount: number) => `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
@@ -55,6 +56,11 @@ export function progressText({ done, total, outcomes }: RunProgress, spend: stri
   ]
     .filter(Boolean)
     .join(", ");
+}
+
+export function errorsText({ model, kind, trials, message }: ErrorGroup): string {
+  const what = kind === "overflow" ? `${plural(trials, "trial")} did not fit in the window` : plural(trials, "error");
+  return `  ${model}: ${what}. ${trials === 1 ? "It" : "The first"} says: ${displayLine(message)}`;
 }
 
 export const timeLeft = (elapsedMs: number, share: number) =>

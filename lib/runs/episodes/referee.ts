@@ -27,9 +27,9 @@ function promptOf(request: Request, seed: number): Prompt {
 }
 
 /** Why a call gave nothing to go on from. */
-function faultOf({ ending }: Called): Unanswered | null {
+function faultOf({ ending }: Called, { model }: Play): Unanswered | null {
   if ("failure" in ending) return { kind: ending.failure.kind, message: ending.failure.message };
-  const message = whyNoAnswer(ending.reply);
+  const message = whyNoAnswer(ending.reply, model.maxOutputTokens);
   return message === null ? null : { kind: "rejected", message };
 }
 
@@ -81,7 +81,7 @@ class Referee {
       turn,
       hash,
       tokens,
-      reply: reply && !faultOf(called) ? reply.answer : null,
+      reply: reply && !faultOf(called, this.planned) ? reply.answer : null,
       cut: reply?.cut ? true : undefined,
       wrong: outcomes?.filter(({ outcome }) => outcome !== "pass").map(({ label }) => label),
       input: usage?.inputTokens ?? (reply ? tokens : 0),
@@ -144,7 +144,7 @@ class Referee {
         const called = yield promptOf(request, sha256(`${samplingSeed} ${id} ${this.replies}`).readUInt32BE() >>> 1);
         if (!called) return this.halt(STOPPED);
         call = this.keep(request, hash, called);
-        const fault = faultOf(called);
+        const fault = faultOf(called, this.planned);
         if (fault) return this.halt(fault);
       }
       this.replies++;

@@ -254,7 +254,14 @@ it("tops up only from the trials that the new ones are pooled with", async () =>
   await expect(study.estimate({ ...request, material: old })).rejects.toThrow(/have changed/);
   expect(await study.estimate({ ...request, model: "m" })).toMatchObject(planned(5, "does not count 1 trial "));
 
-  const rows = ["", "hot", "hot"].map((heat, seed) => ({ model: "m", probe: "A", length: 2000, heat, seed, passed: true }));
+  const rows = ["", "hot", "hot"].map((heat, seed) => ({
+    model: "m",
+    probe: "A",
+    length: 2000,
+    heat,
+    seed,
+    passed: true,
+  }));
   await study.importRows(rows, { factors: ["heat"] }, "heat.jsonl");
   expect(await study.estimate({ ...request, model: "m", probe: "A" })).toMatchObject(planned(4, "1 of the trials"));
 });

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type ClientOptions, effortAmong, oneAttempt } from "./attempt";
 import type { Endpoint } from "./endpoint";
 import { abnormalEnd, BROKEN_OFF } from "./failure";
+import { answerIn } from "./reasoning";
 import type { Ask, Ending, ModelSettings, Provider } from "./types";
 
 const EFFORTS = ["none", "low", "medium", "high", "xhigh", "max"] as const;
@@ -26,7 +27,7 @@ const message = z.object({
     .catch(null),
 });
 
-function readMessage(body: unknown): Ending {
+function readMessage(body: unknown, mayThinkAloud: boolean): Ending {
   const { model, content, stop_reason: stop, usage: counts } = message.parse(body);
   // input_tokens leaves out what was cached.
   const inputTokens = counts
@@ -36,20 +37,21 @@ function readMessage(body: unknown): Ending {
   const usage = counts && inputTokens > 0 ? { inputTokens, outputTokens: counts.output_tokens } : null;
   const cut = CUT.includes(stop);
   if (!cut && !STOPPED.includes(stop)) return abnormalEnd(stop, usage);
-  const answer = content.map(({ type, text }) => (type === "text" ? text : "")).join("");
-  return { reply: { answer, cut, usage, modelVersion: model } };
+  const whole = content.map(({ type, text }) => (type === "text" ? text : "")).join("");
+  const reasonedApart = content.some(({ type }) => type.endsWith("thinking"));
+  return { reply: { ...answerIn(whole, cut, mayThinkAloud && !reasonedApart), usage, modelVersion: model } };
 }
 
 const someCounts = z.record(z.string(), z.unknown()).catch({});
 const streamEvent = z.object({
   type: z.string(),
   message: z.object({ model: z.unknown().optional(), usage: someCounts }).optional(),
-  content_block: z.object({ text: z.string().optional() }).optional(),
+  content_block: z.object({ type: z.string().catch("text"), text: z.string().optional() }).optional(),
   delta: z.object({ text: z.string().optional(), stop_reason: z.string().nullish() }).optional(),
   usage: someCounts,
 });
 
-function readStream(sent: unknown[]): Ending {
+function readStream(sent: unknown[], mayThinkAloud: boolean): Ending {
   const events = z.array(streamEvent).parse(sent);
   const stop = events.findLast(({ delta }) => delta?.stop_reason)?.delta?.stop_reason;
   if (!stop || !events.some(({ type }) => type === "message_stop")) return BROKEN_OFF;
@@ -57,12 +59,14 @@ function readStream(sent: unknown[]): Ending {
   const text = events.map((event) => event.content_block?.text ?? event.delta?.text).join("");
   // Each count is a running total, and a later event can leave one out or null.
   const counts = events.flatMap((event) => Object.entries(event.message?.usage ?? event.usage));
-  return readMessage({
+  const others = events.flatMap(({ content_block: block }) => (block && block.type !== "text" ? block : []));
+  const whole = {
     model: events.find((event) => event.message)?.message?.model,
-    content: [{ type: "text", text }],
+    content: [...others, { type: "text", text }],
     stop_reason: stop,
     usage: Object.fromEntries(counts.filter(([, count]) => count !== null)),
-  });
+  };
+  return readMessage(whole, mayThinkAloud);
 }
 
 function reasoning(settings: ModelSettings): Pick<Anthropic.MessageCreateParams, "thinking" | "output_config"> {
@@ -77,6 +81,8 @@ export function anthropicProvider(settings: ModelSettings, endpoint: Endpoint): 
   const { id, maxOutputTokens, temperature, timeoutMs } = settings;
   // The SDK has no type for temperature, which only older models accept, but it sends what it is given.
   const fixed = { model: id, max_tokens: maxOutputTokens, temperature, ...reasoning(settings) };
+  // llama.cpp, Ollama and vLLM serve other makers' models through this API too.
+  const mayThinkAloud = settings.thinks !== false && !/claude/i.test(id);
 
   function send({ system, earlier = [], prompt, signal }: Ask, options: ClientOptions): Promise<Response> {
     const client = new Anthropic({ ...options, apiKey: endpoint.key, authToken: null });
@@ -90,5 +96,9 @@ export function anthropicProvider(settings: ModelSettings, endpoint: Endpoint): 
     return client.post("/v1/messages", { body, signal }).asResponse();
   }
 
-  return oneAttempt(endpoint, timeoutMs, { send, readWhole: readMessage, readStream });
+  return oneAttempt(endpoint, timeoutMs, {
+    send,
+    readWhole: (body) => readMessage(body, mayThinkAloud),
+    readStream: (events) => readStream(events, mayThinkAloud),
+  });
 }

@@ -16,11 +16,15 @@ const detail = z.object({
   details: z.object({ error_code: words }).optional().catch(undefined),
 });
 const nested = z.object({ error: detail }).transform(({ error }) => error);
-/** Most servers nest the error. Gemini's is in a list, Ollama's can be a bare string, and older vLLM's is at the top. */
+/**
+ * Most servers nest the error. Gemini's is in a list, Ollama's and Transformers' can be a bare string, and older vLLM's
+ * is at the top.
+ */
 const errorBody = z.union([
   nested,
   z.tuple([nested], z.unknown()).transform(([error]) => error),
   z.object({ error: z.string() }).transform(({ error }) => detail.parse({ message: error })),
+  z.object({ detail: z.string() }).transform(({ detail: message }) => detail.parse({ message })),
   detail,
 ]);
 
@@ -36,6 +40,7 @@ const OVERFLOW = [
   /exceed_context_size|exceeds the available context size|context size has been exceeded/i, // llama.cpp
   /(exceeds|(longer|greater) than) the (model's )?context length/i, // Ollama, LM Studio
   /maximum number of tokens|prompt length/i, // Gemini, xAI
+  /prompt has \d+ tokens, but the model takes at most/i, // Transformers
   /reduce the length of the messages/i, // Groq
 ];
 const FILTERED = /content_filter|content_policy|invalid_prompt|content filtering|\bflagged\b|requires moderation/i;
@@ -50,7 +55,7 @@ const OPTIONAL_FIELDS = [
 /** A fault in the settings, which every request shares. */
 const BAD_SETTING = [
   /model_not_found|invalid model|unsupported_(parameter|value)|unknown_parameter|unrecognized request argument/i,
-  /unknown name|extra_forbidden/i,
+  /unknown name|extra_forbidden|server is pinned to/i,
   /\b(temperature|max_tokens|max_completion_tokens|reasoning_effort|effort|thinking|output_config)\b/i,
 ];
 

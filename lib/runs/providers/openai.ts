@@ -3,7 +3,7 @@ import { z } from "zod";
 import { type ClientOptions, effortAmong, oneAttempt } from "./attempt";
 import type { Endpoint } from "./endpoint";
 import { abnormalEnd, BROKEN_OFF, unanswered } from "./failure";
-import { withoutThinking } from "./reasoning";
+import { answerIn } from "./reasoning";
 import type { Ask, Ending, ModelSettings, Provider } from "./types";
 
 const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
@@ -36,7 +36,7 @@ const envelope = z.object({
     .catch(null),
 });
 const completion = envelope.extend({
-  choices: z.tuple([z.object({ message: written, finish_reason: finishReason })], z.unknown()),
+  choices: z.tuple([z.object({ message: written.nullish(), finish_reason: finishReason })], z.unknown()),
 });
 const chunk = envelope.extend({
   choices: z.array(z.object({ delta: written.nullish(), finish_reason: finishReason })).nullish(),
@@ -44,7 +44,6 @@ const chunk = envelope.extend({
 
 type Chunk = z.infer<typeof chunk>;
 
-/** `mayThinkAloud`: the server may leave the model's reasoning in the text, with no tag before it. */
 function readChunks(chunks: Chunk[], mayThinkAloud: boolean): Ending {
   const choices = chunks.flatMap(({ choices: all }) => all?.[0] ?? []);
   const deltas = choices.flatMap(({ delta }) => delta ?? []);
@@ -62,17 +61,13 @@ function readChunks(chunks: Chunk[], mayThinkAloud: boolean): Ending {
   const text = deltas.map(({ content }) => content).join("") || deltas.map(({ refusal }) => refusal).join("");
   if (!text && reasons.length === 0)
     return unanswered("transient", "the reply has neither an answer nor a reason for ending");
-  const answer = withoutThinking(text);
   const cut = reasons.some((reason) => CUT.test(reason));
   const reasonedApart =
-    answer !== text ||
     deltas.some((delta) => delta.reasoning || delta.reasoning_content) ||
     (counts?.completion_tokens_details.reasoning_tokens ?? 0) > 0;
   return {
     reply: {
-      answer,
-      cut,
-      ...(cut && mayThinkAloud && !reasonedApart && { maybeReasoning: true }),
+      ...answerIn(text, cut, mayThinkAloud && !reasonedApart),
       usage,
       modelVersion: chunks.findLast(({ model }) => model)?.model ?? null,
     },
@@ -121,13 +116,15 @@ export function chatProvider(settings: ModelSettings, endpoint: Endpoint): Provi
       ...earlier,
       { role: "user", content: prompt },
     ];
+    // OpenAI has deprecated the seed, but still takes it, and other servers heed it.
+    const sampling = settings.sendSeed === false ? {} : { seed };
     const request: OpenAI.ChatCompletionCreateParams = {
       model: id,
       messages,
       temperature,
       reasoning_effort: effort,
       ...limit,
-      ...(settings.sendSeed !== false && { seed }),
+      ...sampling,
       ...(settings.stream !== false && { stream: true, stream_options: { include_usage: true } }),
     };
     return client.chat.completions.create(request, { signal }).asResponse();

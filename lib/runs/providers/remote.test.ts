@@ -209,6 +209,24 @@ test.each([
   ["compatible", "overflow", error(400, "The input token count (9) exceeds the maximum number of tokens allowed (8).")],
   ["compatible", "overflow", error(400, "Input is too long for requested model.")],
   ["compatible", "overflow", error(400, "This model's maximum prompt length is 8 but the request contains 9 tokens.")],
+  ["compatible", "rejected", { body: { choices: [{ finish_reason: "content_filter: RECITATION" }] } }],
+  // As llama.cpp and Transformers sent them.
+  [
+    "compatible",
+    "overflow",
+    error(400, "request (4371 tokens) exceeds the available context size (3072 tokens), try increasing it"),
+  ],
+  [
+    "compatible",
+    "overflow",
+    {
+      status: 400,
+      body: {
+        detail: "The prompt has 9210 tokens, but the model takes at most 8192, prompt and answer (`--max-model-len`).",
+      },
+    },
+  ],
+  ["compatible", "fatal", { status: 400, body: { detail: "Server is pinned to 'model'; requested 'm'." } }],
   ["compatible", "transient", error(429, "You have used the maximum number of tokens for this minute")],
   ["compatible", "fatal", { edit: () => ['{"error":{"code":402,"message":"Add more credits"}}'] }],
 ])("%s: %s for %j", async (provider, kind, behaviour) => {
@@ -313,6 +331,17 @@ describe("Messages", () => {
     const { reply, sent } = await call("anthropic", { body }, { reasoningEffort: "high" });
     expect(reply).toMatchObject({ answer: "Two", cut: true, usage: { inputTokens: 321, outputTokens: 9 } });
     expect(sent.body).toMatchObject({ thinking: { type: "adaptive" }, output_config: { effort: "high" } });
+  });
+
+  test.each([
+    ["It may be NX1, but", {}, { maybeReasoning: true }],
+    ["It may be NX1, but", { stream: false }, { maybeReasoning: true }],
+    ["It is NX1, and", { thinks: false }, {}],
+    ["It is NX1, and", { id: "claude-x" }, {}],
+    ["<think>It is NX1.</think>No idea", {}, { answer: "No idea" }],
+  ])("tells whether the cut text %j of %j may be reasoning", async (answer, settings, expected) => {
+    const { reply } = await call("anthropic", { answer, cut: true, usage: null }, settings);
+    expect(reply).toEqual({ answer, cut: true, usage: null, modelVersion: settings.id ?? "m", ...expected });
   });
 
   test("allows a large output limit", async () => {
