@@ -76,6 +76,14 @@ type Sums = [
 ];
 type Header = [conditionId: string, groups: Sums[]][];
 
+const isList = (value: unknown): value is unknown[] => Array.isArray(value);
+const isSums = (value: unknown) => isList(value) && value.length === 7;
+
+/** Checks the shape alone, as a study can have a million groups, and only `packDigest` writes them. */
+function isHeader(value: unknown): value is Header {
+  return isList(value) && value.every((part) => isList(part) && isList(part[1]) && part[1].every(isSums));
+}
+
 const BYTES = Float64Array.BYTES_PER_ELEMENT;
 
 /** In the order of their keys, so that the same trials give the same digest. */
@@ -120,7 +128,8 @@ export function unpackDigests(digests: string[], conditions: ReadonlyMap<string,
   const byCondition = new Map<string, Map<number, Map<string | null, TrialGroup>>>();
   for (const digest of digests) {
     const cut = digest.indexOf("\n");
-    const header = JSON.parse(digest.slice(0, cut)) as Header;
+    const header: unknown = JSON.parse(digest.slice(0, cut));
+    if (!isHeader(header)) throw new TypeError("A stored digest has an unknown form");
     const bytes = Buffer.from(digest.slice(cut + 1), "base64");
     const numbers = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     let at = 0;
