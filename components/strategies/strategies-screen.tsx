@@ -1,6 +1,6 @@
 import { Notices } from "@/components/ui/notice";
 import { PageSection } from "@/components/ui/page-section";
-import { coordinateEntries, isOwnFactor } from "@/lib/core/condition";
+import { coordinateEntries, isOwnFactor, MISSING } from "@/lib/core/condition";
 import { plural } from "@/lib/core/format";
 import { MOST_VALUES_LISTED, type Study } from "@/lib/core/study";
 import type { View } from "@/lib/core/view";
@@ -68,8 +68,12 @@ export function StrategiesScreen({ study, view, setUps, chosen, page }: Props) {
 
   // A setting that is no factor of the study cannot be named in a URL.
   const isNameable = (factor: string) => !isOwnFactor(factor) || study.factors.some((own) => own.name === factor);
+  const goesWithoutSaying = (factor: string) =>
+    !view.filters[factor] && setUps.every((setUp) => setUp.at[factor] === MISSING);
   const answersAt: AnswersAt = (more) => {
-    const named = coordinateEntries({ ...at, ...more }).filter(([factor]) => isNameable(factor));
+    const named = coordinateEntries({ ...at, ...more }).filter(
+      ([factor]) => isNameable(factor) && !goesWithoutSaying(factor),
+    );
     const filters = Object.fromEntries(named.map(([factor, value]) => [factor, [value]]));
     return { verdict: view.verdict, filters: { probe: view.filters.probe, ...filters } };
   };

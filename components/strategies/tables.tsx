@@ -228,7 +228,7 @@ export function PlaysTable({ study, plays, seeded, answersAt }: PlaysProps) {
                 </Link>
               )}
             </th>
-            <td>{titleOf(strategy)}</td>
+            <td className="min-w-36 whitespace-normal! wrap-anywhere">{titleOf(strategy)}</td>
             <td>
               {formatCount(passed)} of {formatCount(n)}
             </td>

@@ -69,6 +69,7 @@ const LOOKS: Look[] = [
   { colour: INK, dash: "9 3 2 3", shape: "M0 4.5L4.2-3H-4.2Z" },
   { colour: ["#8f7400", "#e6d750"], dash: "4 3", shape: "M-3-4.2L4.5 0L-3 4.2Z" },
   { colour: ["#5b3fc4", "#a99bff"], dash: "12 3", shape: "M3-4.2L-4.5 0L3 4.2Z" },
+  { colour: ["#b3261e", "#ff8a80"], dash: "2 2", shape: "M-4-1.3H-1.3V-4H1.3V-1.3H4V1.3H1.3V4H-1.3V1.3H-4Z" },
 ];
 
 /** For the lines beyond those that colours can tell apart. */

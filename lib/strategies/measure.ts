@@ -29,7 +29,7 @@ import {
 } from "./types";
 
 /** With more turns than this, neighbours are pooled. */
-const MOST_STRETCHES = 20;
+const MOST_STRETCHES = 10;
 
 /** All the plays of one strategy in one set-up, and those that count. */
 interface Played {

@@ -1,7 +1,7 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { among } from "@/db/ledger/bulk";
-import { conditionScope, counted, stateCoordinates, stateTrial, stateValue, trialScope } from "@/db/ledger/scope";
+import { conditionScope, counted, stateCoordinates, stateValue, trialScope } from "@/db/ledger/scope";
 import { trialStates } from "@/db/schema/states";
 import { conditions, trials } from "@/db/schema/trials";
 import type { Dimension } from "@/lib/core/condition";
@@ -29,7 +29,7 @@ function playedConditions(studyId: number, { by, filters, answers }: PlayQuery):
   return sql`
     select id, min(id) over same as way, ${stateValue(TURN)} collate "C" as turn,
       ${conditionScope(studyId, answers)} as kept,
-      ${stateValue(SIZE)} <> '' as ours,
+      ${stateValue(SIZE)} <> '' as sized,
       ${stateValue("on_error")} not in ('', 'none') as retrying,
       hashtext(${conditions.probe} || ' ' || ${stateValue(TURN)}) as asked,
       simulated
@@ -49,26 +49,32 @@ const RETRIES = sql`(
     where call ->> 'purpose' = 'retry' and call ->> 'reply' is not null
   ) as retries)`;
 
+/** The little that is needed of each trial. It is taken first, or every join and sort would carry whole records. */
+function storedAnswers(studyId: number): SQL {
+  const isOurs = sql`sized and ${trials.slot} is not null`;
+  return sql`
+    select ${trials.id}, ${trials.reading}, way, turn, kept, asked, simulated,
+      case when ${isOurs} then left(${trials.slot}, ${-SLOT_ENDING}::int) end as play,
+      ${trials.outcome} = 'error' as broken,
+      coalesce(starts_with(${trials.error}, ${WINDOW_FULL}), false) as overflow,
+      ${isOurs} and ${trials.answer} is null as unasked,
+      ${trials.inputTokens}::bigint + ${trials.outputTokens} as tokens,
+      case when ${isOurs} and retrying and strpos(${trials.record}, '"purpose":"retry"') > 0 then ${RETRIES} end as retries
+    from played join ${trials} on ${trials.studyId} = ${studyId} and ${trials.conditionId} = played.id`;
+}
+
 type Row = Omit<Play, "at" | "retries"> & { way: string; retries: Play["retries"][] | null };
 
 /** Reads each trial once. A turn that a full window kept from being asked is an error elsewhere, and a failure here. */
 export async function playsOf(db: Db, studyId: number, query: PlayQuery): Promise<Play[]> {
   const outcome = trialStates[query.verdict];
-  const rows = await db.execute<Row & Record<string, unknown>>(sql`
+  const statement = sql`
     with played as materialized (${playedConditions(studyId, query)}),
+    stored as materialized (${storedAnswers(studyId)}),
     answers as (
-      select way, turn, kept, asked, simulated, ${stateValue("item")} as item, ${stateValue("seed")} as seed,
-        case when ours then left(${trials.slot}, ${-SLOT_ENDING}::int) end as play,
-        ${outcome} as outcome,
-        ${trials.outcome} = 'error' as broken,
-        coalesce(starts_with(${trials.error}, ${WINDOW_FULL}), false) as overflow,
-        ours and ${trials.slot} is not null and ${trials.answer} is null as unasked,
-        ${trials.inputTokens}::bigint + ${trials.outputTokens} as tokens,
-        ${trialStates.cost} as cost, ${trialStates.estimated} as estimated,
-        case when ours and retrying and ${trials.slot} is not null and strpos(${trials.record}, '"purpose":"retry"') > 0 then ${RETRIES} end as retries
-      from ${trialStates}
-      join played on played.id = ${trialStates.conditionId}
-      join ${trials} on ${stateTrial}
+      select stored.*, ${stateValue("item")} as item, ${stateValue("seed")} as seed, ${outcome} as outcome,
+        ${trialStates.cost} as cost, ${trialStates.estimated} as estimated
+      from stored join ${trialStates} on ${trialStates.trialId} = stored.id and ${trialStates.reading} = stored.reading
       where ${and(counted(studyId), trialScope(studyId, query.filters))}
     ),
     turns as (
@@ -95,7 +101,14 @@ export async function playsOf(db: Db, studyId: number, query: PlayQuery): Promis
       case when not bool_or(lacks_cost) then sum(cost)::float8 / ${DOLLAR}::float8 end as cost,
       bool_or(estimated) as estimated, bool_or(simulated) as simulated,
       json_agg(retries::json) filter (where retries is not null) as retries
-    from turns group by way, item, seed, play having sum(asked) is not null`);
+    from turns group by way, item, seed, play having sum(asked) is not null`;
+  const rows = await db.transaction(async (tx) => {
+    // The planner charges every trial for reading retries, and would spend longer compiling than running.
+    await tx.execute(sql`set local jit = off`);
+    // A study that is newer than its statistics looks tiny, and a nested loop over `stored` would be quadratic.
+    await tx.execute(sql`set local enable_nestloop = off`);
+    return tx.execute<Row & Record<string, unknown>>(statement);
+  });
 
   const ways = await db
     .select({ id: conditions.id, at: stateCoordinates(query.by) })

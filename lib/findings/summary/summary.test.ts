@@ -166,7 +166,7 @@ describe("the chart", () => {
     const heights = [...svg.matchAll(/<text x="[\d.]+" y="([\d.]+)"[^>]*>(m\d+|\d+ others|Target 90%)</g)].map(
       ([, y]) => Number(y),
     );
-    expect(heights).toHaveLength(Math.min(count, 8) + 1);
+    expect(heights).toHaveLength(Math.min(count, 9) + 1);
     heights.slice(1).forEach((y, index) => expect(y - heights[index]).toBeGreaterThan(14));
   });
 
