@@ -31,6 +31,8 @@ import {
 /** With more turns than this, neighbours are pooled. */
 const MOST_STRETCHES = 10;
 
+const NO_PLAYS: Episodes = new Map();
+
 /** All the plays of one strategy in one set-up, and those that count. */
 interface Played {
   strategy: string;
@@ -162,7 +164,7 @@ function bestIntervals(played: Played[]): BestInterval[] {
 /** For each of a group's strategies, its difference from the same one in `plain`. */
 function againstPlain({ played }: Group, plain: Group, setting: Setting): Way["settings"][] {
   const others = new Map(plain.played.map(({ strategy, episodes }) => [strategy, episodes]));
-  return differencesOf(played.map(({ strategy, episodes }) => [episodes, others.get(strategy) ?? new Map()])).map(
+  return differencesOf(played.map(({ strategy, episodes }) => [episodes, others.get(strategy) ?? NO_PLAYS])).map(
     (difference) => (difference ? [{ setting, against: plain.at[setting] ?? MISSING, difference }] : []),
   );
 }
@@ -211,7 +213,7 @@ export function measureSetUps(plays: Play[], shown?: string[]): SetUp[] {
     const turns = turnsOf(all).filter((turn) => turn !== MISSING);
     const reference = played.find(({ strategy }) => strategy === CONTINUOUS);
     const differences = differencesOf(
-      played.map((each) => [each.episodes, reference && each !== reference ? reference.episodes : new Map()]),
+      played.map((each) => [each.episodes, reference && each !== reference ? reference.episodes : NO_PLAYS]),
     );
     const settings = plainest.map(({ setting, of }) => {
       const plain = of.get(group);

@@ -24,7 +24,7 @@ function inPoints(...shares: number[]): string[] {
 /** "14 points more than one long run [9, 19]". The bounds run the same way as the words. */
 function gapText({ estimate, lower, upper, p, episodes }: Difference, other: string): string {
   const bounds = lower === null || upper === null || p === null ? [] : estimate < 0 ? [-upper, -lower] : [lower, upper];
-  const [size, ...edges] = inPoints(Math.abs(estimate), ...bounds);
+  const [size = "", ...edges] = inPoints(Math.abs(estimate), ...bounds);
   const gap = estimate === 0 ? "the same as" : `${size} points ${estimate > 0 ? "more" : "less"} than`;
   if (edges.length > 0) return `${gap} ${other} [${edges.join(", ")}]`;
   return episodes > 1 ? `${gap} ${other} in each of ${plural(episodes, "episode")}` : `${gap} ${other}`;
