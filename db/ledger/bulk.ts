@@ -2,18 +2,27 @@ import { getTableColumns, sql, type SQL, type SQLWrapper } from "drizzle-orm";
 import { toSnakeCase } from "drizzle-orm/casing";
 import type { PgColumn, PgTable } from "drizzle-orm/pg-core";
 
-function element(column: PgColumn, value: unknown): string {
-  if (value === null || value === undefined) return "NULL";
-  const stored = column.mapToDriverValue(value);
-  if (typeof stored === "number" || typeof stored === "bigint" || typeof stored === "boolean") return String(stored);
-  const text = String(stored);
+function element(text: string | null): string {
+  if (text === null) return "NULL";
   // Most values have nothing to escape, and looking is cheaper than replacing.
   return `"${text.includes('"') || text.includes("\\") ? text.replaceAll("\\", "\\\\").replaceAll('"', '\\"') : text}"`;
 }
 
-/** Written here, as the driver's general way with arrays costs a tenth of an import's time. */
-function arrayLiteral(column: PgColumn, values: unknown[]): string {
-  return `{${values.map((value) => element(column, value)).join(",")}}`;
+const SEPARATOR = "\x1f";
+const NO_VALUE = "\x1e";
+
+/**
+ * A column's values as an array of texts. Postgres splits a text faster than it reads an array, and nothing needs
+ * escaping then, so the values are joined by a control character unless one of them holds it.
+ */
+function textArray(column: PgColumn, values: unknown[]): SQL {
+  const texts = values.map((value) =>
+    value === null || value === undefined ? null : String(column.mapToDriverValue(value)),
+  );
+  // An empty text splits into no values, rather than into one that is empty.
+  const splits = texts.every((text) => text !== NO_VALUE && !text?.includes(SEPARATOR)) && texts.length > 1;
+  if (!splits) return sql`${`{${texts.map(element).join(",")}}`}::text::text[]`;
+  return sql`string_to_array(${texts.map((text) => text ?? NO_VALUE).join(SEPARATOR)}::text, chr(31), chr(30))`;
 }
 
 /**
@@ -27,12 +36,11 @@ export function insertMany<T extends PgTable>(table: T, rows: readonly T["$infer
   const given = Object.entries<PgColumn>(getTableColumns(table)).filter(([name]) => name in first);
   const list = (parts: SQLWrapper[]) => sql.join(parts, sql`, `);
   const names = list(given.map(([name]) => sql.identifier(toSnakeCase(name))));
-  const arrays = given.map(
-    ([name, column]) =>
-      sql`${arrayLiteral(
-        column,
-        records.map((row) => row[name]),
-      )}::text::text[]`,
+  const arrays = given.map(([name, column]) =>
+    textArray(
+      column,
+      records.map((row) => row[name]),
+    ),
   );
   const typed = given.map(
     ([name, column]) => sql`${sql.identifier(toSnakeCase(name))}::${sql.raw(column.getSQLType())}`,

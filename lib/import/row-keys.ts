@@ -1,7 +1,7 @@
 import { sha256 } from "@/lib/core/ids";
 import type { Json, Trial } from "@/lib/core/trial";
 import { Occurrences } from "./formats/ids/occurrences";
-import { canonicalJson } from "./formats/json/canonical";
+import { canonicalRecord } from "./formats/json/canonical";
 import { isObject } from "./formats/json/object";
 
 /** What a row is known by in other files. */
@@ -18,7 +18,7 @@ export interface RowKey {
 export function rowKeys(): (record: Json) => RowKey {
   const occurrences = new Occurrences();
   return (record) => {
-    const text = canonicalJson(record);
+    const text = canonicalRecord(record);
     const hash = sha256(text);
     // One bit is left free, so that the sum fits Postgres's bigint.
     const digest = hash.readBigInt64BE() >> 1n;

@@ -46,6 +46,9 @@ const OPEN_ARRAY = 0x5b;
 const CLOSE_ARRAY = 0x5d;
 const OPEN_OBJECT = 0x7b;
 const CLOSE_OBJECT = 0x7d;
+const MATTERS = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number([LF, CR, QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT].includes(byte)),
+);
 
 /**
  * Cuts a stream of bytes into the elements of top-level arrays and the values that stand outside any. Streaming parsers
@@ -64,7 +67,7 @@ class Splitter {
 
   *push(bytes: Buffer): Generator<RecordLine> {
     let start = 0;
-    for (let at = 0; at < bytes.length; at++) {
+    for (let at = this.skipPlain(bytes, 0); at < bytes.length; at = this.skipPlain(bytes, at + 1)) {
       const byte = bytes[at] ?? 0;
       if (byte === CR || (byte === LF && this.previous !== CR)) this.line++;
       this.previous = byte;
@@ -87,6 +90,15 @@ class Splitter {
   *end(): Generator<RecordLine> {
     if (this.value) yield* this.finish(Buffer.alloc(0));
     else if (this.inArray) yield { line: this.line, problem: "the file is cut off: its array is never closed" };
+  }
+
+  /** The next byte from `start` that can matter. Inside an object or an array, few do. */
+  private skipPlain(bytes: Buffer, start: number): number {
+    if (this.depth <= 0 || this.escaped) return start;
+    let at = start;
+    while (at < bytes.length && MATTERS[bytes[at] ?? 0] === 0) at++;
+    if (at > start) this.previous = 0;
+    return at;
   }
 
   private isBetweenValues(byte: number): boolean {
@@ -112,7 +124,7 @@ class Splitter {
     const { line, pieces } = this.value;
     // A bare value, such as a number, is ended by the bracket of the array around it.
     const closesArray = this.depth < 0 && this.inArray && last.at(-1) === CLOSE_ARRAY;
-    const bytes = Buffer.concat([...pieces, closesArray ? last.subarray(0, -1) : last]);
+    const bytes = Buffer.concat([...pieces.splice(0), closesArray ? last.subarray(0, -1) : last]);
     if (closesArray) this.inArray = false;
     this.value = null;
     this.depth = 0;

@@ -1,7 +1,7 @@
 import { BLANK_CONDITION, type Condition, FACTORS } from "@/lib/core/condition";
 import { base32, contentId, sha256 } from "@/lib/core/ids";
 import type { Json } from "@/lib/core/trial";
-import { canonicalJson } from "../json/canonical";
+import { canonicalJson, canonicalRecord } from "../json/canonical";
 import { isObject, type JsonObject } from "../json/object";
 import { quoted, RowProblem } from "../problem";
 import type { SourceFile } from "../types";
@@ -19,7 +19,7 @@ const OWN_IDENTITY = ["id", "uuid", "trial_id", "collected_at", "created_at", "t
 
 function idContent(record: JsonObject, context: Record<string, string>, name: string): string {
   const standsAlone = OWN_IDENTITY.some((column) => (record[column] ?? "") !== "");
-  return canonicalJson([record, context, standsAlone ? null : name]);
+  return `[${canonicalRecord(record)},${canonicalJson(context)},${canonicalJson(standsAlone ? null : name)}]`;
 }
 
 /** Gives the id of each record of one file, when called on them in order. */

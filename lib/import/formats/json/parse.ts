@@ -2,8 +2,18 @@ import type { Json } from "@/lib/core/trial";
 import { MAX_JSON_OBJECTS, MAX_NESTING } from "../limits";
 import { RowProblem } from "../problem";
 
-/** Outside strings: a quote, a bracket, or a number as JSON or Python's `json.dumps` writes it. */
-const TOKEN = /["[\]{}]|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|NaN|-?Infinity/g;
+/** As JSON or Python's `json.dumps` writes it. */
+const NUMBER = /-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|NaN|-?Infinity/y;
+/** Too short for a double to change it, as nearly every number is. */
+const SHORT_NUMBER = /-?\d{1,15}(?:\.\d+)?(?![\d.eE])/y;
+
+const startsNumber = (char: string) => (char >= "0" && char <= "9") || char === "-" || char === "N" || char === "I";
+
+/** Where a match that begins at `at` ends, or 0. */
+function endOf(pattern: RegExp, text: string, at: number): number {
+  pattern.lastIndex = at;
+  return pattern.test(text) ? pattern.lastIndex : 0;
+}
 
 const TOO_MANY = `the value holds more than the limit of ${MAX_JSON_OBJECTS.toLocaleString("en")} objects and lists: save many records as JSON Lines`;
 
@@ -17,18 +27,25 @@ export function parseJson(text: string, exported = false): Json {
   let copied = 0;
   let depth = exported ? -1 : 0;
   let objects = 0;
-  TOKEN.lastIndex = 0;
-  for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
-    const token = match[0];
-    if (token === '"') TOKEN.lastIndex = endOfString(text, match.index);
-    else if (token === "]" || token === "}") depth--;
-    else if (token === "[" || token === "{") {
+  for (let at = 0; at < text.length;) {
+    const start = at;
+    const char = text.charAt(at++);
+    if (char === " ") continue;
+    if (char === '"') at = endOfString(text, start);
+    else if (char === "]" || char === "}") depth--;
+    else if (char === "[" || char === "{") {
       if (++depth > MAX_NESTING)
         throw new RowProblem(`the record is nested deeper than the limit of ${MAX_NESTING} levels`);
       if (++objects > MAX_JSON_OBJECTS) throw new RowProblem(TOO_MANY);
-    } else if (exported ? !Number.isFinite(Number(token)) : !fitsDouble(token)) {
-      parts.push(text.slice(copied, match.index), token === "NaN" ? "null" : `"${token}"`);
-      copied = TOKEN.lastIndex;
+    } else if (startsNumber(char)) {
+      const short = endOf(SHORT_NUMBER, text, start);
+      const end = short || endOf(NUMBER, text, start);
+      at = Math.max(at, end);
+      if (short || !end) continue;
+      const token = text.slice(start, end);
+      if (exported ? Number.isFinite(Number(token)) : fitsDouble(token)) continue;
+      parts.push(text.slice(copied, start), token === "NaN" ? "null" : `"${token}"`);
+      copied = end;
     }
   }
   // eslint-disable-next-line @typescript-eslint/no-unsafe-assignment -- JSON.parse can return nothing but JSON.
