@@ -12,8 +12,12 @@ import { type ImportRow, theImport } from "./imports.queries";
 import type { Holding, KnownTrial } from "./matching";
 import { type EarlierFile, type FileContext, IMPORT_RULES } from "./relations";
 import { rowKeys } from "./row-keys";
+
 const finished = (studyId: number) =>
   and(eq(imports.studyId, studyId), inArray(imports.status, ["published", "withdrawn"]));
+
+const underOlderRules = (studyId: number) =>
+  and(eq(imports.studyId, studyId), eq(imports.status, "published"), lt(imports.rules, IMPORT_RULES));
 
 const amongNumbers = (column: SQLWrapper, values: readonly (number | bigint)[]) =>
   sql`${column} = any(${`{${values.join(",")}}`}::text::bigint[])`;
@@ -84,6 +88,16 @@ export class Holdings {
     for (const { id, rows } of counts) add(id, rows);
   }
 
+  /** Whether the study has a row with one of these keys, or a trial with one of these ids. */
+  async hasAny(keys: bigint[], trialIds: string[]): Promise<boolean> {
+    const found = await this.db.execute(sql`
+      select from ${this.rowsWith(keys)}
+      union all select from unnest(${sql.param(trialIds)}::text[]) as wanted (id), lateral (
+        select from trial_states where study_id = ${this.studyId} and trial_id = wanted.id offset 0) s
+      limit 1`);
+    return found.length > 0;
+  }
+
   /** The rows of these files that have these keys. */
   async rows(keys: bigint[], fileIds: number[]): Promise<Holding[]> {
     if (fileIds.length === 0) return [];
@@ -125,6 +139,11 @@ export class Holdings {
     }
   }
 
+  /** Whether any published file was read under rules that have been corrected since. */
+  async hasOlderFiles(): Promise<boolean> {
+    return this.studyId !== null && (await this.db.$count(imports, underOlderRules(this.studyId))) > 0;
+  }
+
   isPreviewed(fileId: number | null): boolean {
     return fileId !== null && this.previewedFiles.has(fileId);
   }
@@ -142,14 +161,7 @@ export class Holdings {
           ),
       })
       .from(imports)
-      .where(
-        and(
-          eq(imports.studyId, this.studyId),
-          eq(imports.status, "published"),
-          lt(imports.rules, IMPORT_RULES),
-          sql`right('/' || ${imports.path}, length(${tail}::text)) = ${tail}`,
-        ),
-      );
+      .where(and(underOlderRules(this.studyId), sql`right('/' || ${imports.path}, length(${tail}::text)) = ${tail}`));
     return rows.map(({ row, files }) => ({ ...earlierFile(row), optionsKey: row.optionsKey, files }));
   }
 }

@@ -4,6 +4,7 @@ import { analyzeCounts, analyzeTrials, outgrewStatistics } from "@/db/ledger/ana
 import { isUserError, UserError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
 import type { Study } from "@/lib/core/study";
+import type { Bundle } from "./bundle.service";
 import { withFactors } from "./factors/values";
 import { noteText } from "./formats/question";
 import { openSource } from "./formats/registry";
@@ -42,12 +43,21 @@ export interface FileResult extends GradingSeen {
 /** Told after each batch how far into the file the reading is. */
 export type OnBatch = (rows: number, bytes: number) => void;
 
-function untaken(report: FileReport): FileResult {
+export function untaken(report: FileReport): FileResult {
   return { report, importId: null, grownRuns: [], preview: null, scales: new Set(), exportedGrading: null };
 }
 
-/** Imports one file, whole or not at all. Call with the study's import lock held. */
-export async function importFile(job: Job, file: SourceFile, onBatch: OnBatch): Promise<FileResult> {
+export function failed(report: FileReport, { message }: UserError): FileResult {
+  return untaken({ ...report, status: "failed", reason: message, added: 0, existing: 0, remapped: 0 });
+}
+
+/** Imports one file, whole or not at all, or leaves it to the bundle. Call with the study's import lock held. */
+export async function importFile(
+  job: Job,
+  file: SourceFile,
+  bundle: Bundle | null,
+  onBatch: OnBatch,
+): Promise<FileResult> {
   const { source, bytesRead } = metered(file);
   const chosenProbes = [...job.choices].flatMap(([probe, { scorer }]) => (scorer ? [probe] : []));
   const options = { ...job.options, ...job.factors.readOptions, scales: job.scales, chosenProbes };
@@ -65,28 +75,24 @@ export async function importFile(job: Job, file: SourceFile, onBatch: OnBatch): 
     report = { ...report, format: opened.format };
 
     const identity = await identify(job, file, opened);
-    const twin = await twinOf(job, identity);
-    if (twin) return untaken(duplicate(report, twin.path, twin.rows));
     if (identity.name !== posix.basename(file.path))
       opened = await openSource({ ...source, name: identity.name }, options);
     if (!("rows" in opened)) throw new UserError("unreadable", "The file changed while it was being read.");
 
+    const onRows = (rows: number) => onBatch(rows, bytesRead());
+    const bundled = await bundle?.take(job, file, opened, identity, onRows);
+    if (bundled) return bundled;
+    await bundle?.store();
+
+    const twin = await twinOf(job, identity);
+    if (twin) return untaken(duplicate(report, twin.path, twin.rows));
     const relations = await relationsOf(job, file, opened, identity);
     const number = (await job.holdings.lastFile()) + 1;
-    scan = new Scan(job, job.factors.read(opened, job.options), identity, relations, number, (rows) =>
-      onBatch(rows, bytesRead()),
-    );
+    scan = new Scan(job, job.factors.read(opened, job.options), identity, relations, number, onRows);
     return job.study && job.runs ? await store(job, job.study, job.runs, scan) : await preview(job, scan);
   } catch (error) {
     if (!isUserError(error) || error.code === "unavailable") throw error;
-    return untaken({
-      ...(scan?.report() ?? report),
-      status: "failed",
-      reason: error.message,
-      added: 0,
-      existing: 0,
-      remapped: 0,
-    });
+    return failed(scan?.report() ?? report, error);
   }
 }
 
@@ -150,7 +156,7 @@ async function preview(job: Job, scan: Scan): Promise<FileResult> {
 }
 
 /** A trial keeps its run, unless its record names one; an exported trial brings its own. A new trial joins the run of the file that it corrects, or the command's. */
-async function runOf(job: Job, runs: RunBook, scan: Scan, row: ScoredTrial): Promise<number> {
+export async function runOf(job: Job, runs: RunBook, scan: Scan, row: ScoredTrial): Promise<number> {
   const { trial, runId, history } = row;
   if (row.keepsId && runId !== null) return runId;
   if (job.options.run !== undefined) return runs.ownRun();
@@ -171,7 +177,7 @@ async function stage(job: Job, runs: RunBook, scan: Scan, key: ImportKey) {
         const runId = await runOf(job, runs, scan, row);
         all.add(runId);
         if (row.standing === "new") grown.add(runId);
-        staged.push({ ...row, runId });
+        staged.push({ ...row, importId: key.importId, runId });
       }
       // One batch is stored while the next is read. Its failure is met at the next wait, not as it happens.
       const previous = staging;
@@ -184,6 +190,13 @@ async function stage(job: Job, runs: RunBook, scan: Scan, key: ImportKey) {
     await staging;
   }
   return { all: [...all], grown: [...grown] };
+}
+
+/** Removes what the command has stored but not published. */
+export async function sweep({ db, checkLock }: Job, study: Study, runs: RunBook): Promise<void> {
+  await checkLock();
+  await sweepImports(db, study.id);
+  await runs.forgetSwept();
 }
 
 async function store(job: Job, study: Study, runs: RunBook, scan: Scan): Promise<FileResult> {
@@ -200,18 +213,13 @@ async function store(job: Job, study: Study, runs: RunBook, scan: Scan): Promise
     author,
     upload: job.upload,
   });
-  async function sweep() {
-    await checkLock();
-    await sweepImports(db, study.id);
-    await runs.forgetSwept();
-  }
   try {
     const inRuns = await stage(job, runs, scan, key);
     const report = scan.report();
     const seen = { scales: scan.scales, exportedGrading: scan.exportedGrading };
     const repeated = scan.repeated();
     if (repeated) {
-      await sweep();
+      await sweep(job, study, runs);
       return { ...untaken(duplicate(report, repeated.path, report.rows)), ...seen };
     }
 
@@ -241,7 +249,7 @@ async function store(job: Job, study: Study, runs: RunBook, scan: Scan): Promise
     };
   } catch (error) {
     // Rows that cannot be swept now stay invisible, and the next import or start removes them.
-    await sweep().catch(() => undefined);
+    await sweep(job, study, runs).catch(() => undefined);
     throw error;
   }
 }

@@ -10,6 +10,7 @@ import { markedScales } from "@/lib/studies/grading.queries";
 import { regrade } from "@/lib/studies/grading.service";
 import { allStudies, dropIfUnused, ensureStudy, findStudy } from "@/lib/studies/studies.queries";
 import { importLock, purgeDeletedStudies } from "@/lib/studies/studies.service";
+import { Bundle } from "./bundle.service";
 import { beginFactors } from "./factors/factors.service";
 import { askedFactors } from "./factors/import-factors";
 import { checkOptions, openSource } from "./formats/registry";
@@ -73,6 +74,7 @@ async function importEach(job: Job, { files, onProgress }: ImportRequest): Promi
   const named = await filesWithOwnModel(files, job.options);
   const results: FileResult[] = [];
   const done = { rows: 0, bytes: 0 };
+  const bundle = await Bundle.of(job, files);
   let { upload, scales } = job;
   for (const file of files) {
     const hasOwnModel = named.files.has(file);
@@ -80,6 +82,7 @@ async function importEach(job: Job, { files, onProgress }: ImportRequest): Promi
     const result = await importFile(
       { ...job, options, upload, scales, isLastFile: file === files.at(-1) },
       file,
+      bundle,
       (rows, bytes) =>
         onProgress?.({
           file: file.path,
@@ -96,6 +99,7 @@ async function importEach(job: Job, { files, onProgress }: ImportRequest): Promi
     done.bytes += file.size;
     done.rows += result.report.rows;
   }
+  await bundle?.store();
   return results;
 }
 

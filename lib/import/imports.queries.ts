@@ -20,6 +20,9 @@ export type NewImport = Pick<
   upload: number | null;
 };
 
+export type ImportTotals = Pick<ImportRow, "rows" | "added" | "invalid" | "notes" | "runId" | "runIds">;
+export type ReadImport = NewImport & ImportTotals & Pick<ImportRow, "id" | "upload">;
+
 export const theImport = ({ studyId, importId }: ImportKey) =>
   and(eq(imports.studyId, studyId), eq(imports.id, importId));
 
@@ -32,6 +35,13 @@ export async function beginImport(db: Db, studyId: number, file: NewImport): Pro
     .returning({ importId: imports.id });
   if (!row) throw new Error("An insert gave no row");
   return { studyId, ...row };
+}
+
+/** The same for files that have been read to their ends, and numbered. */
+export async function beginImports(db: Db, studyId: number, files: ReadImport[]): Promise<void> {
+  await db
+    .insert(imports)
+    .values(files.map((file) => ({ studyId, status: "pending" as const, rules: IMPORT_RULES, ...file })));
 }
 
 /** The latest published import of the same content, if it was read with the same options and under today's rules. */

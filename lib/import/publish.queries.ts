@@ -13,7 +13,7 @@ import { Tally } from "@/lib/core/tally";
 import { recountTranscripts } from "@/lib/transcripts/store.queries";
 import { splitBySettings } from "./factors/factors.queries";
 import type { Settled } from "./factors/settings";
-import { type ImportKey, type ImportRow, theImport } from "./imports.queries";
+import { type ImportKey, type ImportTotals, theImport } from "./imports.queries";
 import { describeRun, type RunOptions } from "./runs.queries";
 import { publishFlags, publishLabels } from "./stage.queries";
 
@@ -25,6 +25,8 @@ interface ImportSet {
 
 const inSet = (column: SQLWrapper, { importIds }: ImportSet): SQL =>
   sql`${column} = any(${sql.param(importIds.map(String))}::text[]::int[])`;
+
+const theImports = (set: ImportSet) => and(eq(imports.studyId, set.studyId), inSet(imports.id, set));
 
 const ownStates = (set: ImportSet) => and(eq(trialStates.studyId, set.studyId), inSet(trialStates.importId, set));
 
@@ -81,8 +83,10 @@ async function slotRivals(db: Db, set: ImportSet): Promise<string[]> {
   return rows.map((row) => row.id);
 }
 
+const lostLock = () => new UserError("conflict", "The import lost its lock. Run it again.");
+
 export interface Publication {
-  totals: Pick<ImportRow, "rows" | "added" | "invalid" | "notes" | "runId" | "runIds">;
+  totals: ImportTotals;
   /** The imports that it corrects, which are withdrawn in the same commit. */
   replaced: number[];
   run: RunOptions;
@@ -113,7 +117,7 @@ export async function publishImport(
       .set({ status: "published", publishedAt: change.sequence, ...totals })
       .where(and(theImport(key), eq(imports.status, "pending")))
       .returning({ id: imports.id });
-    if (published.length === 0) throw new UserError("conflict", "The import lost its lock. Run it again.");
+    if (published.length === 0) throw lostLock();
     const flagged = await publishFlags(change, key);
     await publishLabels(change, key);
     await restate(change, [...takenOver.map((trial) => trial.id), ...rivals, ...flagged]);
@@ -124,10 +128,35 @@ export async function publishImport(
   return recordChange(db, studyId, publish, tally);
 }
 
+/**
+ * The same for pending imports whose totals are stored, and whose trials are all new, carry no history and are in no
+ * other import. `runIds` are the runs that the command describes.
+ */
+export async function publishPlainImports(
+  db: Db,
+  set: ImportSet,
+  { runIds, run, factors, note }: Pick<Publication, "run" | "factors" | "note"> & { runIds: number[] },
+): Promise<Settled> {
+  const tally = new Tally();
+  await tallyOwnTrials(db, set, tally, 1);
+  const rivals = await slotRivals(db, set);
+
+  async function publish(change: Change) {
+    const published = await change.tx
+      .update(imports)
+      .set({ status: "published", publishedAt: change.sequence })
+      .where(and(theImports(set), eq(imports.status, "pending")))
+      .returning({ id: imports.id });
+    if (published.length < set.importIds.length) throw lostLock();
+    await restate(change, rivals);
+    for (const runId of runIds) await describeRun(change.tx, set.studyId, runId, run);
+    return { note, result: await splitBySettings(change, factors) };
+  }
+  return recordChange(db, set.studyId, publish, tally);
+}
+
 // Both count in bulk the trials that hang on the imports, and restate only those that another import has a say in.
 // They count inside the change, because a flag can be ruled on at any time. Call with the import lock held.
-
-const theImports = (set: ImportSet) => and(eq(imports.studyId, set.studyId), inSet(imports.id, set));
 
 /** A job would go on paying for a run that is hidden, and show only its later half. */
 async function refuseIfGrowing(tx: Db, set: ImportSet): Promise<void> {

@@ -55,6 +55,9 @@ export interface Relations {
 
 export const UNRELATED: Relations = { same: [], separate: [], replaced: [] };
 
+/** Of a file of which the study is known to have no row and no trial, so that nothing need be looked up. */
+export const ALL_NEW: Relations = { ...UNRELATED };
+
 export function contradicts(a: FileContext, b: FileContext): boolean {
   return Object.entries(a).some(([factor, value]) => Object.hasOwn(b, factor) && b[factor] !== value);
 }

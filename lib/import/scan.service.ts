@@ -12,7 +12,7 @@ import type { Job } from "./job.service";
 import { type MatchedTrial, Matcher } from "./matching";
 import { type ScoredTrial, stateOf } from "./preview";
 import { type FileRow, readBatches } from "./read-batches";
-import { type EarlierFile, relationOf, type Relations, relationText } from "./relations";
+import { ALL_NEW, type EarlierFile, relationOf, type Relations, relationText } from "./relations";
 import { emptyFileReport, type FileReport } from "./report";
 import { FileScoring } from "./scoring.service";
 import { gradingFor, type GradingSeen, scaleOf } from "./settings.service";
@@ -79,7 +79,8 @@ export class Scan implements GradingSeen {
   private async match(rows: FileRow[]): Promise<MatchedTrial[]> {
     const { holdings } = this.job;
     // The first file of a study has nothing to be looked up in.
-    if (this.number === 1) return rows.map((row) => this.matcher.match(row, [], new Map()));
+    if (this.number === 1 || this.relations === ALL_NEW)
+      return rows.map((row) => this.matcher.match(row, [], new Map()));
     const held = await holdings.rows(
       rows.map(({ key }) => key),
       this.matcher.filesFor(rows),

@@ -1,4 +1,4 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, sql, type SQL } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { insertMany } from "@/db/ledger/bulk";
 import type { Change } from "@/db/ledger/record-change";
@@ -97,6 +97,7 @@ export async function publishLabels({ tx }: Change, { studyId, importId }: Impor
 
 /** A row as it is stored. */
 export interface StagedTrial extends ScoredTrial {
+  importId: number;
   runId: number;
 }
 
@@ -109,14 +110,14 @@ function decisionRows(row: TrialRow, { decision, history }: ScoredTrial) {
 }
 
 /** A batch as the rows of each table. */
-async function stagedRows({ studyId, importId }: ImportKey, batch: StagedTrial[], grading: Grading) {
+async function stagedRows(studyId: number, batch: StagedTrial[], grading: Grading) {
   const costOf = await costsFor(
     batch.map(({ trial }) => trial),
     grading.prices,
   );
   const known = new Map<string, ConditionRow>();
   const staged = batch.map((scored) => {
-    const { line, trial, decision, runId } = scored;
+    const { line, trial, decision, importId, runId } = scored;
     const key = conditionKey(trial);
     const condition = known.get(key) ?? conditionRow(studyId, trial);
     known.set(key, condition);
@@ -151,6 +152,26 @@ async function stagedRows({ studyId, importId }: ImportKey, batch: StagedTrial[]
   };
 }
 
+/** The one statement that stores a batch's trials, each under its pending import. */
+async function storing(studyId: number, batch: StagedTrial[], grading: Grading): Promise<SQL> {
+  const rows = await stagedRows(studyId, batch, grading);
+  // A decision added to a reading that the study has would show before the commit, and would not be counted.
+  const decided =
+    rows.decisions.length > 0
+      ? sql`decided as (${insertMany(decisions, rows.decisions)} where trial_id in (select id from fresh) on conflict do nothing),`
+      : undefined;
+  return sql`
+    with fresh as (${insertMany(trials, rows.trials)} on conflict do nothing returning id), ${decided}
+      known as (${insertMany(conditions, rows.conditions)} on conflict do nothing),
+      held as (${insertMany(importTrials, rows.importTrials)} on conflict do nothing)
+    ${insertMany(trialStates, rows.trialStates)} on conflict do nothing`;
+}
+
+/** Stores trials that carry no texts and no history, and that may be of several pending imports. */
+export async function stagePlainTrials(db: Db, studyId: number, batch: StagedTrial[], grading: Grading): Promise<void> {
+  await db.execute(await storing(studyId, batch, grading));
+}
+
 /**
  * Stores a batch under a pending import, where nothing sees it. Whatever the study has already is left as it is. It is
  * one statement, sent once `previous` has ended, so the database works through one batch while the next is prepared.
@@ -176,17 +197,7 @@ export async function stageTrials(
   }
   const batch = all.filter(({ keptReading }) => keptReading === undefined);
   if (batch.length === 0) return;
-  const rows = await stagedRows(key, batch, grading);
-  // A decision added to a reading that the study has would show before the commit, and would not be counted.
-  const decided =
-    rows.decisions.length > 0
-      ? sql`decided as (${insertMany(decisions, rows.decisions)} where trial_id in (select id from fresh) on conflict do nothing),`
-      : undefined;
-  const statement = sql`
-    with fresh as (${insertMany(trials, rows.trials)} on conflict do nothing returning id), ${decided}
-      known as (${insertMany(conditions, rows.conditions)} on conflict do nothing),
-      held as (${insertMany(importTrials, rows.importTrials)} on conflict do nothing)
-    ${insertMany(trialStates, rows.trialStates)} on conflict do nothing`;
+  const statement = await storing(key.studyId, batch, grading);
   const flags = batch.flatMap(({ trial, history }) =>
     (history?.flags ?? []).map((flag) => ({ ...flag, trialId: trial.id })),
   );

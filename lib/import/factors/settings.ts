@@ -21,6 +21,8 @@ const setupOf = (condition: Coordinates): Coordinates =>
     ...ownEntries(condition),
   ]);
 
+export const setupKey = (condition: Coordinates) => JSON.stringify(setupOf(condition));
+
 const partsBy = (setups: Setup[], names: string[]) => [
   ...groupBy(setups, ({ at }) => JSON.stringify(names.map((name) => at[name]))).values(),
 ];
@@ -86,9 +88,8 @@ export interface Settled {
 
 /** The set-ups once trials of these conditions count too. */
 export function withConditions(setups: Setup[], conditions: Coordinates[]): Setup[] {
-  const keyOf = (at: Coordinates) => JSON.stringify(setupOf(at));
-  const all = new Map(conditions.map((condition) => [keyOf(condition), { at: setupOf(condition), fresh: true }]));
-  for (const { at } of setups) all.set(keyOf(at), { at, fresh: false });
+  const all = new Map(conditions.map((condition) => [setupKey(condition), { at: setupOf(condition), fresh: true }]));
+  for (const { at } of setups) all.set(setupKey(at), { at, fresh: false });
   return [...all.values()];
 }
 
