@@ -1,19 +1,20 @@
 import type { Json } from "@/lib/core/trial";
 import { isObject, valueAt, type JsonObject } from "./json/object";
+import { remembered } from "./remembered";
 
 /** Records keyed by ids would otherwise give a column for every row. */
 export const MAX_LISTED_COLUMNS = 1000;
 const MAX_DEPTH = 6;
 
 /** A column's name without its case, spaces and punctuation: "Context Length" and "contextLength" are `context_length`. */
-export function plainName(column: string): string {
-  return column
+export const plainName = remembered((column) =>
+  column
     .replace(/(\p{Ll}{2})(\p{Lu})/gu, "$1_$2")
     .toLowerCase()
     .replaceAll("%", " pct")
     .replace(/[^\p{L}\p{N}]+/gu, "_")
-    .replace(/^_|_$/g, "");
-}
+    .replace(/^_|_$/g, ""),
+);
 
 /** Each value that `--map` can name, with its dotted path. A list of objects is entered when it holds just one. */
 export function leavesOf(record: JsonObject, prefix = "", depth = 1, leaves: [string, Json][] = []): [string, Json][] {

@@ -4,6 +4,7 @@ import type { Json } from "@/lib/core/trial";
 import { canonicalJson } from "../json/canonical";
 import { isObject } from "../json/object";
 import { printable } from "../problem";
+import { remembered } from "../remembered";
 
 // What a tool logs of how it was run: task arguments, generation settings, a provider's configuration.
 
@@ -66,10 +67,10 @@ function pruned(value: Json): Json | undefined {
 }
 
 /** One line that is short enough for a heading. Texts that differ anywhere still differ. */
-export function shortened(text: string): string {
+export const shortened = remembered((text) => {
   const line = text.replace(/\s+/g, " ").trim();
   return line.length <= MAX_VALUE_CHARS ? line : `${line.slice(0, MAX_VALUE_CHARS - 10)}… ${contentId(text, 6)}`;
-}
+});
 
 /** A command line gives as text what a program gives as a number or a boolean. */
 function spelled(value: Json): string {
