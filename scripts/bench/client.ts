@@ -21,7 +21,7 @@ export class Client {
   }
 
   async read(url: string, init?: RequestInit): Promise<string> {
-    const reply = await fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_LIMIT_MS) });
+    const reply = await fetch(url, { signal: AbortSignal.timeout(REQUEST_LIMIT_MS), ...init });
     const body = await reply.text();
     if (!reply.ok) throw new Error(`${url} answered ${reply.status}: ${body.slice(0, 200)}`);
     return body;
@@ -84,6 +84,13 @@ export class Client {
   private async importInto(cells: object[]): Promise<void> {
     const lines = cells.map((cell) => JSON.stringify({ ...cell, id: randomUUID(), outcome: "pass", simulated: true }));
     await this.read(`${this.api}/imports?name=more.jsonl`, { method: "POST", body: lines.join("\n") });
+  }
+
+  /** Of the scale from 1 to 10. It takes as long as the study is large. */
+  timePassMark(mark: number): Promise<number> {
+    const body = JSON.stringify({ passMarks: { "1-10": mark } });
+    const init = { method: "PATCH", headers: { "content-type": "application/json" }, body, signal: null };
+    return timed(() => this.read(`${this.api}/grading`, init));
   }
 
   private async post(route: string, body: object): Promise<string> {

@@ -16,6 +16,7 @@ import { searchRows } from "./sections/search";
 import { shapeRows } from "./sections/shapes";
 import { strategiesRows } from "./sections/strategies";
 import { transcriptsTabRows } from "./sections/transcripts-tab";
+import { largeWriteRows, writeRows } from "./sections/writes";
 import { type Bench, loadServers } from "./sites";
 import { count, HEADER, type Row, rowText } from "./table";
 
@@ -31,6 +32,8 @@ const SECTIONS: [name: string, title: string, rows: (bench: Bench) => AsyncItera
   ["load", "Many people at once", loadRows],
   ["memory", "Memory", memoryRows],
   ["embedded", "The embedded database", embeddedRows],
+  ["writes", "Long changes, many files and a large one", writeRows],
+  ["large-writes", "A pass mark, backup and restore", largeWriteRows],
   ["shapes", "Awkward shapes", shapeRows],
   ["transcripts-tab", "The Transcripts tab", transcriptsTabRows],
   ["strategies", "The Strategies page", strategiesRows],

@@ -7,7 +7,7 @@ import { packagePath } from "@/db/package-path";
 import { freePort } from "../postgres.js";
 import { atEnd } from "./cleanup";
 
-const CLI = packagePath("dist/cli.js");
+export const CLI = packagePath("dist/cli.js");
 const PEAK_MEMORY = new URL("peak-memory.js", import.meta.url).href;
 const COMMAND_LIMIT_MS = 30 * 60_000;
 const START_LIMIT_MS = 120_000;
@@ -31,9 +31,12 @@ async function stop(child: ChildProcess): Promise<void> {
 }
 
 /** Runs a command of the built CLI to its end, and discards what it prints. */
-export async function rotmap(storage: Storage, ...args: string[]): Promise<Usage> {
+export const rotmap = (storage: Storage, ...args: string[]) => runBuild(CLI, storage, ...args);
+
+/** The same, with any build of the CLI. */
+export async function runBuild(cli: string, storage: Storage, ...args: string[]): Promise<Usage> {
   const start = performance.now();
-  const child = spawn(process.execPath, ["--import", PEAK_MEMORY, CLI, ...args], {
+  const child = spawn(process.execPath, ["--import", PEAK_MEMORY, cli, ...args], {
     env: { ...process.env, ...storage },
     stdio: ["ignore", "ignore", "pipe", "pipe"],
     timeout: COMMAND_LIMIT_MS,

@@ -29,6 +29,8 @@ export interface Shape {
   ownItems?: boolean;
   /** Its trials fall into this many runs, and have `OWN_FACTORS`. */
   runs?: number;
+  /** Its trials have a score from 1 to 10 in place of an outcome. */
+  graded?: boolean;
 }
 
 function gridOf(models: readonly SimulatedModel[], probes: Topic["probe"][], lengths: number[], places: Place[]) {
@@ -47,6 +49,8 @@ export const USUAL: Shape = {
   name: "Usual grid",
   grid: gridOf(SIMULATED_MODELS, ["A", "B", "B2", "C"], LENGTHS, PLACES),
 };
+
+export const GRADED: Shape = { ...USUAL, name: "Graded from 1 to 10", graded: true };
 
 export const OWN_FACTORS = { temperature: [0, 0.7], prompt: ["plain", "strict"], tools: ["few", "many"] };
 
@@ -107,17 +111,16 @@ function trial(spot: Spot, round: number, item: number): object {
 }
 
 /** Goes round the grid until there are enough trials, so that a larger study has the same cells, only fuller. */
-function* rounds({ grid, ownItems, runs }: Shape, size: number): Generator<string> {
+function* rounds({ grid, ownItems, runs, graded }: Shape, size: number): Generator<string> {
   for (let round = 0; round * grid.length < size; round++) {
     const made = round * grid.length;
     // The shift lets every item meet every mode.
     const item = (round + Math.floor(round / ITEMS)) % ITEMS;
-    const rows = grid
-      .slice(0, size - made)
-      .map((spot, at) => ({
-        ...trial(spot, round, ownItems ? made + at : item),
-        ...(runs && runColumns(round, Math.floor(((made + at) * runs) / size))),
-      }));
+    const rows = grid.slice(0, size - made).map((spot, at) => ({
+      ...trial(spot, round, ownItems ? made + at : item),
+      ...(runs && runColumns(round, Math.floor(((made + at) * runs) / size))),
+      ...(graded && { outcome: undefined, score: 1 + ((round + at) % 10), score_min: 1, score_max: 10 }),
+    }));
     yield rows.map((row) => `${JSON.stringify(row)}\n`).join("");
   }
 }

@@ -10,6 +10,7 @@ export interface Row {
 
 export const count = (value: number) => Math.round(value).toLocaleString("en-US");
 export const ms = (value: number) => `${value < 100 ? value.toFixed(1) : count(value)} ms`;
+export const megabytes = (value: number) => `${count(value)} MB`;
 
 type Pair = [figure: number, baseline: number];
 

@@ -1,7 +1,7 @@
 import { timeBareInserts } from "../baselines";
 import { rotmap } from "../processes";
 import { STUDY, type Bench, type Loaded } from "../sites";
-import { atMost, compared, count, ms, type Row } from "../table";
+import { atMost, compared, count, megabytes, ms, type Row } from "../table";
 import { quantile } from "../timing";
 
 /** Time counts as linear while a row costs at most this much more in the largest study than in the one before. */
@@ -9,7 +9,6 @@ const LINEAR = 1.25;
 
 export const rate = (value: number) => `${count(value)} rows/s`;
 export const rateOf = ({ size, imported }: Loaded) => (1000 * size) / imported.ms;
-const megabytes = (value: number) => `${count(value)} MB`;
 
 export async function* importRows({ servers, cluster }: Bench): AsyncGenerator<Row> {
   const { middle, largest } = await servers();
