@@ -1,12 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { and, asc, eq, gt, isNotNull, like, sql } from "drizzle-orm";
 import type { Db } from "@/db/connection";
+import { among } from "@/db/ledger/bulk";
 import { stateTrial, visible } from "@/db/ledger/scope";
+import { idsBySize, textBytes } from "@/db/ledger/sized";
 import { trialStates } from "@/db/schema/states";
 import { trials } from "@/db/schema/trials";
 import { checkRunLabel } from "@/lib/core/run";
 import { type RunFields, runFieldsSchema } from "@/lib/core/run-record";
-import type { Json } from "@/lib/core/trial";
 import { findRun } from "@/lib/import/runs.queries";
 import { lookUpStudy } from "@/lib/studies/studies.service";
 import { type RunState, runStateOf } from "./run-state";
@@ -15,9 +16,9 @@ const BATCH = 1000;
 
 /** The source records of the visible trials that `rotmap run` made, those that are not counted included. */
 async function* runRecords(db: Db, studyId: number, runId?: number): AsyncGenerator<RunFields> {
-  for (let after: string | undefined = ""; after !== undefined;) {
-    const rows: { id: string; record: Json }[] = await db
-      .select({ id: trials.id, record: trials.record })
+  const sizesAfter = (after: string, limit: number) =>
+    db
+      .select({ id: trials.id, bytes: textBytes([trials.record]) })
       .from(trials)
       .innerJoin(trialStates, stateTrial)
       .where(
@@ -31,9 +32,15 @@ async function* runRecords(db: Db, studyId: number, runId?: number): AsyncGenera
         ),
       )
       .orderBy(asc(trials.id))
-      .limit(BATCH);
+      .limit(limit);
+  for await (const ids of idsBySize(BATCH, sizesAfter)) {
+    const rows = await db
+      .select({ record: trials.record })
+      .from(trials)
+      .innerJoin(trialStates, stateTrial)
+      .where(and(eq(trials.studyId, studyId), among(trials.id, ids), among(trialStates.trialId, ids)))
+      .orderBy(asc(trials.id));
     yield* rows.flatMap((row) => runFieldsSchema.safeParse(row.record).data ?? []);
-    after = rows[BATCH - 1]?.id;
   }
 }
 
