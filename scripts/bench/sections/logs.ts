@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { scratchFolder } from "../cleanup";
 import { rotmap } from "../processes";
 import type { Bench } from "../sites";
-import { atMost, count, type Row } from "../table";
+import { atMost, count, megabytes, type Row } from "../table";
 
 /** So a million trials, the default, go with 1 GB. */
 const BYTES_PER_TRIAL = 1000;
@@ -80,7 +80,6 @@ export async function* logRows({ sizes, cluster }: Bench): AsyncGenerator<Row> {
   const { url, sql } = await (await cluster()).newDatabase();
   const storage = { DATABASE_URL: url, ROTMAP_DATA_DIR: await scratchFolder() };
   const importing = (folder: string, study: string) => rotmap(storage, "import", folder, "--study", study);
-  const megabytes = (value: number) => `${count(value)} MB`;
 
   const small = await importing((await writeLogs(bytes / 10)).folder, "small");
   const { folder, files } = await writeLogs(bytes);
