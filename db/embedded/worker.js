@@ -16,17 +16,37 @@ const SYNCS_FOLDERS = process.platform !== "win32";
 /**
  * @typedef {{ nfd: number, node: { isFolder: boolean } }} Stream
  * @typedef {object} NodeFiles Emscripten's bridge to Node's files, which PGlite's types leave out.
- * @property {{ fsync?: (stream: Stream) => number }} stream_ops
+ * @property {{ fsync?: (stream: Stream) => number, close: (stream: Stream) => void }} stream_ops
  * @property {(work: () => void) => void} tryFSOperation
  * @property {(error: NodeJS.ErrnoException) => number} convertNodeCode
  */
+
+/** While this is set, a file's sync is put off until it is closed, or `syncingOnce` ends. @type {Set<number> | null} */
+let unsynced = null;
+
+/** @param {() => Promise<void>} work */
+async function syncingOnce(work) {
+  /** @type {Set<number>} */
+  const owed = new Set();
+  unsynced = owed;
+  await work();
+  unsynced = null;
+  for (const descriptor of owed) fsyncSync(descriptor);
+}
 
 /** Emscripten answers `fsync` with success and does nothing. @param {object} module */
 function watchDisk(module) {
   const files = /** @type {{ NODEFS: NodeFiles }} */ (module).NODEFS;
   files.stream_ops.fsync = ({ nfd, node }) => {
-    if (SYNCS_FOLDERS || !node.isFolder) files.tryFSOperation(() => fsyncSync(nfd));
+    if (node.isFolder && !SYNCS_FOLDERS) return 0;
+    if (unsynced) unsynced.add(nfd);
+    else files.tryFSOperation(() => fsyncSync(nfd));
     return 0;
+  };
+  const { close } = files.stream_ops;
+  files.stream_ops.close = (stream) => {
+    if (unsynced?.delete(stream.nfd)) files.tryFSOperation(() => fsyncSync(stream.nfd));
+    close(stream);
   };
   const { convertNodeCode } = files;
   files.convertNodeCode = (error) => {
@@ -78,8 +98,13 @@ const postgres = await PGlite.create(folder, {
 async function settle() {
   /** @type {{ rows: { gid: string }[] }} */
   const { rows } = await postgres.query("select gid from pg_prepared_xacts order by gid = 'last'");
-  const verb = rows.at(-1)?.gid === "last" ? "commit" : "rollback";
-  for (const { gid } of rows) await postgres.exec(`${verb} prepared '${gid}'`);
+  const whole = rows.at(-1)?.gid === "last";
+  // Everyone waits meanwhile. The steps' commits can share a sync, since they are made again while the last is prepared.
+  await syncingOnce(async () => {
+    for (const { gid } of whole ? rows.slice(0, -1) : rows)
+      await postgres.exec(`${whole ? "commit" : "rollback"} prepared '${gid}'`);
+  });
+  if (whole) await postgres.exec("commit prepared 'last'");
 }
 
 await settle();
