@@ -1,4 +1,4 @@
-import { createReadStream } from "node:fs";
+import { closeSync, createReadStream, openSync, readSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import path from "node:path";
 import { Readable } from "node:stream";
@@ -7,6 +7,20 @@ import type { SourceFile } from "./formats/types";
 
 export interface DiskFile extends SourceFile {
   location: string;
+}
+
+/** A stream reads this much at a time. */
+const CHUNK_BYTES = 2 ** 16;
+
+/** An import opens each file several times, and a stream costs many times what it takes to read a small one. */
+function readStart(location: string, size: number): Buffer {
+  const descriptor = openSync(location, "r");
+  try {
+    const bytes = Buffer.alloc(size);
+    return bytes.subarray(0, readSync(descriptor, bytes));
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** The file as it is now: rows that a running job appends later are left for the next import. */
@@ -19,7 +33,8 @@ export function diskFile(
 ): DiskFile {
   async function* open(): AsyncGenerator<Uint8Array> {
     try {
-      if (size > 0) yield* createReadStream(location, { end: size - 1 });
+      if (size > CHUNK_BYTES) yield* createReadStream(location, { end: size - 1 });
+      else if (size > 0) yield readStart(location, size);
     } catch (error) {
       throw new UserError("unreadable", `It cannot be read: ${messageOf(error)}`);
     }

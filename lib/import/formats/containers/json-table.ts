@@ -1,4 +1,3 @@
-import type { Json } from "@/lib/core/trial";
 import { readJsonLines, type RecordLine } from "../json/json-lines";
 import { isObject, type JsonObject } from "../json/object";
 import { quoted } from "../problem";
@@ -7,7 +6,7 @@ import { readJsonValues } from "./json-document";
 import { findNested, type Nested } from "./nested";
 import { firstReads, recordsIn, type Table, withinLimit } from "./table";
 
-/** Of larger documents only the latest is kept, so that a folder of them is not held all at once. */
+/** A larger document is parsed again for each reading, so that a folder of them is not held all at once. */
 const KEPT_BYTES = 2 ** 20;
 
 /** An array, or an object whose first member is on the next line. */
@@ -59,35 +58,20 @@ async function documentTable(file: SourceFile, text: string): Promise<Table> {
   const nested = only && findNested(only.record);
   if (!nested) return values;
   const { envelope, recordsAt, notes } = nested;
-  const kept: Kept = { items: null };
-  keep(kept, nested.items, only.size);
-  return { kind: "json", envelope, recordsAt, notes, records: nestedRecords(file, kept, only.size) };
+  return {
+    kind: "json",
+    envelope,
+    recordsAt,
+    notes,
+    records: nestedRecords(file, only.size > KEPT_BYTES ? null : nested),
+  };
 }
 
-/** A document's records. Null once they have been let go, after which they are parsed again. */
-interface Kept {
-  items: Json[] | null;
-}
-
-let latestLarge: WeakRef<Kept> | undefined;
-
-function keep(kept: Kept, items: Json[], bytes: number): Json[] {
-  if (bytes > KEPT_BYTES) {
-    const earlier = latestLarge?.deref();
-    if (earlier) earlier.items = null;
-    latestLarge = new WeakRef(kept);
-  }
-  kept.items = items;
-  return items;
-}
-
-function nestedRecords(file: SourceFile, kept: Kept, bytes: number): Table["records"] {
-  const sizes: number[] = [];
+function nestedRecords(file: SourceFile, kept: Nested | null): Table["records"] {
   return async function* () {
-    const items = kept.items ?? keep(kept, findNested((await onlyObject(file))?.record ?? {})?.items ?? [], bytes);
-    for (const [at, item] of items.entries()) {
-      if (isObject(item))
-        yield withinLimit({ line: at + 1, record: item, size: (sizes[at] ??= JSON.stringify(item).length) });
+    const nested = kept ?? findNested((await onlyObject(file))?.record ?? {});
+    for (const [at, item] of (nested?.items ?? []).entries()) {
+      if (isObject(item)) yield withinLimit({ line: at + 1, record: item, size: JSON.stringify(item).length });
       else yield { line: at + 1, problem: `the value is ${quoted(item)}, not a JSON object` };
     }
   };
