@@ -25,7 +25,7 @@ export async function readJsonDocument(file: SourceFile): Promise<Json> {
   return parsed.value;
 }
 
-function parseBytes(bytes: Buffer): { value: Json } | { problem: string } {
+export function parseBytes(bytes: Buffer): { value: Json } | { problem: string } {
   if (!isUtf8(bytes)) return { problem: "the text is not valid UTF-8: save the file as UTF-8" };
   try {
     return { value: parseJson(bytes.toString()) };

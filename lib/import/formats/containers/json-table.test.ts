@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { MAX_RECORD_BYTES } from "../limits";
 import { fileOf, readAll } from "../testing";
 import { readJsonDocument } from "./json-document";
+import { longListTable } from "./json-list";
 import { readTable } from "./testing";
 
 const SEED = { seed: 3 };
@@ -20,6 +21,43 @@ describe("JSON", () => {
       }
     });
     await fc.assert(property, SEED);
+  });
+
+  it("reads a document's longest list a record at a time as it reads the whole, or leaves it", async () => {
+    const other = fc.oneof(RECORDS, fc.jsonValue({ maxDepth: 2 }));
+    const document = fc.record({ before: other, run: fc.record({ results: RECORDS, rows: other }), after: other });
+    let taken = 0;
+    const property = fc.asyncProperty(
+      document,
+      fc.constantFrom(0, 2),
+      fc.integer({ min: 40, max: 400 }),
+      async (value, indent, step) => {
+        const bytes = Buffer.from(JSON.stringify(value, null, indent));
+        async function* open() {
+          for (let at = 0; at < bytes.length; at += step) yield await Promise.resolve(bytes.subarray(at, at + step));
+        }
+        const table = await longListTable({ ...fileOf(bytes), open });
+        if (!table) return;
+        taken++;
+        const whole = await read(bytes);
+        expect({ ...table, records: null }).toEqual({ ...whole.table, records: null });
+        const reads = [];
+        for await (const each of table.records()) reads.push(each);
+        expect(reads).toMatchObject(whole.records.map((record, at) => ({ line: at + 1, record })));
+      },
+    );
+    await fc.assert(property, SEED);
+    expect(taken).toBeGreaterThan(10);
+  });
+
+  it.each([
+    '[{"a":1},{"a":2}]',
+    '[{"a":1},{"a":2},]}',
+    '[{"a":1}{"a":2}]}',
+    '[{"a":1},3,{"a":2}]}',
+    '[{"a":1},{"a":2}]}{}',
+  ])("does not read %s a record at a time", async (rest) => {
+    expect(await longListTable(fileOf(`{"results":${rest}`))).toBeNull();
   });
 
   it("reports an array that is cut anywhere, and keeps the records before the cut", async () => {

@@ -3,6 +3,7 @@ import { isObject, type JsonObject } from "../json/object";
 import { quoted } from "../problem";
 import type { SourceFile } from "../types";
 import { readJsonValues } from "./json-document";
+import { longListTable } from "./json-list";
 import { findNested, type Nested } from "./nested";
 import { firstReads, recordsIn, type Table, withinLimit } from "./table";
 
@@ -54,7 +55,10 @@ async function* ownRecords(file: SourceFile): AsyncGenerator<RecordLine> {
 
 async function documentTable(file: SourceFile, text: string): Promise<Table> {
   const values: Table = { kind: "json", envelope: {}, notes: [], records: () => ownRecords(file) };
-  const only = text.startsWith("{") ? await onlyObject(file) : null;
+  if (!text.startsWith("{")) return values;
+  const long = file.size > KEPT_BYTES ? await longListTable(file) : null;
+  if (long) return long;
+  const only = await onlyObject(file);
   const nested = only && findNested(only.record);
   if (!nested) return values;
   const { envelope, recordsAt, notes } = nested;

@@ -23,6 +23,24 @@ const TOO_MANY = `the value holds more than the limit of ${MAX_JSON_OBJECTS.toLo
  * An `exported` line wraps its record in one more level, and its numbers were doubles when they were written.
  */
 export function parseJson(text: string, exported = false): Json {
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-assignment -- JSON.parse can return nothing but JSON.
+  const value: Json = JSON.parse(isPlain(text) ? text : checked(text, exported));
+  return value;
+}
+
+/** The start of a value that a double may change. It can match inside a string too, which only costs time. */
+const ODD_NUMBER = /[[:,]\s*-?(?:\d{16}|[\d.]+[eE]|NaN|Inf)/;
+
+/** Whether a record surely needs no check, as few do. */
+function isPlain(text: string): boolean {
+  let brackets = 0;
+  for (const bracket of "{[")
+    for (let at = text.indexOf(bracket); at >= 0 && brackets <= MAX_NESTING; at = text.indexOf(bracket, at + 1))
+      brackets++;
+  return text.startsWith("{") && brackets <= MAX_NESTING && !ODD_NUMBER.test(text);
+}
+
+function checked(text: string, exported: boolean): string {
   const parts: string[] = [];
   let copied = 0;
   let depth = exported ? -1 : 0;
@@ -48,9 +66,7 @@ export function parseJson(text: string, exported = false): Json {
       copied = end;
     }
   }
-  // eslint-disable-next-line @typescript-eslint/no-unsafe-assignment -- JSON.parse can return nothing but JSON.
-  const value: Json = JSON.parse(parts.join("") + text.slice(copied));
-  return value;
+  return parts.join("") + text.slice(copied);
 }
 
 function fitsDouble(token: string): boolean {
