@@ -39,7 +39,7 @@ it("stores many small files in few commits, as it does when each has its own", a
       where i.study_id = ${(await study.study()).id} order by i.id, line`);
   expect([...(await stored(bundled))]).toEqual([...(await stored(alone))]);
   expect([await changesOf(bundled), await changesOf(alone)]).toEqual([8, 20]);
-  expect(await bundled.importing(files)).toMatchObject({ added: 0 });
+  expect(await bundled.importing([...files, ...plain(60, 2)])).toMatchObject({ added: 2 });
 });
 
 it("reports every file of a commit that fails, and keeps none of them", async () => {

@@ -27,6 +27,7 @@ const SMALL_FILE_BYTES = 2 ** 18;
 const MOST_FILES = 250;
 const MOST_ROWS = 2000;
 const MOST_BYTES = 4 * 2 ** 20;
+const MOST_KEYS = 200_000;
 
 interface Waiting {
   file: ReadImport;
@@ -48,7 +49,7 @@ async function plainRows(opened: OpenedFile, batchRows: number): Promise<FileRow
 /** The small files of one command that have been read, but not yet stored. Use with the study's import lock held. */
 export class Bundle {
   private waiting: Waiting[] = [];
-  /** The keys and the trials' ids of their rows. */
+  /** The keys and the trials' ids of the rows that wait, and of some before them. */
   private readonly taken = new Set<bigint | string>();
   private readonly setups = new Set<string>();
   private rows = 0;
@@ -58,6 +59,8 @@ export class Bundle {
     private readonly job: Job,
     private readonly study: Study,
     private readonly runs: RunBook,
+    /** The study has no row but those in `taken`, so nothing need be looked up. */
+    private knowsAll: boolean,
   ) {}
 
   /** Null where a command's files go in one by one. */
@@ -65,12 +68,14 @@ export class Bundle {
     const { study, runs, options, holdings } = job;
     if (!study || !runs || files.length < FEWEST_FILES) return null;
     // A file can correct one with which it shares no row.
-    return options.replace || (await holdings.hasOlderFiles()) ? null : new Bundle(job, study, runs);
+    if (options.replace || (await holdings.hasOlderFiles())) return null;
+    return new Bundle(job, study, runs, (await holdings.lastFile()) === 0);
   }
 
   /** Takes a file if it can wait here. `job` is the command's, as it stands at this file. */
   async take(job: Job, file: SourceFile, opened: OpenedFile, identity: Identity, onRows: (rows: number) => void) {
     const rows = file.size > SMALL_FILE_BYTES || opened.factors?.length ? null : await plainRows(opened, job.batchRows);
+    if (!rows) this.knowsAll = false;
     if (!rows || !(await this.isUnrelated(rows))) return null;
 
     const id = (this.waiting.at(-1)?.file.id ?? (await job.holdings.lastFile())) + 1;
@@ -88,32 +93,34 @@ export class Bundle {
     const known = { path, name, format, context, contentKey, optionsKey, author: job.author };
     const result = { ...untaken(report), importId: id, grownRuns: runIds, scales: scan.scales, scoring: scan.scoring };
     this.waiting.push({ file: { id, upload: job.upload ?? id, ...known, ...totals }, trials, result });
-    for (const { key, trial, size } of scored) {
-      this.taken.add(key).add(trial.id);
-      this.rows++;
-      this.bytes += size;
-    }
+    this.rows += rows.length;
+    this.bytes += rows.reduce((sum, { size }) => sum + size, 0);
     if (this.waiting.length >= MOST_FILES || this.rows >= MOST_ROWS || this.bytes >= MOST_BYTES) await this.store();
     return result;
   }
 
+  /** Whether these rows are new to the study and to the command, which from now on has them. */
   private async isUnrelated(rows: FileRow[]): Promise<boolean> {
+    const keys = rows.map(({ key }) => key);
+    const ids = rows.map(({ trial }) => trial.id);
+    const shares = [...keys, ...ids].some((each) => this.taken.has(each));
+    for (const each of [...keys, ...ids]) this.taken.add(each);
     // Which settings become factors depends on the order in which set-ups are published.
     const setups = this.setups.size;
     for (const { trial } of rows) this.setups.add(setupKey(trial.condition));
-    if (this.setups.size > setups) return false;
-    if (rows.some(({ key, trial }) => this.taken.has(key) || this.taken.has(trial.id))) return false;
-    const keys = rows.map(({ key }) => key);
-    const ids = rows.map(({ trial }) => trial.id);
-    return !(await this.job.holdings.hasAny(keys, ids));
+    if (shares || this.setups.size > setups) return false;
+    return this.knowsAll || !(await this.job.holdings.hasAny(keys, ids));
   }
 
   /** Stores the files that wait, all or none, and completes their results. */
   async store(): Promise<void> {
     const { waiting } = this;
+    if (this.taken.size > MOST_KEYS) {
+      this.taken.clear();
+      this.knowsAll = false;
+    }
     if (waiting.length === 0) return;
     this.waiting = [];
-    this.taken.clear();
     this.rows = 0;
     this.bytes = 0;
     try {
