@@ -39,7 +39,7 @@ export function stepper(db: Db, settle: () => void): Stepper {
         return result;
       });
     } catch (error) {
-      await db.transaction(() => Promise.resolve(settle())).catch(() => undefined);
+      await db.transaction(() => Promise.resolve().then(settle)).catch(() => undefined);
       throw error;
     }
   };

@@ -24,7 +24,7 @@ async function* backupText(parts: AsyncIterable<BackupPart>): AsyncGenerator<str
 }
 
 /** Only its owner can read the file, as it holds the hashes of passwords. */
-export function writeBackup({ db }: Pick<Database, "db">, file: string): Promise<void> {
+export function writeBackup({ db }: { db: Db }, file: string): Promise<void> {
   return dumpDatabase(db, (parts) =>
     pipeline(backupText(parts), createGzip(), createWriteStream(file, { mode: 0o600 })),
   );
