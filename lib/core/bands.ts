@@ -17,7 +17,7 @@ export const isBand = (name: string): name is Band => Object.hasOwn(BANDS, name)
 /** Every band of a kind, in order, with its value, such as "8000-16000". */
 export function everyBand(band: Band): { upTo: number; value: string }[] {
   const { edges } = BANDS[band];
-  return edges.slice(1).map((upTo, index) => ({ upTo, value: `${edges[index]}-${upTo}` }));
+  return edges.slice(1).map((upTo, index) => ({ upTo, value: `${edges[index] ?? 0}-${upTo}` }));
 }
 
 /** The edges that a band's value spells. A word, and a number past the last edge, is a band by itself. */

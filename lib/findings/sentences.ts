@@ -56,7 +56,8 @@ export function worsening({ fall, drop }: Pick<Finding, "fall" | "drop">): strin
 
 function oneLengthSentence({ at, lengths, total, estimate }: Finding, verdict: Verdict): Phrase {
   if (!estimate) return ["No trial passed or failed, so there is no finding."];
-  const [shortest, longest] = [lengths[0], lengths.at(-1)].map((point) => lengthLabel(at, point?.length ?? MISSING));
+  const shortest = lengthLabel(at, lengths[0]?.length ?? MISSING);
+  const longest = lengthLabel(at, lengths.at(-1)?.length ?? MISSING);
   const accuracy = figure({ ...total, estimate }, { verdict, cell: at });
   return lengths.length === 1
     ? ["One length can show no trend: ", accuracy, ` at ${shortest}.`]

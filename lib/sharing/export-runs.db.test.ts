@@ -132,7 +132,7 @@ it("reads JSON Lines as the first release wrote them", async () => {
   await source.importRows([{ model: "m", outcome: "fail" }]);
   const row = JSON.parse(await exported(source, "jsonl"));
   for (const added of ["run", "factors", "study_factors", "cost", "latency", "input_tokens", "output_tokens"])
-    delete row[added];
+    Reflect.deleteProperty(row, added);
   const copy = testStudy(database());
   expect(await copy.importRows([row])).toMatchObject({ added: 1, runs: [expect.any(String)] });
   expect(await copy.cells()).toEqual(await source.cells());

@@ -90,7 +90,7 @@ async function requestOf({ probe, model, rubric, rubricFile }: Flags): Promise<J
       : await readFile(rubricFile).catch((error: unknown) => {
           throw new UserError("not_found", `The rubric ${rubricFile} cannot be read: ${messageOf(error)}`);
         });
-  if (bytes && (!isUtf8(bytes) || bytes.includes(0)))
+  if (rubricFile && bytes && (!isUtf8(bytes) || bytes.includes(0)))
     throw new UserError("invalid", `Save the rubric ${rubricFile} as UTF-8 text.`);
   return validate(
     judgeRequestSchema,
@@ -131,7 +131,10 @@ async function judge(jobs: Jobs, request: JobRequest, budget: number | undefined
     ? "No answer is waiting for the judge."
     : [`To judge: ${estimateSentence(estimate)}${most}`, ...estimate.notes].join("\n");
   (flags.json ? printAside : print)(told);
-  if (flags.estimate || idle) return flags.json ? printJson({ estimate, job: null }) : undefined;
+  if (flags.estimate || idle) {
+    if (flags.json) printJson({ estimate, job: null });
+    return;
+  }
 
   // The title names the probe, the model and the version.
   const latest = (await jobs.list()).find(({ kind }) => kind === "judge");

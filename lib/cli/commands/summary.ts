@@ -26,7 +26,10 @@ export const summaryCommand = new Command("summary")
     });
     const summary = summaryReplySchema.parse(reply);
     summary.notices.forEach(printAside);
-    if (flags.json) return printJson(reply);
+    if (flags.json) {
+      printJson(reply);
+      return;
+    }
     print(summary.sentence);
     if (summary.models.length > 0)
       print(`\n${table(summary.table, Infinity)}\n\nExact 95% bounds. Verdict: ${summary.verdict}.`);

@@ -1,6 +1,6 @@
 import { inMemory, readHead, startsWith } from "./containers/bytes";
 import { csvTable } from "./containers/csv";
-import { hasJsonLinesName, jsonTable } from "./containers/json-table";
+import { jsonTable } from "./containers/json-table";
 import { PARQUET_SIGNATURE, parquetTable } from "./containers/parquet";
 import { firstReads, recordsIn, type Table } from "./containers/table";
 import { decodeHead, encodingOf } from "./containers/text";

@@ -35,7 +35,8 @@ async function designsDiffer(db: Db, study: Study, { run, baseline }: Sides, ver
   });
   return [...groupBy(cells, ({ at }) => at.model).values()].some((own) => {
     const sides = [...groupBy(own, ({ at }) => at.run === run).values()];
-    const designs = (among: typeof own) => new Set(among.map(({ at }) => `${at.position}\n${at.composition}`)).size;
+    const designs = (among: typeof own) =>
+      new Set(among.map(({ at }) => [at.position, at.composition].join("\n"))).size;
     return sides.some((side) => designs(side) < designs(own));
   });
 }

@@ -99,11 +99,16 @@ async function work({ database, job, log, signals, ...sitting }: Sitting) {
     const asked = caseOf(settings.rubric, input);
     const { system, prompt } = asked;
     const tokens = tokensIn(Buffer.byteLength(system + prompt));
-    if (tokens > (model.window ?? Infinity)) return log.count("an answer may not fit in the judge's window");
+    if (tokens > (model.window ?? Infinity)) {
+      log.count("an answer may not fit in the judge's window");
+      return;
+    }
     const called = await calls.ask(model, { system, prompt, tokens, seed: sha256(id).readUInt32BE() >>> 1 });
     if (!called) return;
-    if ("failure" in called.ending)
-      return signals.abandon.aborted ? undefined : log.count(called.ending.failure.message);
+    if ("failure" in called.ending) {
+      if (!signals.abandon.aborted) log.count(called.ending.failure.message);
+      return;
+    }
 
     const grade = readGrade(asked, called.ending.reply, input);
     ungraded = "problem" in grade ? ungraded + 1 : 0;

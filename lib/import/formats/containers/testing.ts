@@ -1,5 +1,6 @@
 import { strToU8, zipSync } from "fflate";
 import type { JsonObject } from "../json/object";
+import { noteText } from "../question";
 import { readSample } from "../sample";
 import { fileOf } from "../testing";
 import type { SourceFile } from "../types";
@@ -50,5 +51,5 @@ export async function readTable(source: string | Uint8Array | SourceFile, path =
       lines.push(read.line);
     }
   }
-  return { table, records, lines, problems, notes: table?.notes.join(" ") };
+  return { table, records, lines, problems, notes: table?.notes.map(noteText).join(" ") };
 }

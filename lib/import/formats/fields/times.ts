@@ -39,7 +39,7 @@ function dayOf(text: string, order: DateOrder): number {
 }
 
 /** Since midnight. A time with no zone is UTC, so that it reads the same on every machine. */
-function clockOf([, hour = "", minute, second = "00", fraction = "0", half, zone = "Z"]: RegExpExecArray): number {
+function clockOf([, hour = "", minute = "", second = "00", fraction = "0", half, zone = "Z"]: RegExpExecArray): number {
   const hours = half && Number(hour) <= 12 ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
   const offset = zone.length === 3 ? `${zone}:00` : zone;
   return Date.parse(`1970-01-01T${String(hours).padStart(2, "0")}:${minute}:${second}.${fraction}${offset}`);
