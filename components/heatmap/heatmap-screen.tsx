@@ -19,7 +19,7 @@ import type { Coordinates } from "@/lib/core/condition";
 import { formatAccuracy, formatCount, plural } from "@/lib/core/format";
 import { dimensionLabel, namedView, viewTitle } from "@/lib/core/labels";
 import { heatmapLink, uiLink } from "@/lib/core/links";
-import { unknownValueNotices } from "@/lib/core/notices";
+import { dependentTurnNotices, unknownValueNotices } from "@/lib/core/notices";
 import { type FactorValues, valuesIn } from "@/lib/core/study";
 import { carried, scopeOf, withoutList } from "@/lib/core/view";
 import { axesOf } from "@/lib/heatmap/axes";
@@ -269,6 +269,11 @@ export function HeatmapScreen({ heatmap: given, warnings, share, CellExtra, prob
                 />
               </div>
               <Legend view={view} grid={grid} />
+              {dependentTurnNotices(view.filters, values).map((text) => (
+                <p key={text} className="text-xs text-warn">
+                  {text}
+                </p>
+              ))}
               <ColourControls heatmap={heatmap} control={control} />
             </>
           ) : (

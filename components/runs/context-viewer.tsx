@@ -8,7 +8,7 @@ import { messageOf } from "@/lib/core/errors";
 import { plural } from "@/lib/core/format";
 import { displayLine, displayText } from "@/lib/core/text";
 import { foldedRange, joinFiller, PIECE_CHARS, shownAtFirst } from "@/lib/runs/viewer/fold";
-import type { Part, ShownContext, TrialContext } from "@/lib/runs/viewer/types";
+import type { Fate, Part, ShownContext, TrialContext } from "@/lib/runs/viewer/types";
 
 type MarkedKind = Exclude<Part["kind"], "filler">;
 
@@ -171,8 +171,26 @@ function sizeOf({ tokens, tokenizer, characters }: ShownContext): string {
   return tokens === null ? size : `${plural(tokens, "token")} (${tokenizer ?? "as logged"}) · ${size}`;
 }
 
+function FateOfFact({ fate: { kept, sentence, lostIn } }: { fate: Fate }) {
+  return (
+    <div className={`space-y-2 rounded-r-md border-l-3 bg-wash px-3 py-2 ${kept ? "border-accent" : "border-fail"}`}>
+      <p className="font-medium">{sentence}</p>
+      {lostIn !== undefined && (
+        <p
+          role="region"
+          aria-label="What the model wrote"
+          tabIndex={0}
+          className="untrusted max-h-48 overflow-auto text-xs"
+        >
+          {displayText(lostIn)}
+        </p>
+      )}
+    </div>
+  );
+}
+
 function ContextViewer({ context, url }: { context: ShownContext; url: string }) {
-  const { status, message, notes, text, segments } = context;
+  const { status, message, notes, fate, text, segments } = context;
   const parts = useMemo(() => joinFiller(segments), [segments]);
   const [jump, setJump] = useState<Jump | null>(null);
   const current = jump?.part ?? null;
@@ -186,6 +204,7 @@ function ContextViewer({ context, url }: { context: ShownContext; url: string })
 
   return (
     <>
+      {fate && <FateOfFact fate={fate} />}
       {status === "partial" || status === "unverified" ? (
         <Notice>{message}</Notice>
       ) : (

@@ -15,6 +15,7 @@ import { useConfigured } from "./use-jobs";
 const PRESET_TEXTS = new Map([
   ["quick", "quick: three probes, to 50k tokens"],
   ["paper", "paper: six probes and both controls, to 150k tokens"],
+  ["strategies", "strategies: episodes of 40 turns, played in eight ways"],
 ]);
 
 function modelFacts({ simulated, price, window }: Configured["models"][number]): string {

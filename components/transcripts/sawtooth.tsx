@@ -11,6 +11,7 @@ const MARKS: Record<Mark["kind"], { name: string; colour: string; dash?: string;
   auto: { name: "Automatic compaction", colour: "var(--warn)", dash: "4 3", letter: "A" },
   manual: { name: "Manual compaction", colour: "var(--pass)", letter: "M" },
   cut: { name: "Compaction, trigger not logged", colour: "var(--muted)", dash: "1.5 3", letter: "C" },
+  reset: { name: "Reset to its notes", colour: "var(--pass)", dash: "4 3", letter: "N" },
   rollback: { name: "Rollback", colour: "var(--ink)", dash: "8 3 2 3", letter: "R" },
   failure: { name: "Failed tool call", colour: "var(--fail)" },
 };
@@ -75,7 +76,7 @@ function Trace({ lane: { points, marks }, scales: { x, y }, small }: { lane: Lan
   );
 }
 
-function Legend({ lanes, above }: { lanes: Lane[]; above: Rule[] }) {
+function Legend({ lanes, above, names }: { lanes: Lane[]; above: Rule[]; names: Record<string, string> }) {
   const drawn = new Set<string>(lanes.flatMap(({ marks }) => marks.map(({ kind }) => kind)));
   return (
     <ul aria-label="Legend" className="flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted">
@@ -83,7 +84,7 @@ function Legend({ lanes, above }: { lanes: Lane[]; above: Rule[] }) {
         .filter(([kind]) => drawn.has(kind))
         .map(([kind, { name, colour, letter = "|" }]) => (
           <li key={kind}>
-            <b style={{ color: colour }}>{letter}</b> {name}
+            <b style={{ color: colour }}>{letter}</b> {names[kind] ?? name}
           </li>
         ))}
       {above.map(({ label }) => (
@@ -99,6 +100,8 @@ interface Props {
   /** The first is drawn large, and the rest under it on the same scales. `thin` makes a long one light. */
   lanes: [Lane, ...Lane[]];
   rules: Rule[];
+  /** What the legend calls a kind of mark, where that is not what a transcript calls it. */
+  markNames?: Partial<Record<Mark["kind"], string>>;
   /** The step that is marked, in the first lane. */
   chosen?: Point | null;
   onChoose?: (step: number) => void;
@@ -107,7 +110,7 @@ interface Props {
 }
 
 /** The context's size, step by step. */
-export function Sawtooth({ step, lanes, rules, chosen = null, onChoose, onStep }: Props) {
+export function Sawtooth({ step, lanes, rules, markNames = {}, chosen = null, onChoose, onStep }: Props) {
   const [hovered, hover] = useState<Point | null>(null);
   const [main, ...others] = lanes;
   const first = main.points[0]?.x ?? 1;
@@ -136,7 +139,7 @@ export function Sawtooth({ step, lanes, rules, chosen = null, onChoose, onStep }
   const read = hovered ?? chosen;
   return (
     <figure className="space-y-2">
-      <Legend lanes={lanes} above={rules.filter((rule) => !near.includes(rule))} />
+      <Legend names={markNames} lanes={lanes} above={rules.filter((rule) => !near.includes(rule))} />
       <div className="pt-4 pr-2 pl-11 text-[0.6875rem] tabular-nums">
         <svg
           role="img"

@@ -20,6 +20,7 @@ export const NEEDS = {
       "/scorers",
       "/transcripts",
       "/transcripts/[id]",
+      "/findings/strategies/[play]",
       "/p/[id]",
       "/trials",
       "/trials/[id]",

@@ -45,9 +45,3 @@ export const callSchema = z.object({
   charged: z.number().optional(),
 });
 export type StoredCall = z.infer<typeof callSchema>;
-
-export const DEPENDENT_TURNS =
-  "Turns of one episode are not independent, so their bounds here are too narrow. Strategies, under Findings, compares whole episodes.";
-
-export const EPISODES_LEFT_OUT =
-  "Episodes are left out here, as their turns are not independent. Strategies, under Findings, compares them.";

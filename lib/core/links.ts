@@ -17,6 +17,16 @@ export const answersLink = (study: string, view?: Partial<View>) => pageLink(stu
 /** With a view, the answer page can step through that view's list. */
 export const trialLink = (study: string, id: string, view?: Partial<View>) => pageLink(study, `trials/${id}`, view);
 
+export interface PlayView extends Pick<View, "verdict"> {
+  turn: number | null;
+}
+
+/** One episode, as one model played it under one strategy. */
+export function playLink(study: string, play: string, { turn, ...view }: Partial<PlayView> = {}): string {
+  const path = pageLink(study, `findings/strategies/${play}`, view);
+  return turn ? `${path}${path.includes("?") ? "&" : "?"}turn=${turn}` : path;
+}
+
 export function apiLink(study: string, route: string, view?: Partial<View>): string {
   return link(`/api/v1/studies/${study}${route && `/${route}`}`, view);
 }

@@ -4,14 +4,14 @@ import type { Cell, Level } from "@/lib/core/cell";
 import { compareCoordinates, coordinatesKey, type Dimension } from "@/lib/core/condition";
 import { DEFAULT_GRADING, passMarkOn } from "@/lib/core/grading";
 import { cellJson } from "@/lib/core/json";
-import { listFilterNotices, unknownValueNotices } from "@/lib/core/notices";
+import { dependentTurnNotices, listFilterNotices, unknownValueNotices } from "@/lib/core/notices";
 import { estimateOf } from "@/lib/core/stats/clopper-pearson";
 import type { Study } from "@/lib/core/study";
 import { type Filters, scopeOf, type View } from "@/lib/core/view";
 import { perSequence } from "@/lib/studies/cache.service";
 import { hasSimulated, runsInOrder } from "@/lib/studies/factors.queries";
 import { markedCells } from "@/lib/studies/grading.queries";
-import { viewValues } from "@/lib/studies/studies.service";
+import { studyValues, viewValues } from "@/lib/studies/studies.service";
 import { axesOf, withRequiredSplits } from "./axes";
 import { type CellQuery, countCells, hasLatencies, medianLatencies } from "./counts.queries";
 import { markUnlikeProbes, unlikeProbesNotices } from "./unlike-probes";
@@ -75,6 +75,10 @@ export async function cellsReply(db: Db, study: Study, view: View) {
   const { by, notices: unusable } = await cellsOf(db, study, view);
   const cells = await timedCells(db, study, { by, filters: scopeOf(view), verdict: view.verdict }, view.level);
   const simulated = await currentlySimulated(db, study, scopeOf(view));
-  const notices = [...unusable, ...unlikeProbesNotices(cells)];
+  const notices = [
+    ...unusable,
+    ...unlikeProbesNotices(cells),
+    ...dependentTurnNotices(scopeOf(view), await studyValues(db, study)),
+  ];
   return { cells: cells.map(cellJson), by, verdict: view.verdict, level: view.level, simulated, notices };
 }

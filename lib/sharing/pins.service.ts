@@ -6,7 +6,7 @@ import { MAX_AUTHOR_LENGTH, MAX_NOTE_LENGTH } from "@/lib/core/flag";
 import { formatCount } from "@/lib/core/format";
 import { randomId } from "@/lib/core/ids";
 import { cellJson } from "@/lib/core/json";
-import { unknownValueNotices } from "@/lib/core/notices";
+import { dependentTurnNotices, unknownValueNotices } from "@/lib/core/notices";
 import type { Study } from "@/lib/core/study";
 import { isId } from "@/lib/core/trial";
 import { printView, requireView } from "@/lib/core/url";
@@ -59,7 +59,7 @@ export async function lookUpPin(db: Db, study: Study, id: string): Promise<PinRe
   if (!pin) return undefined;
   const view = requireView(new URLSearchParams(pin.query), null);
   const values = await viewValues(db, study, view);
-  const notices = unknownValueNotices(view, values);
+  const notices = [...unknownValueNotices(view, values), ...dependentTurnNotices(pin.split.filters, values)];
   const traced = canTraceMoves(pin.split);
   return inSnapshot(db, async (tx) => ({
     ...pin,

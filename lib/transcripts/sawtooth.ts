@@ -9,7 +9,7 @@ export interface Point {
 /** A failure is a tick under the line. Any other kind is a cut in the context, drawn across the lane. */
 export interface Mark {
   x: number;
-  kind: "failure" | "auto" | "manual" | "cut" | "rollback";
+  kind: "failure" | "auto" | "manual" | "cut" | "reset" | "rollback";
 }
 
 /** A size drawn across the first lane. */

@@ -11,7 +11,7 @@ import {
 } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
 import { dimensionLabel, valueLabel } from "@/lib/core/labels";
-import { unknownValueNotices } from "@/lib/core/notices";
+import { dependentTurnNotices, unknownValueNotices } from "@/lib/core/notices";
 import { splittingFactors, type Study, valuesIn } from "@/lib/core/study";
 import type { Verdict } from "@/lib/core/trial";
 import { dimensionsOf, hasDimension, requireView } from "@/lib/core/url";
@@ -264,6 +264,10 @@ export async function comparisonOf(db: Db, study: Study, view: View, asked: Aske
     notices: [
       ...noticesOf(sides, view, disjointDimensions(counts)),
       ...probeNotices(strata),
+      ...dependentTurnNotices(
+        {},
+        { probe: strata.flatMap(({ at, a, b }) => (a && b ? (at.probe ?? sides.a.scope.probe ?? []) : [])) },
+      ),
       ...unmatched.map((name) => `Only one of the studies has the factor ${name}, so its values are pooled.`),
       ...(itemsForLength
         ? ["The sides have no length in common, so trials are paired by item. The difference includes that of length."]

@@ -1,6 +1,6 @@
 import type { Db } from "@/db/connection";
 import { namerOf } from "@/lib/core/labels";
-import { listFilterNotices, unknownValueNotices } from "@/lib/core/notices";
+import { episodesLeftOutNotices, listFilterNotices, unknownValueNotices } from "@/lib/core/notices";
 import { PriceList } from "@/lib/core/price-list";
 import type { Study } from "@/lib/core/study";
 import type { Verdict } from "@/lib/core/trial";
@@ -57,6 +57,7 @@ export async function summaryReply(db: Db, study: Study, view: View) {
     ...unknownValueNotices(view, await viewValues(db, study, view)),
     ...idleFilterNotices(view.filters),
     ...listFilterNotices(view),
+    ...episodesLeftOutNotices(view.filters, await studyValues(db, study)),
   ]);
 }
 

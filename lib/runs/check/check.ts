@@ -1,9 +1,11 @@
 import { z } from "zod";
 import type { Coordinates } from "@/lib/core/condition";
+import { isEpisodeProbe } from "@/lib/core/episode";
 import { percent, plural } from "@/lib/core/format";
 import { factorsJson } from "@/lib/core/json";
 import { coordinatesLabel } from "@/lib/core/labels";
 import { heatmapLink, pageLink } from "@/lib/core/links";
+import { DEPENDENT_TURNS } from "@/lib/core/notices";
 import * as param from "@/lib/core/params";
 import { LATEST_RUN } from "@/lib/core/run";
 import { estimateOf } from "@/lib/core/stats/clopper-pearson";
@@ -151,6 +153,7 @@ function notesOf({ cells, compared, drop, regressions }: RunComparison, { maxDro
       minAccuracy > 0 &&
       minAccuracy <= 0.01 &&
       `The floor is ${percent(minAccuracy)}%. It is given in percent, so 90% is 90.`,
+    compared > 0 && cells.some(({ at }) => isEpisodeProbe(at.probe)) && DEPENDENT_TURNS,
   ];
   return notes.filter((note) => note !== false);
 }

@@ -5,9 +5,10 @@ import type { Called, Prompt } from "../caller";
 import type { CountTokens } from "../context/tokenizer";
 import { whyNoAnswer } from "../providers/reasoning";
 import { usageOf } from "../providers/types";
-import { type Request, sizeOf, textOf, type Written } from "./conversation";
+import { type Request, sizeOf, textOf } from "./conversation";
 import { play } from "./player";
 import { CLAIMED, outcomesOf, type TurnRecord, turnRecords, type Unanswered } from "./record";
+import { writtenIn } from "./replay";
 import type { Play } from "./schedule";
 import { buildTask, type Task } from "./task";
 
@@ -15,10 +16,6 @@ const STOPPED: Unanswered = {
   kind: "stopped",
   message: "the run stopped in the middle of this turn; resume it to go on",
 };
-
-export function writtenIn({ reply, wrong = [] }: StoredCall, count: CountTokens): Written {
-  return { text: reply ?? "", tokens: count(reply ?? ""), wrong };
-}
 
 function promptOf(request: Request, seed: number): Prompt {
   const messages = request.messages.map(({ role, content }) => ({ role, content }));

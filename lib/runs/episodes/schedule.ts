@@ -22,7 +22,11 @@ export interface Play {
   stored: StoredTurn[];
 }
 
-export const PLAY_ID_CHARS = 20;
+export function playId({ name, variant }: Pick<PlannedModel, "name" | "variant">, recipe: EpisodeRecipe): string {
+  const { generator, tokenizer, contentSeed, item, turns, turnTokens, strategy, onError, baseline } = recipe;
+  const values = [generator, tokenizer, contentSeed, item, turns, turnTokens, strategy, onError, baseline];
+  return contentId(JSON.stringify([name, variant, values]), 20);
+}
 
 /** Each episode is played in every way before the next, so a run cut short still has pairs. */
 export function plannedPlays({ episodes, models, repeats, contentSeed, samplingSeed, tokenizer }: Plan): Play[] {
@@ -39,8 +43,7 @@ export function plannedPlays({ episodes, models, repeats, contentSeed, samplingS
     return models.flatMap((model) =>
       ways.map((way): Play => {
         const recipe: EpisodeRecipe = { generator: EPISODE_VERSION, tokenizer, ...content, ...way };
-        const id = contentId(JSON.stringify([model.name, model.variant, Object.values(recipe)]), PLAY_ID_CHARS);
-        return { id, model, recipe, samplingSeed, stored: [] };
+        return { id: playId(model, recipe), model, recipe, samplingSeed, stored: [] };
       }),
     );
   }).flat();

@@ -1,7 +1,35 @@
 import { z } from "zod";
 import { callSchema, EPISODE_PROBES } from "@/lib/core/episode";
 import { groupBy } from "@/lib/core/group";
-import type { RunFields } from "@/lib/core/run-record";
+import { type RunFields, runFieldsSchema, slotKey } from "@/lib/core/run-record";
+import type { Outcomes } from "@/lib/core/trial";
+import { MAX_LENGTH } from "../context/recipe";
+import { episodeRecipeSchema } from "./recipe";
+
+/** What the pages read back of a turn's record. */
+export const turnFieldsSchema = runFieldsSchema
+  .extend({
+    play: z.string(),
+    turn: z.int().min(1),
+    probe: z.enum(EPISODE_PROBES.map(({ probe }) => probe)),
+    recipe: episodeRecipeSchema,
+    variant: z.string().nullish(),
+    window: z.number().optional(),
+    error: z.string().nullable(),
+    simulated: z.boolean(),
+  })
+  .refine(({ turn, recipe }) => turn <= recipe.turns && recipe.turns * recipe.turnTokens <= MAX_LENGTH);
+export type TurnFields = z.infer<typeof turnFieldsSchema>;
+
+export interface TurnTrial extends TurnFields {
+  id: string;
+  outcomes: Outcomes;
+}
+
+/** Names a play in one round of a study, as in its page's address. Its trials' slots start with this. */
+export const playKey = (fields: TurnFields) => slotKey({ ...fields, slot: fields.play });
+
+export const isPlayKey = (text: string) => /^(?:[0-9a-z]{1,32}-)?[0-9a-z]{20}$/.test(text);
 
 const storedTurnSchema = z.object({
   turn: z.int(),

@@ -61,7 +61,7 @@ function* starts(text: string, sought: string): Generator<number> {
 
 const splitsWord = (text: string, at: number) => WORD.test(text.charAt(at - 1)) && WORD.test(text.charAt(at));
 
-function withFiller(marks: Part[], length: number): Part[] {
+export function withFiller(marks: Part[], length: number): Part[] {
   const parts: Part[] = [];
   const fillTo = (end: number) => {
     const start = parts.at(-1)?.end ?? 0;

@@ -5,6 +5,14 @@ export interface Part extends Omit<Segment, "kind"> {
   kind: Segment["kind"] | "gold";
 }
 
+/** What had become, by one turn of an episode, of the text that its question rests on. */
+export interface Fate {
+  kept: boolean;
+  sentence: string;
+  /** The summary, notes or report that left it out. */
+  lostIn?: string;
+}
+
 export interface ShownContext {
   /**
    * `verified`: rebuilt, with the hash that was stored. `unverified`: rebuilt, with no hash to check.
@@ -13,6 +21,7 @@ export interface ShownContext {
   status: "verified" | "unverified" | "logged" | "partial";
   message: string;
   notes: string[];
+  fate?: Fate;
   text: string;
   /** In order, covering all of `text`. */
   segments: Part[];

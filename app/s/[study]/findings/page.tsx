@@ -4,7 +4,9 @@ import { FindingsFrame } from "@/components/findings/findings-frame";
 import { FindingsLink } from "@/components/findings/findings-link";
 import { SummaryScreen } from "@/components/findings/summary-screen";
 import { ReportLinks } from "@/components/sharing/report-links";
+import { isEpisodeProbe } from "@/lib/core/episode";
 import { plural } from "@/lib/core/format";
+import { episodesLeftOutNotices } from "@/lib/core/notices";
 import type { Verdict } from "@/lib/core/trial";
 import { usualLength } from "@/lib/findings/summary/figures";
 import { SUMMARY_PARAMS } from "@/lib/findings/summary/params";
@@ -44,13 +46,13 @@ export default async function SummaryPage(props: StudyPageProps) {
     <FindingsFrame
       title="Summary"
       values={offered}
-      problems={[...problems, ...strangers]}
+      problems={[...problems, ...strangers, ...episodesLeftOutNotices(view.filters, values)]}
       ownParams={KEPT_PARAMS}
       tools={<ReportLinks study={study.slug} view={view} margin={DEFAULT_MARGIN * 100} />}
     >
       <SummaryScreen
         summary={shown}
-        probes={offered.probe}
+        probes={offered.probe.filter((probe) => !isEpisodeProbe(probe))}
         kind={kind}
         length={length}
         listed={kind === "window" ? await listedWindows(shown) : []}

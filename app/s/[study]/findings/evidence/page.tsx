@@ -11,6 +11,7 @@ import { TopUp } from "@/components/runs/top-up";
 import { PageSection } from "@/components/ui/page-section";
 import { coordinateEntries } from "@/lib/core/condition";
 import { namerOf, seriesLabel } from "@/lib/core/labels";
+import { episodesLeftOutNotices } from "@/lib/core/notices";
 import { scopeOf } from "@/lib/core/view";
 import { CURVE_KINDS } from "@/lib/findings/curve";
 import { curveOf } from "@/lib/findings/curves";
@@ -135,7 +136,7 @@ export default async function EvidencePage(props: StudyPageProps) {
     <FindingsFrame
       title="Evidence"
       values={values}
-      problems={problems}
+      problems={[...problems, ...episodesLeftOutNotices(view.filters, values)]}
       ownParams={KEPT_PARAMS}
       tools={findings.some(({ finding }) => finding) && <MarginSelect margin={marginPoints} ownParams={KEPT_PARAMS} />}
     >

@@ -6,8 +6,10 @@ import { TrialFlags } from "@/components/review/trial-flags";
 import { LoadedContext } from "@/components/runs/context-viewer";
 import { TrialScreen } from "@/components/trials/trial-screen";
 import { Section } from "@/components/ui/facts";
+import { Link } from "@/components/ui/link";
 import { coordinatesLabel, namerOf } from "@/lib/core/labels";
-import { apiLink } from "@/lib/core/links";
+import { apiLink, playLink } from "@/lib/core/links";
+import { playKey, turnFieldsSchema } from "@/lib/runs/episodes/state";
 import { promptSource } from "@/lib/runs/viewer/messages";
 import { NO_PROMPT } from "@/lib/runs/viewer/types";
 import { causeOf } from "@/lib/scoring/cause";
@@ -41,6 +43,15 @@ export default async function TrialPage(props: Props) {
   const trial = await loadTrial(study.slug, (await props.params).id);
   const { cell, list, neighbours } = await listAround(loaded, trial);
   const prompt = promptSource(trial);
+  const played = turnFieldsSchema.safeParse(trial.record).data;
+  const episode = played && (
+    <Link
+      href={playLink(study.slug, playKey(played), { turn: played.turn, verdict: list.view.verdict })}
+      className="link"
+    >
+      Turn {played.turn} in its episode
+    </Link>
+  );
   return (
     <TrialScreen
       key={trial.id}
@@ -60,7 +71,7 @@ export default async function TrialPage(props: Props) {
       }
       context={
         prompt ? (
-          <Section title="Context">
+          <Section title="Context" action={episode}>
             <LoadedContext
               url={apiLink(study.slug, `trials/${trial.id}/context`)}
               characters={"logged" in prompt ? prompt.logged.text.length : undefined}
