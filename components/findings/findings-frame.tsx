@@ -43,7 +43,7 @@ interface Props {
   /** False for a page that is not about whole series, and so can heed every filter. */
   ofSeries?: boolean;
   ownParams?: readonly string[];
-  /** The own factors that this page always keeps apart. */
+  /** The own factors that this page offers no choice of pooling. */
   neverPooled?: readonly string[];
   tools?: ReactNode;
   children: ReactNode;

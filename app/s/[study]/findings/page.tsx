@@ -4,7 +4,7 @@ import { FindingsFrame } from "@/components/findings/findings-frame";
 import { FindingsLink } from "@/components/findings/findings-link";
 import { SummaryScreen } from "@/components/findings/summary-screen";
 import { ReportLinks } from "@/components/sharing/report-links";
-import { isEpisodeProbe } from "@/lib/core/episode";
+import { EPISODE_FACTORS, hasEpisodes, isEpisodeProbe } from "@/lib/core/episode";
 import { plural } from "@/lib/core/format";
 import { episodesLeftOutNotices } from "@/lib/core/notices";
 import type { Verdict } from "@/lib/core/trial";
@@ -48,6 +48,7 @@ export default async function SummaryPage(props: StudyPageProps) {
       values={offered}
       problems={[...problems, ...strangers, ...episodesLeftOutNotices(view.filters, values)]}
       ownParams={KEPT_PARAMS}
+      neverPooled={hasEpisodes(values) ? EPISODE_FACTORS : undefined}
       tools={<ReportLinks study={study.slug} view={view} margin={DEFAULT_MARGIN * 100} />}
     >
       <SummaryScreen

@@ -10,6 +10,7 @@ import { TrustChecks } from "@/components/findings/trust-checks";
 import { TopUp } from "@/components/runs/top-up";
 import { PageSection } from "@/components/ui/page-section";
 import { coordinateEntries } from "@/lib/core/condition";
+import { EPISODE_FACTORS, hasEpisodes } from "@/lib/core/episode";
 import { namerOf, seriesLabel } from "@/lib/core/labels";
 import { episodesLeftOutNotices } from "@/lib/core/notices";
 import { scopeOf } from "@/lib/core/view";
@@ -138,6 +139,7 @@ export default async function EvidencePage(props: StudyPageProps) {
       values={values}
       problems={[...problems, ...episodesLeftOutNotices(view.filters, values)]}
       ownParams={KEPT_PARAMS}
+      neverPooled={hasEpisodes(values) ? EPISODE_FACTORS : undefined}
       tools={findings.some(({ finding }) => finding) && <MarginSelect margin={marginPoints} ownParams={KEPT_PARAMS} />}
     >
       <div className="mx-auto w-full max-w-7xl space-y-8 px-4 py-5">
