@@ -269,11 +269,7 @@ export function HeatmapScreen({ heatmap: given, warnings, share, CellExtra, prob
                 />
               </div>
               <Legend view={view} grid={grid} />
-              {dependentTurnNotices(view.filters, values).map((text) => (
-                <p key={text} className="text-xs text-warn">
-                  {text}
-                </p>
-              ))}
+              <p className="text-xs text-warn empty:hidden">{dependentTurnNotices(view.filters, values)}</p>
               <ColourControls heatmap={heatmap} control={control} />
             </>
           ) : (

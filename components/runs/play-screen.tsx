@@ -9,8 +9,7 @@ import { formatCount, plural } from "@/lib/core/format";
 import { pageLink, playLink, type PlayView, trialLink } from "@/lib/core/links";
 import { displayLine, displayText } from "@/lib/core/text";
 import { DEFAULT_VERDICT } from "@/lib/core/trial";
-import type { PlayedTurn } from "@/lib/runs/episodes/picture";
-import type { PlayDetail } from "@/lib/runs/episodes/plays.service";
+import type { PlayDetail, PlayedTurn } from "@/lib/runs/episodes/picture";
 import { TurnChart } from "./turn-chart";
 
 const CALL_NAMES: Record<Purpose, string> = {

@@ -55,9 +55,10 @@ function stateFate({ changes }: Key, before: Exchange[], asked: Exchange): Fate 
   // A value that one rewrite lost stays lost in those that follow, so the first of them is the cause.
   const { rewrite, change, stated } = rewrites[rewrites.findLastIndex((each) => each.stated) + 1] ?? latest;
   const value = `The value of ${change.setting} at the time, ${change.value},`;
+  const name = nameOf(rewrite) ?? rewrite.purpose;
   return stated
-    ? { kept: true, sentence: `${value} was in ${nameOf(rewrite)}, which the context held.` }
-    : { kept: false, sentence: `${value} was left out of ${nameOf(rewrite)}.`, lostIn: rewrite.reply };
+    ? { kept: true, sentence: `${value} was in ${name}, which the context held.` }
+    : { kept: false, sentence: `${value} was left out of ${name}.`, lostIn: rewrite.reply };
 }
 
 /** `exchanges` end with the first attempt at the key's turn. */

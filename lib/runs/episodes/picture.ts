@@ -47,6 +47,11 @@ export interface PlayPicture {
   rules: Rule[];
 }
 
+export interface PlayDetail extends PlayPicture {
+  /** The same episode as one long run, where the study has that and this is another way. */
+  beside: Lane[];
+}
+
 const ON_ERROR_TEXTS = { none: null, correct: "mistakes are corrected", rollback: "mistakes are rolled back" };
 
 const titleOf = ({ strategy }: EpisodeRecipe) => findStrategy(strategy)?.title ?? strategy;
@@ -120,7 +125,7 @@ function turnsOf(recipe: EpisodeRecipe, trials: TurnTrial[], verdict: Verdict, c
       ...key.asked[probe],
       fate: outcomes[verdict] === "fail" ? fateOf(probe, key, upToAnswer(exchanges, turn)) : null,
     }));
-    const { context_tokens: tokens = 0, failure = null, error = null } = own[0] ?? {};
+    const { context_tokens: tokens, failure = null, error = null } = own[0] ?? {};
     const unanswered = failure === CLAIMED.kind ? CLAIMED.message : error;
     return { turn, tokens: tokens ?? 0, unanswered, answers, calls: calls.filter((call) => call.turn === turn) };
   });

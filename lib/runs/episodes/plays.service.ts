@@ -2,18 +2,12 @@ import type { Db } from "@/db/connection";
 import { playLink } from "@/lib/core/links";
 import type { Study } from "@/lib/core/study";
 import type { Verdict } from "@/lib/core/trial";
-import type { Lane } from "@/lib/transcripts/sawtooth";
 import { loadTokenizer } from "../context/tokenizer";
-import { laneOf, pictureOf, type PlayPicture } from "./picture";
+import { laneOf, pictureOf, type PlayDetail } from "./picture";
 import { trialsOfPlay } from "./plays.queries";
 import { playId } from "./schedule";
 import { playKey } from "./state";
 import { continuous } from "./strategies/continuous";
-
-export interface PlayDetail extends PlayPicture {
-  /** The same episode as one long run, where the study has that and this is another way. */
-  beside: Lane[];
-}
 
 export async function findPlay(db: Db, study: Study, key: string, verdict: Verdict): Promise<PlayDetail | undefined> {
   const trials = await trialsOfPlay(db, study.id, key);

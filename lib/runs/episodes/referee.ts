@@ -117,14 +117,17 @@ class Referee {
 
   /** A full window ends the play. Any other fault leaves it to be resumed, and keeps what the turn has cost so far. */
   private halt(fault: Unanswered): void {
-    if (fault.kind === "overflow")
-      return this.end({ ...fault, message: `${WINDOW_FULL} at turn ${this.turn}: ${fault.message}` });
+    if (fault.kind === "overflow") {
+      this.end({ ...fault, message: `${WINDOW_FULL} at turn ${this.turn}: ${fault.message}` });
+      return;
+    }
     const gained = this.fresh.some(({ charged, ending }) => charged > 0 || "reply" in ending);
     // A wrong key says nothing of the model.
     if (gained || (fault !== STOPPED && fault.kind !== "fatal")) this.close(fault);
   }
 
-  *conduct(): Generator<Prompt, void, Called | null> {
+  /** Gives the fault that stopped it, if one did. */
+  private *playOn(): Generator<Prompt, Unanswered | null, Called | null> {
     const { id, model, recipe, samplingSeed } = this.planned;
     const steps = play(recipe, this.task.work, this.count);
     let step = steps.next();
@@ -136,19 +139,25 @@ class Referee {
       if (!call) {
         if (this.tokens > (model.window ?? Infinity)) {
           const message = `${formatCount(this.tokens)} tokens do not fit in ${formatCount(model.window ?? 0)}`;
-          return this.halt({ kind: "overflow", message });
+          return { kind: "overflow", message };
         }
         const called = yield promptOf(request, sha256(`${samplingSeed} ${id} ${this.replies}`).readUInt32BE() >>> 1);
-        if (!called) return this.halt(STOPPED);
+        if (!called) return STOPPED;
         call = this.keep(request, hash, called);
         const fault = faultOf(called, this.planned);
-        if (fault) return this.halt(fault);
+        if (fault) return fault;
       }
       this.replies++;
       if (request.purpose === "answer") this.close(null);
       step = steps.next(writtenIn(call, this.count));
     }
     if (step.value.claimedBefore !== null) this.end(CLAIMED);
+    return null;
+  }
+
+  *conduct(): Generator<Prompt, void, Called | null> {
+    const fault = yield* this.playOn();
+    if (fault) this.halt(fault);
   }
 }
 

@@ -70,7 +70,7 @@ export function storedTurns(records: RunFields[]): StoredTurn[] {
 }
 
 export function storedPlays(records: RunFields[]): StoredPlay[] {
-  return [...groupBy(records, ({ play, round }) => `${play} ${round}`).values()].map((own) => {
+  return [...groupBy(records, ({ play = "", round = "" }) => `${play} ${round}`).values()].map((own) => {
     const { play = "", round, turns: planned } = own[0] ?? {};
     const turns = storedTurns(own);
     const finished = turns.filter(({ settled }) => settled.length === EPISODE_PROBES.length).length === planned;
