@@ -41,7 +41,7 @@ export async function summaryOf(db: Db, study: Study, view: SeriesView & Pick<Vi
     listNames(db, study.id),
     probeTitlesOf(db, study),
   ]);
-  return summarise(curves, {
+  const summary = summarise(curves, {
     target: view.target / 100,
     verdict,
     simulated,
@@ -50,6 +50,9 @@ export async function summaryOf(db: Db, study: Study, view: SeriesView & Pick<Vi
     models: values.model,
     broken: brokenControls(controls),
   });
+  if (summary.rows.length > 0 || episodesLeftOutNotices(filters, values).length === 0) return summary;
+  const sentence = "This view has only episodes. The Strategies page and the command “rotmap strategies” compare them.";
+  return { ...summary, sentence, cautions: [] };
 }
 
 export async function summaryReply(db: Db, study: Study, view: View) {

@@ -1,7 +1,10 @@
 import { afterEach, expect, it } from "vitest";
+import { DEPENDENT_TURNS } from "@/lib/core/notices";
+import { summaryOf } from "@/lib/findings/summary/summary.service";
+import { cellsReply } from "@/lib/heatmap/cells.service";
 import { useDatabase } from "@/test/database";
 import { startModelServer } from "@/test/model-server";
-import { testStudy } from "@/test/studies";
+import { testStudy, viewOf } from "@/test/studies";
 import { connect } from "../caller";
 import { planSchema } from "../plan";
 import { resumedBudget, runTasks } from "../run.service";
@@ -66,6 +69,10 @@ it("stops at the budget in mid-episode, resumes, and rebuilds exactly what each 
   expect(second.spent).toBeLessThan(first.estimate.costAtMost);
   expect(first.estimate.cost / second.spent).toBeCloseTo(1, 0);
   expect(await study.cells("by=strategy")).toMatchObject(Array(2).fill({ n: 18, errors: 0 }));
+
+  const read = async (reply) => reply(study.db, await study.study(), viewOf());
+  expect((await read(cellsReply)).notices).toEqual([DEPENDENT_TURNS]);
+  expect(await read(summaryOf)).toMatchObject({ rows: [], sentence: expect.stringContaining("only episodes") });
 
   const [failed] = await study.listAll("outcome=fail");
   const trial = await study.trial(failed.id);

@@ -8,10 +8,10 @@ import { rotting } from "./models";
 
 /** Few turns of much output, since each turn is three more trials to import at the first start. */
 const EPISODES = {
-  count: 5,
+  count: 7,
   turns: 20,
   turnTokens: 6000,
-  strategies: ["continuous", "compact:60k", "reset:5", "reset:10"],
+  strategies: ["continuous", "compact:30k", "reset:3", "reset:10"],
 };
 
 /** The same on every machine, so that the trials have the same ids. */
