@@ -133,6 +133,7 @@ export function StrategiesScreen({ study, view, setUps, chosen, page }: Props) {
       <PageSection title="Episodes" about="Every strategy is given the same content in an episode.">
         <PlaysTable
           study={study.slug}
+          verdict={view.verdict}
           plays={plays.slice((shownPage - 1) * PAGE_SIZE, shownPage * PAGE_SIZE)}
           seeded={plays.some(({ seed }) => seed !== plays[0]?.seed)}
           answersAt={answersAt}

@@ -5,7 +5,7 @@ import { Term } from "@/components/ui/term";
 import { type Coordinates, MISSING } from "@/lib/core/condition";
 import { CONTINUOUS } from "@/lib/core/study";
 import { formatBounds, formatCount, percent, plural, uncounted } from "@/lib/core/format";
-import { pageLink } from "@/lib/core/links";
+import { playLink } from "@/lib/core/links";
 import { estimateOf } from "@/lib/core/stats/clopper-pearson";
 import { displayLine } from "@/lib/core/text";
 import type { View } from "@/lib/core/view";
@@ -198,6 +198,7 @@ function noteOf(play: ListedPlay): string {
 
 interface PlaysProps {
   study: string;
+  verdict: View["verdict"];
   plays: ListedPlay[];
   /** Whether it takes the seed to tell episodes apart. */
   seeded: boolean;
@@ -205,7 +206,7 @@ interface PlaysProps {
 }
 
 /** A play that another tool made has no page, and opens as its answers. */
-export function PlaysTable({ study, plays, seeded, answersAt }: PlaysProps) {
+export function PlaysTable({ study, verdict, plays, seeded, answersAt }: PlaysProps) {
   const counted = plays.some(({ tokens }) => tokens !== null);
   const noted = plays.some(noteOf);
   return (
@@ -223,7 +224,7 @@ export function PlaysTable({ study, plays, seeded, answersAt }: PlaysProps) {
                   {name}
                 </FindingsLink>
               ) : (
-                <Link className="link" href={pageLink(study, `findings/strategies/${id}`)}>
+                <Link className="link" href={playLink(study, id, { verdict })}>
                   {name}
                 </Link>
               )}
