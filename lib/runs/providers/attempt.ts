@@ -61,7 +61,9 @@ async function post(url: string, init: RequestInit | undefined): Promise<Receive
     headersTimeout: 0,
     bodyTimeout: 0,
   });
-  const headers = new Headers(Object.entries(response.headers).map(([name, value]) => [name, String(value)]));
+  const headers = new Headers(
+    Object.entries(response.headers).map(([name, value]): [string, string] => [name, String(value)]),
+  );
   return { status: response.statusCode, headers, body: await response.body.text() };
 }
 
