@@ -187,8 +187,9 @@ export function HeatmapScreen({ heatmap: given, warnings, share, CellExtra, prob
   const control = useView();
   const { shown: view, note } = control;
   const { whole, notice } = useUnfolded<ShownHeatmap["grid"]>(given.fold);
-  const heatmap = { ...given, grid: whole ?? given.grid };
-  const { grid, totals, values, doubts } = heatmap;
+  const grid = whole ?? given.grid;
+  const heatmap = { ...given, grid };
+  const { totals, values, doubts } = given;
   const { color, target, bounds } = view;
   const namer = useNames();
   const cells = useMemo(() => ("cells" in grid ? grid.cells.flat() : []), [grid]);
