@@ -3,6 +3,7 @@ import { UserError } from "@/lib/core/errors";
 import type { ChangeKind } from "@/lib/core/study";
 import { type Bucket, MEASURES, Tally } from "@/lib/core/tally";
 import type { Db } from "../connection";
+import { answerPacks } from "../schema/packs";
 import { rollup, rollupChanges, runRollup } from "../schema/states";
 import { changes, studies } from "../schema/studies";
 import { among, insertMany } from "./bulk";
@@ -44,6 +45,8 @@ async function applyTally(change: Change): Promise<void> {
   const moved = byRun.filter((bucket) => bucket.trials !== 0).map((bucket) => ({ studyId, sequence, ...bucket }));
   if (moved.length > 0) await tx.execute(insertMany(rollupChanges, moved));
   await emptyDigests(tx, studyId, sequence, tally);
+  if (tally.left.size === 0) return;
+  await tx.delete(answerPacks).where(and(eq(answerPacks.studyId, studyId), among(answerPacks.bucket, [...tally.left])));
 }
 
 type Work<T> = (change: Change) => Promise<{ note: ChangeNote; result: T }>;

@@ -47,8 +47,8 @@ export const KEPT_TABLES = [
   "api_tokens",
 ];
 
-/** Left out of a backup, so a restore signs everyone out. */
-export const PASSING_TABLES = ["sessions", "verifications", "sign_in_attempts", "receipts"];
+/** Left out of a backup, so a restore signs everyone out. Answers are packed again when they are searched. */
+export const PASSING_TABLES = ["sessions", "verifications", "sign_in_attempts", "receipts", "answer_packs"];
 
 export const nameList = (names: string[]) =>
   sql.join(

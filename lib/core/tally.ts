@@ -40,6 +40,8 @@ const bucketKey = ({ conditionId, logged, rescored, reviewed }: Outcomes & { con
 /** A change to the rollup, gathered in memory and written once. */
 export class Tally {
   private readonly byKey = new Map<string, RunBucket>();
+  /** The keys of the buckets that a trial was counted out of, even if it or another came in. */
+  readonly left = new Set<string>();
 
   /**
    * Counts a trial in (`times` is 1) or out (-1). Any other multiple stands for that many trials that are alike but for
@@ -54,6 +56,7 @@ export class Tally {
       this.byKey.set(key, bucket);
     }
     if (state.excluded) return;
+    if (times < 0) this.left.add(bucketKey(state));
     bucket.trials += times;
     if (state.flag === "open" || state.flag === "upheld") bucket.flagged += times;
     if (state.unsure) bucket.unsure += times;

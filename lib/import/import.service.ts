@@ -11,6 +11,7 @@ import { regrade } from "@/lib/studies/grading.service";
 import { allStudies, dropIfUnused, ensureStudy, findStudy } from "@/lib/studies/studies.queries";
 import { importLock, purgeDeletedStudies } from "@/lib/studies/studies.service";
 import { Bundle } from "./bundle.service";
+import { packIfLarge } from "@/lib/trials/search.service";
 import { beginFactors } from "./factors/factors.service";
 import { askedFactors } from "./factors/import-factors";
 import { checkOptions, openSource } from "./formats/registry";
@@ -254,7 +255,9 @@ export async function importFiles(database: Database, given: ImportRequest): Pro
     const study = await ensureStudy(db, request.slug);
     try {
       await sweepImports(db, study.id);
-      return await importAll(database, study, request, checkLock);
+      const report = await importAll(database, study, request, checkLock);
+      await packIfLarge(db, study, report.added);
+      return report;
     } finally {
       await checkLock().then(
         () => dropIfUnused(db, study.id),

@@ -14,6 +14,12 @@ export function phrasePattern(phrase: string): string {
   return phrase.replace(PARTS, (part, quote, space) => (quote ? QUOTE : space ? SPACE : `\\${part}`));
 }
 
+const QUOTES = new RegExp(QUOTE, "g");
+const SPACES = new RegExp(SPACE, "g");
+
+/** A text on one line, with one kind of quote and single spaces. A phrase's pattern matches it if it matches the text. */
+export const levelled = (text: string) => text.replace(SPACES, " ").replace(QUOTES, "'");
+
 /** More marks than this no longer help a reader. */
 const MOST_MATCHES = 200;
 

@@ -18,13 +18,13 @@ import {
   valueTuple,
 } from "./list-scope.queries";
 
-const list = (parts: SQL[]) => sql.join(parts, sql`, `);
-const expressionsOf = (keys: SortKey[]) => keys.map((key) => sql`${key.expression}`);
-const beyond = ({ order }: View) => sql.raw(order === "asc" ? ">" : "<");
-const ordered = ({ order }: View, parts: SQL[]) => list(parts.map((part) => sql`${part} ${sql.raw(order)}`));
+export const list = (parts: SQL[]) => sql.join(parts, sql`, `);
+export const expressionsOf = (keys: SortKey[]) => keys.map((key) => sql`${key.expression}`);
+export const beyond = ({ order }: View) => sql.raw(order === "asc" ? ">" : "<");
+export const ordered = ({ order }: View, parts: SQL[]) => list(parts.map((part) => sql`${part} ${sql.raw(order)}`));
 
 /** The buckets of the list, from the one that holds `after`, whose keys are a bucket's alone. */
-function bucketsFrom(studyId: number, view: View, after: Place | null): SQL {
+export function bucketsFrom(studyId: number, view: View, after: Place | null): SQL {
   const { bucket } = sortKeys(view);
   const rest = after && sql`${tuple(expressionsOf(bucket))} ${beyond(view)}= ${valueTuple(bucket, after.keys)}`;
   return sql`${bucketsOf(studyId, scopeOf(view))} join ${conditions} on ${bucketCondition}

@@ -5,7 +5,9 @@ import type { Study } from "@/lib/core/study";
 import type { View } from "@/lib/core/view";
 import { pageValues } from "@/lib/studies/studies.service";
 import { parseCursor, type Place, printCursor, sortKeys } from "./list-scope.queries";
-import { countSearchable, placesAmong, searchStep } from "./search.queries";
+import { searchBuckets, type SearchedBucket, searchedBuckets } from "./packed-search.queries";
+import { packBuckets, packStudy } from "./packing.queries";
+import { countSearchable, placesAmong, type SearchStep, searchStep } from "./search.queries";
 import { type SearchProgress, STREAMED_ABOVE } from "./trial";
 import { trialSummaries } from "./trial.queries";
 
@@ -17,6 +19,76 @@ interface SearchOptions {
   /** Ends the search after the step that is under way. */
   signal: AbortSignal;
   step?: number;
+  /** A search of more trials than this goes through packs. */
+  packedAbove?: number;
+}
+
+interface Step extends SearchStep {
+  /** How many match, where `matches` names only the first. */
+  count: number;
+  more: boolean;
+}
+
+/** Each call takes the next step, and names at least `named` of its matches. */
+type Stepper = (named: number) => Promise<Step | undefined>;
+
+function trialByTrial(db: Db, study: Study, view: View, from: Place | null, size: number): Stepper {
+  let reached = from;
+  return async () => {
+    const read = await searchStep(db, study.id, view, reached, size);
+    reached = read?.last ?? reached;
+    return read && { ...read, count: read.matches.length, more: read.searched === size };
+  };
+}
+
+/** A packed trial is read in a small part of the time that any other takes. */
+const PACKED_WORTH = 1 / 8;
+/** The first steps are short, so that the first matches come soon. */
+const FIRST_STEP_SHARE = 1 / 128;
+
+const workOf = ({ suspects, trials }: SearchedBucket) => (suspects === null ? trials : suspects * PACKED_WORTH);
+
+/** Whole buckets in each step. Those that a change has unpacked are packed again on the way. */
+async function packByPack(
+  db: Db,
+  study: Study,
+  view: View,
+  from: Place | null,
+  size: number,
+  signal: AbortSignal,
+): Promise<Stepper> {
+  const buckets = await searchedBuckets(db, study.id, view, from);
+  let reached = 0;
+  let budget = size * FIRST_STEP_SHARE;
+  return async (named) => {
+    const taken: SearchedBucket[] = [];
+    let work = 0;
+    for (const bucket of buckets.slice(reached)) {
+      if (work >= budget && workOf(bucket) > 0) break;
+      taken.push(bucket);
+      work += workOf(bucket);
+    }
+    const last = taken.at(-1);
+    if (!last) return undefined;
+    reached += taken.length;
+    budget = Math.min(size, 4 * budget);
+    const read = taken.filter(({ suspects }) => suspects !== 0);
+    const unpacked = read.filter(({ suspects }) => suspects === null).map(({ key }) => key);
+    if (unpacked.length > 0) await packBuckets(db, study.id, unpacked, signal);
+    if (signal.aborted) return undefined;
+    const wanted = { keys: read.map(({ key }) => key), after: from && read[0]?.resumed ? from.id : null, named };
+    return {
+      ...(read.length > 0 ? await searchBuckets(db, study.id, view, wanted) : { count: 0, matches: [] }),
+      searched: taken.reduce((sum, { trials }) => sum + trials, 0),
+      last: { keys: last.keys, id: view.order === "asc" ? "~" : "" },
+      more: reached < buckets.length,
+    };
+  };
+}
+
+/** After an import, so that the first search need not. A smaller import is left to that search. */
+export async function packIfLarge(db: Db, study: Study, added: number): Promise<void> {
+  if (added > STREAMED_ABOVE) await packStudy(db, study.id);
 }
 
 const cursorOf = (view: View) => (view.cursor === null ? null : parseCursor(view, view.cursor));
@@ -37,7 +109,7 @@ export async function searchTrials(
   db: Db,
   study: Study,
   view: View,
-  { report, signal, step = STEP_TRIALS }: SearchOptions,
+  { report, signal, step = STEP_TRIALS, packedAbove = STREAMED_ABOVE }: SearchOptions,
 ): Promise<TrialPage | null> {
   const after = cursorOf(view);
   // Steps follow the buckets. Under a sort by a trial's own value, the page's first row may be in the last step.
@@ -58,13 +130,19 @@ export async function searchTrials(
   let found = 0;
   let given = 0;
   report({ searched, of: expected, found, trials: [], next: null });
+  const next =
+    view.q !== "" && expected > packedAbove
+      ? await packByPack(db, study, view, reached, step, signal)
+      : trialByTrial(db, study, view, reached, step);
   for (let more = true; more;) {
-    if (signal.aborted) return null;
-    const read = await searchStep(db, study.id, view, reached, step);
+    const read: Step | undefined = signal.aborted
+      ? undefined
+      : await next(inOrder ? view.limit - page.length : Infinity);
+    if (!read && signal.aborted) return null;
     const matches = read?.matches ?? [];
     const earlier = new Set(page.map((place) => place.id));
     const candidates = inOrder ? matches.slice(0, view.limit - page.length) : matches;
-    if (inOrder) found += matches.length;
+    if (inOrder) found += read?.count ?? 0;
     if (candidates.length > 0) {
       const best = await placesAmong(db, study.id, view, {
         ids: [...earlier, ...candidates],
@@ -78,7 +156,7 @@ export async function searchTrials(
     given += fresh.length;
     searched += read?.searched ?? 0;
     reached = read?.last ?? reached;
-    more = read?.searched === step;
+    more = read?.more ?? false;
     const goesOnFrom = found > page.length ? page.at(-1) : more ? reached : null;
     report({
       searched,
