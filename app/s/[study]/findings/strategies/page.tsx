@@ -7,7 +7,7 @@ import { STRATEGY_PARAMS } from "@/lib/strategies/params";
 import { setUpsOf } from "@/lib/strategies/strategies.service";
 import { NEVER_POOLED, type WordedSetUp } from "@/lib/strategies/types";
 import { NO_EPISODES } from "@/lib/strategies/words";
-import { viewValues } from "@/lib/studies/studies.service";
+import { pageValues } from "@/lib/studies/studies.service";
 
 export const generateMetadata = titled("Strategies");
 
@@ -19,7 +19,7 @@ const gainOf = ({ ways }: WordedSetUp) =>
 
 export default async function StrategiesPage(props: StudyPageProps) {
   const { db, study, view, query, problems } = await loadView(props, STRATEGY_PARAMS.names);
-  const [setUps, values] = await Promise.all([setUpsOf(db, study, view), viewValues(db, study, view)]);
+  const [setUps, values] = await Promise.all([setUpsOf(db, study, view), pageValues(db, study, view)]);
   const key = STRATEGY_PARAMS.read(query, "setUp", problems);
   const page = STRATEGY_PARAMS.read(query, "page", problems);
   const asked = setUps.find((setUp) => setUp.key === key);
