@@ -1,15 +1,16 @@
+import { isDense } from "./grid-layout";
 import type { Axis, Grid } from "./pivot";
 
 /** What a map's cells may weigh in a page, which leaves room under a megabyte for all else. */
 const MAP_BYTES = 780_000;
-/** A place's markup, apart from the words that come from its data. */
-const MARKUP_BYTES = 270;
+/** A place's markup, apart from the words that come from its data. That of a dense grid has no face. */
+const MARKUP_BYTES = { dense: 270, usual: 400 };
 /** A cell's data is in the page once as escaped JSON, and in part again as its label. */
 const DATA_COPIES = 1.4;
 
 /** How many places fit in a page, where these are the cells of `places` of them. */
-function placesThatFit(cells: object[], places: number): number {
-  const each = MARKUP_BYTES + (DATA_COPIES * JSON.stringify(cells).length) / places;
+function placesThatFit(cells: object[], places: number, markup: number): number {
+  const each = markup + (DATA_COPIES * JSON.stringify(cells).length) / places;
   return Math.max(1, Math.floor(MAP_BYTES / each));
 }
 
@@ -30,6 +31,7 @@ export function foldGrid<C extends object>(grid: Grid<C>): Grid<C> | null {
   const most = placesThatFit(
     [...rows.lines, ...rows.lines, ...columns.lines, ...columns.lines, grid.cells],
     height * width,
+    MARKUP_BYTES[isDense(grid, "unless-dense") ? "dense" : "usual"],
   );
   if (height * width <= most) return null;
   const side = Math.floor(Math.sqrt(most));

@@ -8,7 +8,6 @@ import { isUserError } from "@/lib/core/errors";
 import type { Study } from "@/lib/core/study";
 import { DEFAULT_VIEW, type Filters, type View } from "@/lib/core/view";
 import { allMatches, listTrials } from "@/lib/trials/list.queries";
-import { MAX_BATCH } from "./batch";
 import type { Likeness, Suggestion } from "./review";
 
 /** The commonest distinct answers in a list, each by its key and its opening. */
@@ -21,6 +20,8 @@ async function distinctTexts(db: Db, studyId: number, view: View, limit: number)
 }
 
 const MOST_TEXTS_COMPARED = 20_000;
+/** Fewer than a batch may hold, so that a page of long answers stays under a megabyte. */
+const ALIKE_PER_PAGE = 300;
 
 /**
  * A page of the answers like this one: decided by the same rule, or scored alike for like text. They are of its probe
@@ -39,7 +40,7 @@ export async function answersLike(
     ...DEFAULT_VIEW,
     filters: { probe: [probe], mode: [mode], ...filters },
     sort: "model",
-    limit: MAX_BATCH,
+    limit: ALIKE_PER_PAGE,
     cursor,
   };
   // A link whose place in the list cannot be read starts at the top.
