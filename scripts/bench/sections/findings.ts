@@ -7,6 +7,9 @@ import { CELLS } from "./reads";
 
 /** What reads a whole study. Given a server, `rotmap check` prints what this route answers. */
 const ANALYSES = {
+  "Heatmap page": (client: Client) => client.timePage(),
+  "Search route": (client: Client) => client.timeRoute("trials?q=the"),
+  Export: (client: Client) => client.timeRoute("export?format=jsonl"),
   "Summary page": (client: Client) => client.timePage("/findings"),
   "Evidence page": (client: Client) => client.timePage("/findings/evidence"),
   "Checks route": (client: Client) => client.timeRoute("checks"),
@@ -16,7 +19,7 @@ const ANALYSES = {
   "`rotmap check`": (client: Client) => client.timeRoute("check"),
 };
 
-const MOST_GROWTH_BEYOND_SIZE = 1.2;
+export const MOST_GROWTH_BEYOND_SIZE = 1.2;
 const PAUSE_MS = 20;
 
 interface Sized {
@@ -69,7 +72,7 @@ export async function* findingsRows({ servers }: Bench): AsyncGenerator<Row> {
       yield atMost(2, `${what} after ${change}, ${count(size)}`, await after(make, findings), "`GROUP BY`");
     yield atMost(2, `${what}, nothing changed`, await versus(findings, heatmap), against);
   }
-  for (const name of ["Evidence page", "Compare page", "Report"] as const) {
+  for (const name of ["Heatmap page", "Evidence page", "Compare page", "Report", "Runs page"] as const) {
     const pair = await after(
       () => client.importRun(),
       () => ANALYSES[name](client),

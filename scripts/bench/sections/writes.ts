@@ -6,8 +6,9 @@ import { rotmap } from "../processes";
 import { addStudy, type Bench, climb, openSite, STUDY } from "../sites";
 import { GRADED, USUAL } from "../studies";
 import { atMost, compared, count, megabytes, type Row } from "../table";
-import { during, quantile } from "../timing";
+import { during, quantile, timed } from "../timing";
 import { promptfooRows, smallFileRows } from "./files";
+import { MOST_GROWTH_BEYOND_SIZE } from "./findings";
 
 const MOST_TRIALS = 100_000;
 const OTHER_TRIALS = 2_000;
@@ -34,16 +35,20 @@ async function waitsDuring(work: Promise<unknown>, other: Client): Promise<numbe
 async function* embeddedWaitRows(sizes: number[]): AsyncGenerator<Row> {
   const { smallest, largest } = await climb(sizes, async (size) => {
     const { graded, other, storage, backup } = await gradedSite(size);
+    const watched = (work: () => Promise<unknown>) => during(timed(work), () => other.timeRoute("cells"), PAUSE_MS);
     return {
       size,
-      "a pass-mark change": await waitsDuring(graded.timePassMark(6), other),
-      "a backup": await waitsDuring(rotmap(storage, "backup", backup), other),
+      "a pass-mark change": await watched(() => graded.timePassMark(6)),
+      "a backup": await watched(() => rotmap(storage, "backup", backup)),
     };
   });
   const against = `at ${count(smallest.size)}`;
+  const growth = (MOST_GROWTH_BEYOND_SIZE * largest.size) / smallest.size;
   for (const work of ["a pass-mark change", "a backup"] as const) {
     const what = `Embedded: another study's cells during ${work}, at ${count(largest.size)}`;
-    const at = (share: number): [number, number] => [quantile(largest[work], share), quantile(smallest[work], share)];
+    const [large, small] = [largest[work], smallest[work]];
+    const at = (share: number): [number, number] => [quantile(large.times, share), quantile(small.times, share)];
+    yield atMost(growth, `Embedded: ${work}, at ${count(largest.size)}`, [large.result, small.result], against);
     yield atMost(2, `${what}, p95`, at(0.95), against);
     yield atMost(2, `${what}, slowest`, at(1), against);
   }
