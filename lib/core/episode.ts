@@ -1,5 +1,3 @@
-import { z } from "zod";
-
 /** What each turn of an episode is scored on, with the label of the line of the reply that answers it. */
 export const EPISODE_PROBES = [
   { probe: "episode-fact", label: "Build", title: "Fact" },
@@ -23,25 +21,3 @@ export const EPISODE_FACTORS = ["strategy", "turn", "on_error", "baseline", "epi
 /** `answer` is the first attempt at a turn, and the only one that counts. */
 export const PURPOSES = ["answer", "retry", "summary", "notes", "report"] as const;
 export type Purpose = (typeof PURPOSES)[number];
-
-/** One call of an episode as it is stored: the reply, and only the hash of what was sent. */
-export const callSchema = z.object({
-  purpose: z.enum(PURPOSES),
-  turn: z.int(),
-  hash: z.string(),
-  /** What was sent, by our count. */
-  tokens: z.number(),
-  /** Null where the call failed. */
-  reply: z.string().nullable(),
-  /** The reply was stopped by the limit on output. */
-  cut: z.boolean().optional(),
-  /** The labels of the lines that were scored as wrong at the time. */
-  wrong: z.array(z.string()).optional(),
-  /** By the provider's count, or else ours. */
-  input: z.number(),
-  output: z.number(),
-  /** In dollars. `charged` is what the budget took it to cost, where that is unknown. */
-  cost: z.number().nullable(),
-  charged: z.number().optional(),
-});
-export type StoredCall = z.infer<typeof callSchema>;

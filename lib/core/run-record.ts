@@ -1,6 +1,28 @@
 import { z } from "zod";
-import { callSchema } from "./episode";
+import { PURPOSES } from "./episode";
 import { OUTCOMES } from "./trial";
+
+/** One call of an episode as it is stored: the reply, and only the hash of what was sent. */
+export const callSchema = z.object({
+  purpose: z.enum(PURPOSES),
+  turn: z.int(),
+  hash: z.string(),
+  /** What was sent, by our count. */
+  tokens: z.number(),
+  /** Null where the call failed. */
+  reply: z.string().nullable(),
+  /** The reply was stopped by the limit on output. */
+  cut: z.boolean().optional(),
+  /** The labels of the lines that were scored as wrong at the time. */
+  wrong: z.array(z.string()).optional(),
+  /** By the provider's count, or else ours. */
+  input: z.number(),
+  output: z.number(),
+  /** In dollars. `charged` is what the budget took it to cost, where that is unknown. */
+  cost: z.number().nullable(),
+  charged: z.number().optional(),
+});
+export type StoredCall = z.infer<typeof callSchema>;
 
 /** What a later run reads back of a stored record. The rest of it is native columns. */
 export const runFieldsSchema = z.object({

@@ -1,5 +1,6 @@
 // One play, as its page shows it.
-import { EPISODE_PROBES, type StoredCall } from "@/lib/core/episode";
+import { EPISODE_PROBES } from "@/lib/core/episode";
+import type { StoredCall } from "@/lib/core/run-record";
 import { formatCount, plural } from "@/lib/core/format";
 import { groupBy } from "@/lib/core/group";
 import { valueLabel } from "@/lib/core/labels";

@@ -1,6 +1,6 @@
-import { EPISODE_PROBES, type StoredCall } from "@/lib/core/episode";
+import { EPISODE_PROBES } from "@/lib/core/episode";
 import { valueLabel } from "@/lib/core/labels";
-import type { RunFields } from "@/lib/core/run-record";
+import type { RunFields, StoredCall } from "@/lib/core/run-record";
 import type { Outcome } from "@/lib/core/trial";
 import { binLength } from "@/lib/import/formats/fields/condition";
 import { line } from "@/lib/scoring/scorers/line";

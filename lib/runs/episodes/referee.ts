@@ -1,4 +1,5 @@
-import { type StoredCall, WINDOW_FULL } from "@/lib/core/episode";
+import { WINDOW_FULL } from "@/lib/core/episode";
+import type { StoredCall } from "@/lib/core/run-record";
 import { formatCount } from "@/lib/core/format";
 import { sha256, textHash } from "@/lib/core/ids";
 import type { Called, Prompt } from "../caller";

@@ -1,4 +1,4 @@
-import type { StoredCall } from "@/lib/core/episode";
+import type { StoredCall } from "@/lib/core/run-record";
 import type { CountTokens } from "../context/tokenizer";
 import { type Request, sizeOf, type Written } from "./conversation";
 import { play } from "./player";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { callSchema, EPISODE_PROBES } from "@/lib/core/episode";
+import { EPISODE_PROBES } from "@/lib/core/episode";
 import { groupBy } from "@/lib/core/group";
-import { type RunFields, runFieldsSchema, slotKey } from "@/lib/core/run-record";
+import { callSchema, type RunFields, runFieldsSchema, slotKey } from "@/lib/core/run-record";
 import type { Outcomes } from "@/lib/core/trial";
 import { MAX_LENGTH } from "../context/recipe";
 import { episodeRecipeSchema } from "./recipe";
