@@ -14,7 +14,12 @@ import { isUsage, type Range, usageCellWidth, usageRange, USAGES } from "./usage
 const LINE_HEIGHT = 15;
 
 /** The scale, then a line for each thing to say. */
-function legend(view: View, grid: Grid<MapCell>, dense: boolean): { markup: string; height: number } {
+function legend(
+  view: View,
+  grid: Grid<MapCell>,
+  dense: boolean,
+  cautions: string[],
+): { markup: string; height: number } {
   const { name, steps, note, marks } = legendOf(view, grid);
   const left = textWidth(name, 11) + 6;
   const swatch = Math.max(32, ...steps.map(({ label }) => textWidth(label, 10) + 10));
@@ -40,8 +45,10 @@ function legend(view: View, grid: Grid<MapCell>, dense: boolean): { markup: stri
     [marks.unlike && "* Not comparable: these numbers pool different probes for different models"],
   ]
     .map((line) => line.filter(Boolean).join(". "))
-    .filter(Boolean);
-  const words = lines.map((line, index) => text(`${line}.`, { y: 33 + index * LINE_HEIGHT }));
+    .filter(Boolean)
+    .map((line) => `${line}.`)
+    .concat(cautions);
+  const words = lines.map((line, index) => text(line, { y: 33 + index * LINE_HEIGHT }));
   return {
     markup: element("g", { "font-size": 11, fill: MUTED }, text(name, { y: 12 }), ...swatches, ...words),
     height: 22 + lines.length * LINE_HEIGHT,
@@ -67,6 +74,8 @@ export interface Figure {
   grid: Grid<MapCell>;
   namer: Namer;
   simulated: boolean;
+  /** Sentences for under the legend. */
+  cautions?: string[];
 }
 
 interface Box {
@@ -145,7 +154,7 @@ function cellMarks(
 }
 
 /** A heatmap as a picture that needs nothing else: no style sheet, font file, script or id. */
-export function heatmapSvg({ study, view, grid, namer, simulated }: Figure): string {
+export function heatmapSvg({ study, view, grid, namer, simulated, cautions = [] }: Figure): string {
   const range = usageRange(grid.cells.flat(), view.color);
   const narrowest = isUsage(view.color) ? usageCellWidth(view.color, range) : NARROWEST_CELL;
   const layout = layOut(grid, namer, detailOf(view), narrowest);
@@ -155,7 +164,8 @@ export function heatmapSvg({ study, view, grid, namer, simulated }: Figure): str
   const left = sideEdge(sideWidths.length);
 
   const subtitle = subtitleOf(view, grid.cells.flat());
-  const leastWidth = Math.max(LEAST_WIDTH, Math.ceil(textWidth(subtitle, 11)) + 2 * MARGIN);
+  const lineWidths = [subtitle, ...cautions].map((line) => Math.ceil(textWidth(line, 11)) + 2 * MARGIN);
+  const leastWidth = Math.max(LEAST_WIDTH, ...lineWidths);
   const filling = Math.min(WIDEST_FILLING_CELL, Math.floor((leastWidth - left - MARGIN) / columns));
   const box = dense
     ? { width: Math.max(18, cellWidth.min), height: 17 }
@@ -167,7 +177,7 @@ export function heatmapSvg({ study, view, grid, namer, simulated }: Figure): str
   const y = edges(grid.rows.lines.length, () => box.height, rowGroups, top);
   const width = Math.max(leastWidth, x(columns) + MARGIN);
   const legendTop = y(grid.rows.lines.length) + MARGIN;
-  const key = legend(view, grid, dense);
+  const key = legend(view, grid, dense, cautions);
   const height = legendTop + key.height + MARGIN;
 
   const axisTitle = { "font-size": 11, "font-style": "italic", fill: MUTED };

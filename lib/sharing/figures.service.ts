@@ -3,7 +3,7 @@ import type { Db } from "@/db/connection";
 import { type BuiltIn, type Dimension, MISSING } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
 import { formatCount } from "@/lib/core/format";
-import { unknownValueNotices } from "@/lib/core/notices";
+import { dependentTurnNotices, unknownValueNotices } from "@/lib/core/notices";
 import type { FactorValues, Study } from "@/lib/core/study";
 import { type Filters, type Numbers, scopeOf, type Split, type View } from "@/lib/core/view";
 import { axesOf, withRequiredSplits } from "@/lib/heatmap/axes";
@@ -97,7 +97,9 @@ export async function viewSvg(db: Db, study: Study, view: View): Promise<string>
     throw new UserError("invalid", `This view is too large to draw: it has ${size}. Add a filter, or pool a factor.`);
   }
   const namer = await studyNamer(db, study);
-  return heatmapSvg({ study: study.slug, view, grid, namer, simulated: await hasSimulated(db, study.id, filters) });
+  const simulated = await hasSimulated(db, study.id, filters);
+  const cautions = dependentTurnNotices(filters, await studyValues(db, study));
+  return heatmapSvg({ study: study.slug, view, grid, namer, simulated, cautions });
 }
 
 const FORMATS = new Map([

@@ -3,8 +3,9 @@ import type { Coordinates } from "@/lib/core/condition";
 import { formatBounds, formatCount, formatTime, meanScoreText, percent, plural, uncounted } from "@/lib/core/format";
 import { coordinatesLabel, namedView, type Namer, viewLabel } from "@/lib/core/labels";
 import { heatmapLink } from "@/lib/core/links";
+import { dependentTurnNotices } from "@/lib/core/notices";
 import { displayLine } from "@/lib/core/text";
-import { type Numbers, type View, withoutList } from "@/lib/core/view";
+import { type Numbers, scopeOf, type View, withoutList } from "@/lib/core/view";
 import { passMarksText } from "@/lib/heatmap/pass-marks";
 import { hasMoved, isSimulated, markChanged, pairsOf, pinLink, type PinReport, totalsText } from "./pin";
 
@@ -49,6 +50,15 @@ function basis({ study }: Site, { level, verdict }: View, simulated: boolean): s
   return `(exact ${level}% bounds, ${verdict} verdict, study ${escapeMarkdown(study)}${simulated ? ", **simulated data**" : ""})`;
 }
 
+/** The cautions that a pasted figure must take with it. */
+function cautions(view: View, { cells }: Numbers): string {
+  const scope = scopeOf(view);
+  const probe = scope.probe ?? cells.flatMap(({ at }) => at.probe ?? []);
+  return dependentTurnNotices(scope, { probe })
+    .map((notice) => ` ${notice}`)
+    .join("");
+}
+
 function cellLink(site: Site, view: View, at: Coordinates): string {
   const cell = { ...view.cell, ...at };
   return linked(
@@ -60,7 +70,7 @@ function cellLink(site: Site, view: View, at: Coordinates): string {
 /** One line: what the view is of, with its totals. */
 export function markdownLine(site: Site, view: View, numbers: Numbers): string {
   const name = linked(viewLabel(namedView(view, site.namer)), site.origin + heatmapLink(site.study, view));
-  return `${name}: ${totals(numbers, view)} ${basis(site, view, numbers.simulated)}`;
+  return `${name}: ${totals(numbers, view)} ${basis(site, view, numbers.simulated)}${cautions(view, numbers)}`;
 }
 
 export function markdownTable(site: Site, view: View, numbers: Numbers): string {
@@ -86,7 +96,7 @@ export function pinMarkdown(site: Site, pin: PinReport): string {
   const count = moved > 0 && pairs.length > 1 ? `, ${plural(moved, "cell")} moved` : "";
   const then = `${totals(pin.pinned, pin.view)} as pinned on ${formatTime(pin.createdAt)}`;
   const note = pin.note && `. Note: ${escapeMarkdown(pin.note)}`;
-  const line = `${name}: ${then}; ${now}${count} ${basis(site, pin.view, isSimulated(pin))}${note}`;
+  const line = `${name}: ${then}; ${now}${count} ${basis(site, pin.view, isSimulated(pin))}${note}${cautions(pin.view, pin.pinned)}`;
   if (pairs.length <= 1) return line;
   const rows = pairs.map((pair) => [
     cellLink(site, pin.view, pair.at),

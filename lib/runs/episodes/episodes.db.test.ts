@@ -2,6 +2,11 @@ import { afterEach, expect, it } from "vitest";
 import { DEPENDENT_TURNS } from "@/lib/core/notices";
 import { summaryOf } from "@/lib/findings/summary/summary.service";
 import { cellsReply } from "@/lib/heatmap/cells.service";
+import { viewNumbers, viewSvg } from "@/lib/sharing/figures.service";
+import { markdownLine } from "@/lib/sharing/markdown";
+import { writeReport } from "@/lib/sharing/report/report.service";
+import { reportRequest } from "@/lib/sharing/report/request";
+import { studyNamer } from "@/lib/studies/names.service";
 import { useDatabase } from "@/test/database";
 import { startModelServer } from "@/test/model-server";
 import { testStudy, viewOf } from "@/test/studies";
@@ -72,6 +77,13 @@ it("stops at the budget in mid-episode, resumes, and rebuilds exactly what each 
 
   const read = async (reply) => reply(study.db, await study.study(), viewOf());
   expect((await read(cellsReply)).notices).toEqual([DEPENDENT_TURNS]);
+  expect(await read(viewSvg)).toContain(DEPENDENT_TURNS);
+  const site = { origin: "", study: study.slug, namer: await read(studyNamer) };
+  expect(markdownLine(site, viewOf(), await read(viewNumbers))).toContain(DEPENDENT_TURNS);
+  for (const format of ["html", "json"]) {
+    const request = reportRequest(new URLSearchParams({ format }), await study.study());
+    expect((await writeReport(study.db, await study.study(), request)).text).toContain(DEPENDENT_TURNS);
+  }
   expect(await read(summaryOf)).toMatchObject({ rows: [], sentence: expect.stringContaining("only episodes") });
 
   const [failed] = await study.listAll("outcome=fail");

@@ -61,6 +61,7 @@ export function reportJson(report: Report) {
       sentence: phraseText(phrase),
     })),
     doubts: doubtNotices(report.doubts),
+    notices: report.notices,
     tables: report.tables.map(tableJson),
   };
 }

@@ -60,5 +60,7 @@ export interface Report extends Pick<Heatmap, "grid"> {
   controls: ProbeControls[];
   concerns: Concern[];
   doubts: Doubts[];
+  /** What to know before reading the heatmap's and the tables' bounds. */
+  notices: string[];
   tables: AccuracyTable[];
 }

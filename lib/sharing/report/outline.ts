@@ -212,6 +212,7 @@ export function outline(report: Report): Block[] {
   const appendix: Block = { type: "appendix", title: "Accuracy tables", blocks: tables };
   return [
     ...opening(report),
+    ...report.notices.map((text): Block => ({ type: "warning", text })),
     { type: "heatmap" },
     ...findingBlocks(report),
     ...concernBlocks(report),

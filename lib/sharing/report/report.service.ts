@@ -1,7 +1,7 @@
 import type { Db } from "@/db/connection";
 import { MODES } from "@/lib/core/condition";
 import { UserError } from "@/lib/core/errors";
-import { unknownValueNotices } from "@/lib/core/notices";
+import { dependentTurnNotices, unknownValueNotices } from "@/lib/core/notices";
 import { splittingFactors, type Study } from "@/lib/core/study";
 import { DEFAULT_VIEW, scopeOf, SERIES_DIMENSIONS, withLatestRun } from "@/lib/core/view";
 import { findingsOf, itemModelsOf } from "@/lib/findings/findings.service";
@@ -60,6 +60,7 @@ async function reportOf(db: Db, study: Study, request: ReportRequest): Promise<R
     controls,
     concerns,
     doubts,
+    notices: dependentTurnNotices(filters, await studyValues(db, study)),
     tables: [...probeTables(cells, values.probe), ...lengthTables(cells)],
   };
 }
