@@ -87,7 +87,7 @@ function Results({ results, total, first, label, evidence }: ResultsProps) {
             <span className="text-muted">And {formatCount(left)} more. Filter by model or probe to see them.</span>
           ) : (
             <button className="link" onClick={() => setShown(shown + MOST_AT_ONCE)}>
-              {shown === 0 ? `Show the ${label}` : `Show more (${formatCount(left)} left)`}
+              {shown === 0 ? `Show the ${label ?? "results"}` : `Show more (${formatCount(left)} left)`}
             </button>
           )}
         </li>

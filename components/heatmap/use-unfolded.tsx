@@ -10,6 +10,7 @@ import type { Fold } from "@/lib/heatmap/fold";
  * What a page left out, once the reader has asked for it, and until then the notice that offers it. The wish holds for
  * the study's other maps, in this tab. `version` is whatever the cells depend on besides this study.
  */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- as for `getJson`, the caller knows its route's type
 export function useUnfolded<Whole>(fold: Fold | null, version = 0) {
   const { slug, sequence } = useStudy();
   const [wanted, want] = useDraft(`every cell of ${slug}`);
