@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { request as httpRequest } from "node:http";
 import path from "node:path";
 import { expect, test } from "@playwright/test";
+import { claudeTurn } from "@/lib/transcripts/formats/testing";
 import { alive, jsonLines, mustRun, scratchFile, useServer, visit } from "./support/app";
 import { NEEDS } from "./support/needs";
 import { call, jsonOf, member, rowsOf, TEAM } from "./support/team";
@@ -12,6 +13,7 @@ const ROOT = path.join(import.meta.dirname, "..");
 const filesIn = (folder) =>
   readdirSync(path.join(ROOT, folder), { recursive: true }).map((file) => `${folder}/${file}`);
 const HOSTILE = `<img src=x onerror=alert(1)>'; drop table trials;--`;
+const EPISODE = "{ models: [sim-steady], episodes: { count: 1, turns: 2, turnTokens: 50, strategies: [continuous] } }";
 const ENTRIES = Object.entries(NEEDS).flatMap(([need, names]) => names.map((name) => [name, need]));
 
 const env = { ...TEAM, ROTMAP_MAX_UPLOAD_MB: "2" };
@@ -20,7 +22,10 @@ const ids = {};
 const server = useServer(
   async (started) => {
     const rows = rowsOf(40, { model: HOSTILE, answer: `${HOSTILE}\x1b[2J`, item: HOSTILE });
+    const log = claudeTurn("session", 1).map((line) => ({ ...line, cwd: `/work/${HOSTILE}` }));
     await mustRun(started, "import", scratchFile(started, `${HOSTILE}.jsonl`, jsonLines(rows)), "--study", "one");
+    await mustRun(started, "import", scratchFile(started, "session.jsonl", jsonLines(log)), "--study", "one");
+    await mustRun(started, "run", scratchFile(started, "plan.yaml", EPISODE), "--study", "one");
     for (const role of ["viewer", "reviewer", "admin"]) who[role] = await member(started, role, role);
     for (const role of ["viewer", "reviewer", "importer", "admin"]) {
       const body = { name: HOSTILE, role };
@@ -28,7 +33,13 @@ const server = useServer(
       who[`${role} token`] = { authorization: `Bearer ${secret}` };
     }
     const api = (route, body) => jsonOf(`${started.url}/api/v1/studies/one/${route}`, { headers: who.admin, body });
-    ids.trials = (await api("trials")).trials[0].id;
+    ids.trials = (await api(`trials?model=${encodeURIComponent(HOSTILE)}`)).trials[0].id;
+    const linked = async (list) => {
+      const html = await (await call(`${started.url}/s/one/${list}`, { headers: who.admin })).text();
+      return new RegExp(`href="/s/one/${list}/([\\w-]+)`).exec(html)[1];
+    };
+    ids.transcripts = await linked("transcripts");
+    ids.strategies = await linked("findings/strategies");
     await api(`trials/${ids.trials}/flags`, { proposed: "pass", reason: HOSTILE });
     ids.p = ids.pins = (await api("pins", { query: "", note: HOSTILE })).id;
   },
@@ -40,7 +51,7 @@ const urlOf = (template, known = ids) =>
   server().url +
   template
     .replace("[study]", "one")
-    .replace(/(\w+)\/\[id\]/, (_, kind) => `${kind}/${known[kind] ?? "9"}`)
+    .replace(/(\w+)\/\[(?:id|play)\]/, (_, kind) => `${kind}/${known[kind] ?? "9"}`)
     .replace(/\[[.\w]+\]/g, "none");
 
 /** "in" if the request got past the access check, whatever became of it then. */

@@ -52,6 +52,7 @@ test("a 150k context is rebuilt, checked, folded and stepped through", async ({ 
 test("a logged prompt of megabytes is in the viewer and not in the HTML", async ({ page }) => {
   await open(page, "logged");
   expect((await (await page.request.get(page.url())).body()).length).toBeLessThan(200_000);
+  await page.getByRole("button", { name: "Open the prompt, of about 3.0 million characters" }).click();
   await page.getByRole("button", { name: "Jump to the expected answer" }).click();
   await expect(page.locator("mark[aria-current=true]")).toContainText("zebra");
 });

@@ -24,7 +24,12 @@ test("awkward answers come in over HTTP and stay text", async ({ page, request }
   const shown = [];
   for (const { id } of trials) {
     await page.goto(`${server().url}/s/odd/trials/${id}`);
-    shown.push(await page.getByTestId("answer").textContent());
+    const text = await page.getByTestId("answer").textContent();
+    if (!text.startsWith("long")) shown.push(text);
+    else {
+      const whole = await page.getByRole("link", { name: "Download the whole answer" }).getAttribute("href");
+      shown.push(await (await request.get(server().url + whole)).text());
+    }
   }
   expect(shown.sort()).toEqual([answers[1], "a␀b\ufffdc", answers[2]]);
   await page.goto(`${server().url}/s/odd?cell=model:<b>m\\,:</b>`);

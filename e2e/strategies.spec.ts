@@ -24,7 +24,7 @@ test("the Strategies page says what the command does, and leads to an episode", 
   await expect(page.getByText("25–27 of 27")).toBeVisible();
   await reload(page);
   await page.getByRole("row", { name: "Resetting every 4 turns 24 of 24" }).getByRole("link").click();
-  await expect(page).toHaveTitle(/^Resetting every 4 turns/);
+  await expect(page).toHaveTitle(/^Episode \d+: Resetting every 4 turns/);
   await page.goBack();
   await expect(page.getByText("25–27 of 27")).toBeVisible();
 });

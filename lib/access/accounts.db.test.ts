@@ -45,7 +45,7 @@ it("lets a link be used once, by one of two, and not after its time or a newer l
   const results = await Promise.allSettled([1, 2].map(() => acceptInvitation(caller, token, PASSWORD)));
   expect(results.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
   const late = tokenIn(await invite(db, email("joiner")));
-  await db.execute(sql`update invitations set expires_at = now()`);
+  await db.execute(sql`update invitations set expires_at = now() - interval '1 second'`);
   await expect(acceptInvitation(caller, late, PASSWORD)).rejects.toThrow("does not work");
 });
 
@@ -73,7 +73,7 @@ it("stores only a token's hash, and lets it do no more than its owner can today"
   await editPerson(db, email("owner"), { role: "reviewer" });
   expect((await holder()).can).toEqual(["read"]);
   await expect(createToken(db, wanted)).rejects.toThrow("cannot own");
-  await db.execute(sql`update api_tokens set expires_at = now()`);
+  await db.execute(sql`update api_tokens set expires_at = now() - interval '1 second'`);
   await expect(holder()).rejects.toThrow("expired");
 });
 
