@@ -4,7 +4,7 @@ import { actOnFlag, raiseFlag } from "@/lib/review/flags.service";
 import { useDatabase } from "@/test/database";
 import { testStudy, viewOf } from "@/test/studies";
 import { packStudy } from "./packing.queries";
-import { searchTrials } from "./search.service";
+import { listOrSearch, searchTrials } from "./search.service";
 
 const database = useDatabase();
 const TEXTS = [
@@ -82,6 +82,7 @@ it.each(["sort=model", "order=desc", "sort=item"])("pages as the list does: %s",
     const query = `q=needle&limit=8&${sort}&cursor=${cursor}`;
     const { page } = await search(query);
     expect(page).toEqual({ ...(await study.list(query)), total: left });
+    expect(await listOrSearch(study.db, await study.study(), viewOf(query), 0)).toEqual(await study.list(query));
     cursor = page.next;
   }
 });

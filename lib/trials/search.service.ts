@@ -5,6 +5,7 @@ import type { Study } from "@/lib/core/study";
 import type { View } from "@/lib/core/view";
 import { pageValues } from "@/lib/studies/studies.service";
 import { parseCursor, type Place, printCursor, sortKeys } from "./list-scope.queries";
+import { listTrials } from "./list.queries";
 import { searchBuckets, type SearchedBucket, searchedBuckets } from "./packed-search.queries";
 import { packBuckets, packStudy } from "./packing.queries";
 import { countSearchable, placesAmong, type SearchStep, searchStep } from "./search.queries";
@@ -100,8 +101,8 @@ export async function prepareSearch(db: Db, study: Study, view: View) {
   return { values, notices: unknownValueNotices(view, values) };
 }
 
-export async function isLongSearch(db: Db, study: Study, view: View): Promise<boolean> {
-  return view.q !== "" && (await countSearchable(db, study.id, view, null)) > STREAMED_ABOVE;
+export async function isLongSearch(db: Db, study: Study, view: View, above = STREAMED_ABOVE): Promise<boolean> {
+  return view.q !== "" && (await countSearchable(db, study.id, view, null)) > above;
 }
 
 /** The page that the list would give, found in short steps. Its total counts from the cursor on. Null if cancelled. */
@@ -167,4 +168,18 @@ export async function searchTrials(
     });
   }
   return { trials: await summaries(page), total: found, next: found > page.length ? cursorAt(page.at(-1)) : null };
+}
+
+/** What `listTrials` gives. A long search in the buckets' order goes through packs, so that no query is long. */
+export async function listOrSearch(db: Db, study: Study, view: View, packedAbove = STREAMED_ABOVE): Promise<TrialPage> {
+  const inSteps = sortKeys(view).trial.length === 0 && (await isLongSearch(db, study, view, packedAbove));
+  if (!inSteps) return listTrials(db, study.id, view);
+  const search = async (part: View) => {
+    const options = { report: () => undefined, signal: new AbortController().signal, packedAbove };
+    const found = await searchTrials(db, study, part, options);
+    if (!found) throw new Error("A search stopped that nobody could cancel.");
+    return found;
+  };
+  const page = await search(view);
+  return view.cursor === null ? page : { ...page, total: (await search({ ...view, cursor: null, limit: 1 })).total };
 }

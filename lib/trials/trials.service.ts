@@ -6,7 +6,8 @@ import type { Study } from "@/lib/core/study";
 import { isId } from "@/lib/core/trial";
 import type { View } from "@/lib/core/view";
 import { pageValues } from "@/lib/studies/studies.service";
-import { listTrials, neighboursOf } from "./list.queries";
+import { neighboursOf } from "./list.queries";
+import { listOrSearch } from "./search.service";
 import { findTrial, trialSummaries } from "./trial.queries";
 
 export async function lookUpTrial(db: Db, study: Study, id: string): Promise<TrialDetail | undefined> {
@@ -32,7 +33,7 @@ export async function requireSummaries(db: Db, study: Study, ids: string[]): Pro
 }
 
 export async function answersOf(db: Db, study: Study, view: View) {
-  const [page, values] = await Promise.all([listTrials(db, study.id, view), pageValues(db, study, view)]);
+  const [page, values] = await Promise.all([listOrSearch(db, study, view), pageValues(db, study, view)]);
   return { page, values, notices: unknownValueNotices(view, values) };
 }
 
