@@ -43,7 +43,7 @@ export async function startPostgres({ fsync = false, locale = "C" } = {}) {
   if (OWNER) chownSync(folder, OWNER.uid, OWNER.gid);
   const password = randomBytes(16).toString("hex");
   const port = await freePort();
-  const settings = `-h 127.0.0.1 -p ${port} -c unix_socket_directories= -c fsync=${fsync}`;
+  const settings = `-h 127.0.0.1 -p ${port} -c unix_socket_directories= -c fsync=${fsync} -c max_connections=300`;
 
   /** @param {string} name @param {string[]} args */
   const tool = (name, ...args) => run(path.join(programs, name), ["-D", "data", ...args], { cwd: folder, ...OWNER });

@@ -20,15 +20,19 @@ export class Client {
     this.page = `${origin}/s/${slug}`;
   }
 
-  async read(url: string, init?: RequestInit): Promise<string> {
+  private async ask(url: string, init?: RequestInit): Promise<Response> {
     const reply = await fetch(url, { signal: AbortSignal.timeout(REQUEST_LIMIT_MS), ...init });
-    const body = await reply.text();
-    if (!reply.ok) throw new Error(`${url} answered ${reply.status}: ${body.slice(0, 200)}`);
-    return body;
+    if (!reply.ok) throw new Error(`${url} answered ${reply.status}: ${(await reply.text()).slice(0, 200)}`);
+    return reply;
   }
 
+  async read(url: string, init?: RequestInit): Promise<string> {
+    return (await this.ask(url, init)).text();
+  }
+
+  /** The reply is not kept, since joining a large one would hold up this process's other timings. */
   timeRoute(route: string): Promise<number> {
-    return timed(() => this.read(`${this.api}/${route}`));
+    return timed(async () => (await this.ask(`${this.api}/${route}`)).body?.pipeTo(new WritableStream()));
   }
 
   async readPage(rest = ""): Promise<string> {

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { mkdir, readFile, symlink, writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
 import { z } from "zod";
@@ -42,7 +42,7 @@ export async function* smallFileRows(): AsyncGenerator<Row> {
   }
 }
 
-/** The release's CLI, built with today's packages. Null in a checkout that lacks its commit. */
+/** The release's CLI, built with its own packages. Null in a checkout that lacks its commit. */
 async function buildRelease(): Promise<string | null> {
   const folder = path.join(await scratchFolder(), "release");
   const archive = `${folder}.tar`;
@@ -52,7 +52,7 @@ async function buildRelease(): Promise<string | null> {
   if (!archived) return null;
   await mkdir(folder);
   await run("tar", ["-xf", archive], { cwd: folder });
-  await symlink(packagePath("node_modules"), path.join(folder, "node_modules"));
+  await run("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd: folder });
   const build = 'await (await import("./scripts/setup/builds.js")).cli.make()';
   await run(process.execPath, ["--input-type=module", "--eval", build], { cwd: folder });
   return path.join(folder, "dist/cli.js");

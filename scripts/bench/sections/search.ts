@@ -11,6 +11,7 @@ import { quantile, versus } from "../timing";
 const RUNS = 5;
 const SEARCH_LIMIT_MS = 120_000;
 /** How long a cancelled search's last query may take to end. */
+const LOOK_EVERY_MS = 20;
 const STOP_MS = 500;
 
 const SCAN = "`ILIKE` scan";
@@ -52,13 +53,19 @@ async function workAfterCancel(site: OnServer): Promise<number> {
     })
     .finally(() => clearTimeout(limit));
   const cancelled = performance.now();
-  await sleep(3 * STOP_MS);
-  const waited = performance.now() - cancelled;
-  const [{ quiet }] = await site.sql<[{ quiet: number | null }]>`
-    select min(case when state = 'idle' then 1000 * extract(epoch from now() - state_change) else 0 end)::float8 as quiet
-    from pg_stat_activity where datname = current_database() and application_name = 'rotmap'`;
-  if (quiet === null) throw new Error("The server's connections are not in pg_stat_activity.");
-  return Math.max(0, waited - quiet);
+  let worked = cancelled;
+  // The server also looks for jobs every second, which leaves a connection no trace of its query before.
+  while (performance.now() - cancelled < 3 * STOP_MS) {
+    const [{ connections, quiet }] = await site.sql<[{ connections: number; quiet: number | null }]>`
+      select count(*)::int as connections,
+        (min(case when state = 'idle' then 1000 * extract(epoch from now() - state_change) else 0 end)
+          filter (where query not like '%"jobs"%'))::float8 as quiet
+      from pg_stat_activity where datname = current_database() and application_name = 'rotmap'`;
+    if (connections === 0) throw new Error("The server's connections are not in pg_stat_activity.");
+    if (quiet !== null) worked = Math.max(worked, performance.now() - quiet);
+    await sleep(LOOK_EVERY_MS);
+  }
+  return worked - cancelled;
 }
 
 export async function* searchRows({ servers }: Bench): AsyncGenerator<Row> {
