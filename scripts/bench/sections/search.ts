@@ -11,8 +11,8 @@ import { quantile, versus } from "../timing";
 const RUNS = 5;
 const SEARCH_LIMIT_MS = 120_000;
 /** How long a cancelled search's last query may take to end. */
-const LOOK_EVERY_MS = 20;
 const STOP_MS = 500;
+const LOOK_EVERY_MS = 20;
 
 const SCAN = "`ILIKE` scan";
 
