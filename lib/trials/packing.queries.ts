@@ -109,3 +109,11 @@ export async function packStudy(db: Db, studyId: number): Promise<void> {
     ) as wanting group by reached / ${GROUP_TRIALS}::int`);
   for (const { keys } of groups) await packBuckets(db, studyId, keys);
 }
+
+/** How many of a study's trials are in no pack. */
+export async function countUnpacked(db: Db, studyId: number): Promise<number> {
+  const [row] = await db.execute<{ trials: number }>(sql`
+    select ((select coalesce(sum(trials), 0) from ${rollup} where study_id = ${studyId})
+      - (select coalesce(sum(trials), 0) from ${answerPacks} where study_id = ${studyId}))::int as trials`);
+  return row?.trials ?? 0;
+}

@@ -55,6 +55,8 @@ async function packedTrials() {
 }
 
 it("finds what the list finds, and packs each trial once however many search at a time", async () => {
+  const listed = await listOrSearch(study.db, await study.study(), viewOf("q=needle"), 0);
+  expect([listed, await packedTrials()]).toEqual([await study.list("q=needle"), null]);
   await Promise.all([expectAsListed("q=needle"), expectAsListed("q=needle"), expectAsListed("q=e&limit=2")]);
   await packStudy(study.db, (await study.study()).id);
   expect(await packedTrials()).toBe(90);

@@ -7,7 +7,7 @@ import { pageValues } from "@/lib/studies/studies.service";
 import { parseCursor, type Place, printCursor, sortKeys } from "./list-scope.queries";
 import { listTrials } from "./list.queries";
 import { searchBuckets, type SearchedBucket, searchedBuckets } from "./packed-search.queries";
-import { packBuckets, packStudy } from "./packing.queries";
+import { countUnpacked, packBuckets, packStudy } from "./packing.queries";
 import { countSearchable, placesAmong, type SearchStep, searchStep } from "./search.queries";
 import { type SearchProgress, STREAMED_ABOVE } from "./trial";
 import { trialSummaries } from "./trial.queries";
@@ -170,10 +170,13 @@ export async function searchTrials(
   return { trials: await summaries(page), total: found, next: found > page.length ? cursorAt(page.at(-1)) : null };
 }
 
-/** What `listTrials` gives. A long search in the buckets' order goes through packs, so that no query is long. */
+/**
+ * What `listTrials` gives. A long search in the buckets' order goes through packs, so that no query is long, unless
+ * many are still to be made: that takes far longer than one scan, and this caller is shown no progress.
+ */
 export async function listOrSearch(db: Db, study: Study, view: View, packedAbove = STREAMED_ABOVE): Promise<TrialPage> {
   const inSteps = sortKeys(view).trial.length === 0 && (await isLongSearch(db, study, view, packedAbove));
-  if (!inSteps) return listTrials(db, study.id, view);
+  if (!inSteps || (await countUnpacked(db, study.id)) > packedAbove) return listTrials(db, study.id, view);
   const search = async (part: View) => {
     const options = { report: () => undefined, signal: new AbortController().signal, packedAbove };
     const found = await searchTrials(db, study, part, options);
