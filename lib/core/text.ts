@@ -27,3 +27,6 @@ export function displayJson(json: string): string {
 export function countCharacters(text: string): number {
   return text.length - (text.match(/[\ud800-\udbff][\udc00-\udfff]/g)?.length ?? 0);
 }
+
+/** A regular expression's source that matches this text and nothing else. Node 20 has no `RegExp.escape`. */
+export const literalPattern = (text: string) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");

@@ -3,6 +3,7 @@
  * and answers with what that statement adds. It does not reason, so it misses paraphrases and cannot follow hops.
  */
 import { groupBy } from "@/lib/core/group";
+import { literalPattern } from "@/lib/core/text";
 import type { Candidate, Solution } from "./solve";
 import { OUTDATED, QUESTION } from "./v1/own";
 
@@ -36,7 +37,7 @@ interface Statement {
 }
 
 function statementsWith(stems: string[], text: string): Statement[] {
-  const escaped = stems.map((stem) => stem.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
+  const escaped = stems.map(literalPattern);
   const pattern = new RegExp(`(?<![a-z])(?:${escaped.sort((a, b) => b.length - a.length).join("|")})`, "gi");
   const found: Statement[] = [];
   let offset = 0;

@@ -1,5 +1,6 @@
 // Whether what a question rests on was still in the context, and if not, what lost it. This is read from the texts alone.
 import type { EpisodeProbe, Purpose } from "@/lib/core/episode";
+import { literalPattern } from "@/lib/core/text";
 import type { Fate } from "../viewer/types";
 import type { Exchange } from "./replay";
 import type { Change, Key } from "./task";
@@ -16,8 +17,6 @@ const givenIn = (turn: number) => (turn < 1 ? "the handover" : `turn ${turn}`);
 
 /** From the end, where whatever is asked for lies. */
 const holds = ({ messages }: Exchange, sought: RegExp) => messages.findLast(({ content }) => sought.test(content));
-
-const literal = (text: string) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 
 function factFate({ fact }: Key, before: Exchange[], asked: Exchange): Fate {
   const id = new RegExp(fact.id, "i");
@@ -42,7 +41,7 @@ function states(text: string, { setting, value }: Change): boolean {
 
 function stateFate({ changes }: Key, before: Exchange[], asked: Exchange): Fate {
   const subject = `that ${changes[0]?.setting ?? "the value"} rests on`;
-  const isSent = ({ line }: Change) => holds(asked, new RegExp(literal(line)));
+  const isSent = ({ line }: Change) => holds(asked, new RegExp(literalPattern(line)));
   const rewrites = before
     .filter(({ purpose }) => purpose === "summary" || purpose === "notes")
     .flatMap((rewrite) => {

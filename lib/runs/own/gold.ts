@@ -1,4 +1,5 @@
 import { textHash } from "@/lib/core/ids";
+import { literalPattern } from "@/lib/core/text";
 import { goldText } from "@/lib/core/trial";
 import { findScorer } from "@/lib/scoring/registry";
 import { regex } from "@/lib/scoring/scorers/general/regex";
@@ -79,6 +80,6 @@ export function staleOf(item: ItemDefinition, scorer: string, evidence: string[]
   if (statement === undefined) return null;
   const escaped = golds
     .toSorted((a, b) => b.length - a.length)
-    .map((gold) => gold.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\s+/g, "\\s+"));
+    .map((gold) => literalPattern(gold).replace(/\s+/g, "\\s+"));
   return statement.trim().replace(new RegExp(escaped.join("|"), "giu"), otherThan);
 }

@@ -1,3 +1,4 @@
+import { literalPattern } from "@/lib/core/text";
 import type { Json, Trial } from "@/lib/core/trial";
 import { valueAt } from "@/lib/import/formats/json/object";
 import { unwrapped } from "./messages";
@@ -54,7 +55,7 @@ function questionsOf(text: string, { record, question }: Known): string[] {
 
 function* starts(text: string, sought: string): Generator<number> {
   if (sought.length <= MAX_PATTERN_CHARS) {
-    const pattern = new RegExp(sought.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"), "gi");
+    const pattern = new RegExp(literalPattern(sought), "gi");
     for (const { index } of text.matchAll(pattern)) yield index;
   } else for (let at = text.indexOf(sought); at >= 0; at = text.indexOf(sought, at + sought.length)) yield at;
 }
