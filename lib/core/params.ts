@@ -101,6 +101,13 @@ export function encodeValue(text: string): string {
     .replace(/[()'*!]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
+/** A sentence for each parameter that is not among `names`, for a page that takes no view. Tracking tags are let be. */
+export function unknownParams(query: URLSearchParams, names: readonly string[], subject: string): string[] {
+  return [...new Set(query.keys())]
+    .filter((given) => !given.startsWith("utm_") && !names.includes(given))
+    .map((given) => `"${given}" is not a parameter of ${subject}.`);
+}
+
 /** The parameters that one page has beyond the view's, each with how it is read and its default. */
 export function ownParams<T extends object>(schema: { [K in keyof T]: [Param<T[K]>, NoInfer<T[K]>] }) {
   const isName = (name: string): name is keyof T & string => Object.hasOwn(schema, name);

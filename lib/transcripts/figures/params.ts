@@ -8,6 +8,7 @@ import {
   percentage,
   refuse,
   single,
+  unknownParams,
   wholeNumber,
 } from "@/lib/core/params";
 import { isSlug } from "@/lib/core/study";
@@ -109,9 +110,7 @@ export const ROUTE_PARAMETERS = PARAMS.parameters.filter(({ name }) => ROUTE_NAM
 
 /** Reads the parameters that `names` lists. Any other, and any that cannot be read, is named in `problems`. */
 export function parseTranscriptView(query: URLSearchParams, names: Name[]) {
-  const problems = [...new Set(query.keys())]
-    .filter((given) => !given.startsWith("utm_") && !names.some((name) => name === given))
-    .map((given) => `"${given}" is not a parameter of transcripts.`);
+  const problems = unknownParams(query, names, "transcripts");
   const view = { ...PLAIN_VIEW };
   const read = <K extends Name>(name: K) => (view[name] = PARAMS.read(query, name, problems));
   names.forEach(read);

@@ -3,7 +3,7 @@ import { notFound } from "next/navigation";
 import { cache } from "react";
 import { loadQuery, loadStudy, type StudyPageProps } from "@/app/s/[study]/load";
 import { PlayScreen } from "@/components/runs/play-screen";
-import { oneOf, optional, ownParams, wholeNumber } from "@/lib/core/params";
+import { oneOf, optional, ownParams, unknownParams, wholeNumber } from "@/lib/core/params";
 import { DEFAULT_VERDICT, type Verdict, VERDICTS } from "@/lib/core/trial";
 import { findPlay } from "@/lib/runs/episodes/plays.service";
 
@@ -28,9 +28,7 @@ export async function generateMetadata(props: Props): Promise<Metadata> {
 export default async function PlayPage(props: Props) {
   const { study: slug, play: key } = await props.params;
   const query = await loadQuery(props);
-  const problems = [...new Set(query.keys())]
-    .filter((given) => !given.startsWith("utm_") && !PARAMS.names.some((name) => name === given))
-    .map((given) => `"${given}" is not a parameter of an episode.`);
+  const problems = unknownParams(query, PARAMS.names, "an episode");
   const view = { turn: PARAMS.read(query, "turn", problems), verdict: PARAMS.read(query, "verdict", problems) };
   return <PlayScreen {...await loadPlay(slug, key, view.verdict)} playKey={key} view={view} problems={problems} />;
 }
